@@ -1,0 +1,1 @@
+"""The arrays of a model, its file, look-ups and the smoothing formulas."""

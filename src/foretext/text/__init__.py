@@ -1,0 +1,1 @@
+"""Files to lines to tokens. One tokeniser serves training and queries."""

@@ -1,0 +1,91 @@
+"""What `train` can be asked for. Each option has the name of its command-line flag."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from foretext.atomic import StrPath
+from foretext.errors import ForetextError
+from foretext.model.model import MAX_ORDER
+from foretext.model.smoothing import DEFAULT, Method
+from foretext.sizes import parse_size
+from foretext.text.corpus import InputOptions
+from foretext.text.reading import Reading
+from foretext.text.wordlists import stop_words
+
+_UNRECORDED = ("output", "held_out", "memory", "scratch", "scheduler", "progress", "order", "method")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainOptions(InputOptions):
+    order: int = 5
+    method: str = DEFAULT
+    # Reading
+    pretokenized: bool = False
+    lowercase: bool = False
+    ascii: bool = False
+    sentences: bool = False
+    drop: Sequence[str] | str = ()
+    stop_words: StrPath | None = None
+    held_out: StrPath | None = None
+    held_out_share: float = 0.1
+    # Vocabulary
+    vocabulary_size: int | None = None
+    vocabulary_coverage: float | None = None
+    dictionary: StrPath | None = None
+    # Pruning
+    drop_unknown: bool = False
+    min_count: Sequence[int] | int = 1
+    min_lines: int = 1
+    best: int | None = None
+    max_size: int | str | None = None
+    quantize: bool = False
+    # Where and how the work is done; the model does not depend on these.
+    output: StrPath | None = None
+    memory: int | str | None = None
+    scratch: StrPath | None = None
+    scheduler: str | None = None
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.order, int) or not 1 <= self.order <= MAX_ORDER:
+            raise ForetextError(f"--order must be from 1 to {MAX_ORDER}, not {self.order}.")
+        for name in ("vocabulary_size", "min_lines", "best"):
+            if (value := getattr(self, name)) is not None and not 1 <= value < 2**31:
+                raise ForetextError(f"--{name.replace('_', '-')} must be a whole number from 1 up, not {value}.")
+        if self.vocabulary_coverage is not None and not 0 < self.vocabulary_coverage <= 1:
+            raise ForetextError("--vocabulary-coverage is a share of the text, above 0 and up to 1, such as 0.9.")
+        if not 0 < self.held_out_share < 1:
+            raise ForetextError("--held-out-share is a share of the lines, between 0 and 1, such as 0.1.")
+        if Method.parse(self.method).name != "longest-match" and self.best:
+            raise ForetextError("--best keeps too little for a probability. Add --method longest-match.")
+        counts = self.min_counts
+        if counts != sorted(counts) or not 1 <= counts[0] <= counts[-1] < 2**62:
+            raise ForetextError("--min-count is 1 or more, and may not fall from one order to the next, as in 1,2,2.")
+        for size in (self.max_size, self.memory):
+            if size is not None:
+                parse_size(size)
+
+    @property
+    def min_counts(self) -> list[int]:
+        """The least count kept at each order from 2 up; the last one given serves all higher orders."""
+        given = list(self.min_count) if isinstance(self.min_count, Sequence) else [self.min_count]
+        return given + (given[-1:] or [1]) * MAX_ORDER
+
+    def reading(self) -> Reading:
+        drop = self.drop.replace(",", " ").split() if isinstance(self.drop, str) else self.drop
+        reading = Reading(self.pretokenized, self.lowercase, self.ascii, self.sentences, drop=frozenset(drop))
+        if self.stop_words is not None:
+            reading = reading._replace(stop_words=frozenset(stop_words(self.stop_words)))
+        return reading.checked()
+
+    def recorded(self) -> dict[str, Any]:
+        """The choices that shaped the model. A path is cut to its file's name, as a model may be shared."""
+        record = {}
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value != field.default and value != [] and field.name not in _UNRECORDED:
+                record[field.name] = os.path.basename(value) if field.name in ("stop_words", "dictionary") else value
+        return record | ({"held_out_share": self.held_out_share} if self.held_out else {})

@@ -1,0 +1,88 @@
+"""The stages in order."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import fields
+from typing import IO, Any
+
+from foretext.atomic import replacing
+from foretext.build.budget import Budget
+from foretext.build.census import take_census
+from foretext.build.count import Rules
+from foretext.build.options import TrainOptions
+from foretext.build.pack import pack
+from foretext.build.partitions import count_ngrams
+from foretext.build.progress import Progress
+from foretext.build.store import Store, scratch_store
+from foretext.build.words import make_words
+from foretext.build.workers import start_workers
+from foretext.errors import ForetextError
+from foretext.model.model import Model, open_model
+from foretext.model.smoothing import Method
+from foretext.model.vocabulary import UNKNOWN
+from foretext.text.corpus import Corpus, blocks, hold_out
+from foretext.text.sources import Paths
+
+
+def train(files: Paths, **choices: Any) -> Model:
+    if unknown := choices.keys() - {field.name for field in fields(TrainOptions)}:
+        raise ForetextError(f"train has no option {min(unknown)!r}. `foretext train --help` lists them.")
+    options = TrainOptions(**choices)
+    budget = Budget.of(options.memory)
+    corpus = Corpus(files, options, budget.longest_line)
+    corpus.protect(options.output, options.held_out)
+    with ExitStack() as stack:
+        text: Iterable[str] = corpus.all_passages()
+        if options.held_out is not None:
+            held_out = stack.enter_context(replacing(options.held_out))
+            text = hold_out(text, options.held_out_share, options.seed, held_out.write)
+        model = train_on(text, [os.path.basename(source.name) for source in corpus.sources], options, budget)
+    return model
+
+
+def train_on(text: Iterable[str], sources: list[str], options: TrainOptions, budget: Budget) -> Model:
+    """Train on passages of whole lines."""
+    scratch = options.scratch or (os.path.dirname(os.path.abspath(options.output)) if options.output else None)
+    with ExitStack() as stack:
+        output = stack.enter_context(replacing(options.output)) if options.output else None
+        store = stack.enter_context(scratch_store(scratch, 0 if options.scheduler else budget.held))
+        file = output or stack.enter_context(tempfile.TemporaryFile(dir=scratch))
+        if options.max_size or options.quantize or options.best:
+            from foretext.build.shrink import shrink
+
+            with tempfile.TemporaryFile(dir=store.folder) as whole:
+                _write_exact(whole, text, sources, options, budget, store)
+                shrink(Model.from_file(whole, "the new model"), file, options, budget)
+        else:
+            _write_exact(file, text, sources, options, budget, store)
+        if not options.output:
+            return Model.from_file(file, "the new model")
+    return open_model(options.output)
+
+
+def _write_exact(
+    file: IO[bytes], text: Iterable[str], sources: list[str], options: TrainOptions, budget: Budget, store: Store
+) -> None:
+    reading, progress = options.reading(), Progress(options.progress)
+    with start_workers(options.scheduler, budget.threads) as workers:
+        parts = progress(blocks(text, budget.block_bytes), "Reading")
+        census = take_census(parts, store, workers, budget, may_forget=options.vocabulary_size is not None)
+        lines = sum(block.lines for block in census.blocks)
+        words = make_words(census, reading, options, store, workers)
+        del census
+        banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
+        rules = Rules(options.order, words.size, options.min_counts, options.min_lines, banned, budget.records)
+        pieces, tallies, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
+    header = {
+        "order": options.order,
+        "method": str(Method.parse(options.method)),
+        "reading": words.reading.to_json(),
+        "tallies": tallies,
+        "tokens": tokens,
+        "lines": lines,
+        "sources": sources[:20] + ([f"and {len(sources) - 20} more"] if len(sources) > 20 else []),
+        "options": options.recorded(),
+    }
+    pack(file, header, words.arrays, pieces)

@@ -1,0 +1,181 @@
+"""Stage 2. In: the census. Out: the vocabulary, sorted by key, and each block as sentences of word ids."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from foretext.arrays import Array, index_type
+from foretext.build.census import Block, Census
+from foretext.build.options import TrainOptions
+from foretext.build.store import Store, Stored
+from foretext.build.workers import Workers
+from foretext.errors import ForetextError
+from foretext.model.encoding import Sentences, break_keys, chunk_words, encode
+from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN
+from foretext.text import tokens
+from foretext.text.interning import Interner, padded
+from foretext.text.lexicon import Lexicon, batches, read_chunks
+from foretext.text.ragged import Ragged
+from foretext.text.reading import Reading
+from foretext.text.wordlists import read_words
+
+
+class Words(NamedTuple):
+    reading: Reading
+    arrays: dict[str, Array]  # the vocabulary, as the file holds it
+    rare: int  # the id of the word that stands for those left out, or UNKNOWN
+    blocks: list[Stored]  # "tokens" and "line_ends"
+
+    @property
+    def size(self) -> int:
+        return len(self.arrays["key_offsets"]) - 1
+
+
+def make_words(census: Census, reading: Reading, options: TrainOptions, store: Store, workers: Workers) -> Words:
+    reading = _for_language(reading, census)
+    lexicon = read_chunks(census.chunks, reading)
+    keys, counts = lexicon.keys, lexicon.key_totals(census.counts[:, 0])
+    breaks = break_keys(keys, reading)
+    counts[breaks] = 0
+    if not counts.any():
+        raise ForetextError("No words are left to train on. Give more text, or sample and clean it less.")
+
+    def blocks_as(key_words: Array, rare: int) -> Iterator[tuple[Block, Stored]]:
+        key_words[breaks] = END
+        return _with_words(census, lexicon, reading, key_words, rare, store)
+
+    if options.min_lines > 1:
+        lines = np.zeros(FIRST_WORD + keys.rows, np.int64)
+        for words, found in workers.map(_count_lines, blocks_as(FIRST_WORD + np.arange(keys.rows), UNKNOWN)):
+            lines[words] += found
+        allowed = lines[FIRST_WORD:] >= options.min_lines
+    else:
+        allowed = counts > 0
+    kept = _choose(keys, counts, allowed, reading, options)
+    limited = len(kept) < np.count_nonzero(counts) or census.ids is None
+    if limited:  # a corpus may spell RARE itself
+        at = (b"\n" + keys.values.tobytes()).find(f"\n{RARE}\n".encode())
+        rare_key = int(keys.offsets.searchsorted(at)) if at >= 0 else keys.rows
+        keys, kept = Ragged.join([keys, Ragged.of_text([RARE])]), np.union1d(kept, [rare_key])
+    kept = kept[sort_order(keys.take(kept) if len(kept) < keys.rows else keys)]
+    rare = FIRST_WORD + int(np.flatnonzero(kept == rare_key)[0]) if limited else UNKNOWN
+    key_words = np.full(keys.rows, rare, np.int32)
+    key_words[kept] = FIRST_WORD + np.arange(len(kept))
+    encoded = []
+    for spent, block in workers.map(partial(_encode_block, store), blocks_as(key_words, rare)):
+        for each in spent:
+            each.discard()
+        encoded.append(block)
+    forms = None if reading.pretokenized else _usual_forms(lexicon, census.counts, reading, keys, kept)
+    return Words(reading, vocabulary_arrays(keys.take(kept), forms), rare, encoded)
+
+
+def vocabulary_arrays(keys: Ragged, forms: Ragged | None = None) -> dict[str, Array]:
+    """From the sorted keys and their usual forms, which are empty where they equal the key."""
+    keys = Ragged.join([Ragged.of_text(SPECIALS), keys])
+    blank = Ragged(np.full(keys.rows, ord("\n"), np.uint8), np.arange(keys.rows + 1))
+    forms = blank if forms is None else Ragged.join([blank.part(0, FIRST_WORD), forms])
+    index = index_type(max(len(keys.values), len(forms.values)))
+    return {
+        "keys": keys.values,
+        "key_offsets": keys.offsets.astype(index),
+        "forms": forms.values,
+        "form_offsets": forms.offsets.astype(index),
+    }
+
+
+def sort_order(keys: Ragged) -> Array:
+    """The order of the keys' bytes, settled eight bytes at a time among those still tied."""
+    data = padded(keys.values)
+    eights = np.ndarray(len(data) - 7, ">u8", data, strides=(1,))
+    order, lengths = np.arange(keys.rows), np.diff(keys.offsets) - 1
+    tied, groups, done = order.copy(), np.zeros(keys.rows, np.int64), 0
+    while len(tied) > 64:
+        rows = order[tied]
+        spare = (8 * (8 - np.clip(lengths[rows] - done, 0, 8))).astype(np.uint64)
+        heads = eights[keys.offsets[rows] + np.minimum(done, lengths[rows])] >> spare << spare
+        places = np.lexsort((heads, groups)) if done else heads.argsort()
+        order[tied], heads = rows[places], heads[places]
+        same = (heads[1:] == heads[:-1]) & (groups[1:] == groups[:-1])
+        still = np.append(same, False) | np.append(False, same)
+        tied, groups, done = tied[still], np.append(0, (~same).cumsum())[still], done + 8
+    order[tied] = sorted(order[tied], key=lambda row: keys.part(row, row + 1).values[:-1].tobytes())
+    return order
+
+
+def _for_language(reading: Reading, census: Census) -> Reading:
+    """A corpus rich in dotless ı takes Turkish rules of case."""
+    if reading.pretokenized:
+        return reading
+    sample = census.chunks.take(np.flatnonzero(census.counts[:, 0] * 20_000 >= census.counts[:, 0].sum())).text()
+    reading = reading._replace(turkic=not reading.ascii and sample.count("ı") > sample.count("i") / 10)
+    return reading._replace(stop_words=frozenset(map(reading.fold, reading.stop_words)))
+
+
+def _choose(keys: Ragged, counts: Array, allowed: Array, reading: Reading, options: TrainOptions) -> Array:
+    """The keys that the vocabulary keeps, ascending. Of two equally common, the first seen wins."""
+    if options.dictionary is not None:
+        known = set(map(reading.fold, read_words(options.dictionary)))
+        every = (key for part in batches(keys) for key in part.strings())
+        allowed &= np.fromiter((key in known or not reading.is_word(key) for key in every), bool, keys.rows)
+    kept = np.flatnonzero(allowed)
+    if options.vocabulary_size or options.vocabulary_coverage:
+        kept = kept[np.argsort(-counts[kept], kind="stable")][: options.vocabulary_size]
+        enough = counts[kept].cumsum().searchsorted((options.vocabulary_coverage or 1) * counts.sum()) + 1
+        kept = np.sort(kept[:enough])
+    if not len(kept):
+        raise ForetextError("No word passes --dictionary and --min-lines. Give more text, or relax them.")
+    return kept
+
+
+def _usual_forms(lexicon: Lexicon, counts: Array, reading: Reading, keys: Ragged, kept: Array) -> Ragged:
+    """Each word as it is most often written within a sentence. A capital seen only at a sentence's start is dropped."""
+    anywhere, inside = lexicon.token_totals(counts[:, 0]), lexicon.token_totals(counts[:, 1])
+    ranked = np.lexsort((anywhere, inside))
+    usual = np.zeros(keys.rows + 1, np.int64)
+    usual[lexicon.token_keys[ranked]] = ranked  # the last assignment to each key stands
+
+    def form(key: str, token: str, seen_inside: int) -> str:
+        if key == token or not key[0].isalpha():
+            return ""
+        word = reading.form(token)
+        if not seen_inside and word[1:] == word[1:].lower() and word.partition("'")[0] != "I":
+            word = tokens.lower(word, reading.turkic)
+        return "" if word == key else word
+
+    parts = []
+    for some in np.array_split(kept, len(kept) // 32768 + 1):
+        written = lexicon.tokens.take(usual[some]).strings()
+        parts.append(Ragged.of_text(map(form, keys.take(some).strings(), written, inside[usual[some]].tolist())))
+    return Ragged.join(parts)
+
+
+def _with_words(
+    census: Census, lexicon: Lexicon, reading: Reading, key_words: Array, rare: int, store: Store
+) -> Iterator[tuple[Block, Stored]]:
+    """Each block, with the word ids of its chunks."""
+    if census.ids is not None:
+        known = lexicon.chunk_words(key_words)
+        words = (known.take(ids.read("ids")) for ids in census.ids)
+    else:
+        keys = Interner(lexicon.keys.rows)
+        keys.add(lexicon.keys.values)
+        words = (chunk_words(block.chunks(), reading, keys, key_words, rare) for block in census.blocks)
+    return zip(census.blocks, (store.put(each._asdict()) for each in words), strict=True)
+
+
+def _sentences(block: Block, words: Stored) -> Sentences:
+    return encode(block.text.read("stream"), Ragged(words.read("values"), words.read("offsets")))
+
+
+def _count_lines(task: tuple[Block, Stored]) -> tuple[Array, Array]:
+    """The words of a block, and in how many lines each occurs."""
+    sentences = _sentences(*task)
+    pairs = np.sort(sentences.tokens.astype(np.uint64) << np.uint64(32) | sentences.line_numbers())
+    return np.unique(pairs[np.diff(pairs, prepend=np.uint64(1 << 63)) != 0] >> np.uint64(32), return_counts=True)
+
+
+def _encode_block(store: Store, task: tuple[Block, Stored]) -> tuple[list[Stored], Stored]:
+    return [task[0].text, task[1]], store.put(_sentences(*task)._asdict())

@@ -1,0 +1,87 @@
+"""Numba set-up shared by every kernel. Importing this costs a third of a second, so no single query may."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, overload, register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL, so threads run it side by side."""
+    try:
+        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # Numba found no writable folder for its cache
+        return cast(F, numba.njit(**_OPTIONS)(function))
+
+
+def step(function: F) -> F:
+    """Let kernels call a plain function that allocates nothing. It is inlined, with no reference counting."""
+    return cast(F, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [context.cast(builder, arguments[1], signature.args[1], types.intp)])
+
+
+def _load8(typing: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return types.uint64(array, index), generate
+
+
+def _store8(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments)
+        builder.store(arguments[2], builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return types.none(array, index, types.uint64), generate
+
+
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] + [cgutils.int32_t] * 3)
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, cgutils.int32_t(0), cgutils.int32_t(3), cgutils.int32_t(1)])
+
+    return types.none(array, index), generate
+
+
+def _trailing_zeros(typing: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.uint64), generate
+
+
+# Machine operations that Numba does not offer. None checks bounds: callers pad their arrays.
+load8: Any = intrinsic(_load8)  # load8(bytes, i): bytes i to i + 7 as one little-endian word
+store8: Any = intrinsic(_store8)  # store8(bytes, i, word)
+prefetch: Any = intrinsic(_prefetch)  # prefetch(array, i): start loading the item, which need not exist
+trailing_zeros: Any = intrinsic(_trailing_zeros)
+
+
+def _bisect_left(a: Any, x: Any, lo: Any, hi: Any) -> Any:
+    def search(a: Any, x: Any, lo: Any, hi: Any) -> Any:
+        first, size = numba.int64(lo), numba.int64(hi) - numba.int64(lo)
+        while size > 1:  # the comparison feeds arithmetic, not a jump, so it cannot be mispredicted
+            half = size >> 1
+            first += half * (a[numba.uint64(first + half - 1)] < x)
+            size -= half
+        return first + (size == 1 and a[numba.uint64(first)] < x)
+
+    return search
+
+
+# The trie's look-ups call the standard library's bisect_left; this lets kernels compile the same functions.
+overload(bisect_left, jit_options={"forceinline": True, "_nrt": False})(_bisect_left)

@@ -1,0 +1,103 @@
+"""The trie's look-ups and the smoothing formulas, compiled for bulk work."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.jit import kernel, step
+from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, blend, discounted, weigh
+from foretext.model.trie import ABSENT, Level, Links, children, context_total, count_at, find
+
+for _function in (blend, children, context_total, count_at, discounted, find, weigh):
+    step(_function)
+
+LN10 = float(np.log(10))
+MEMO_SHIFT = 4
+
+
+class Order(NamedTuple):
+    """All that a kernel needs to know of the n-grams of one length."""
+
+    n: int
+    contexts: Level
+    grams: Level
+    smoother: Smoother
+    # The denominator and weight of each context with 16 or more continuations, once known. No two such runs start
+    # within the same 16 n-grams, so a run's start divided by 16 is its row.
+    memo: Array
+
+
+def orders_of(levels: list[Level], smoothers: list[Smoother]) -> list[Order]:
+    return [
+        Order(n, levels[n - 1], levels[n], smoother, np.zeros(((len(levels[n].words) >> MEMO_SHIFT) + 1, 2)))
+        for n, smoother in enumerate(smoothers, 1)
+    ]
+
+
+@step
+def run_of(contexts: Level, context: int) -> tuple[int, int]:
+    first, end = children(contexts.links, context)
+    return np.int64(first), np.int64(end)  # type: ignore[return-value]
+
+
+@step
+def count_of(order: Order, gram: int) -> Any:
+    """The count that the method uses."""
+    if order.smoother.rule == KNESER_NEY:
+        return np.int64(count_at(order.grams.adjusted, gram))
+    return np.int64(count_at(order.grams.raw, gram))
+
+
+@step
+def term_of(order: Order, gram: int, denominator: float) -> Any:
+    if gram == ABSENT:
+        return 0.0
+    if order.smoother.rule == STORED:
+        return np.exp(LN10 * order.grams.log_probability[gram])
+    return discounted(order.smoother, count_of(order, gram)) / denominator
+
+
+@step
+def weights_of(order: Order, context: int, shorter: Order, suffix: int, suffix_denominator: float) -> tuple[Any, Any]:
+    """A context's denominator and backoff weight; the denominator is 0 if it has no continuations to count.
+
+    `suffix` is the context without its first word, among those of the `shorter` order. Only Katz reads it.
+    """
+    smoother = order.smoother
+    if smoother.rule == STORED:
+        return 1.0, np.exp(LN10 * order.contexts.log_backoff[context])
+    first, end = run_of(order.contexts, context)
+    if first == end:
+        return 0.0, 1.0
+    long, row = end - first >= 1 << MEMO_SHIFT, first >> MEMO_SHIFT
+    if long and order.memo[row, 0] and order.memo[row, 1]:  # threads may race here, but write the same values
+        return order.memo[row, 0], order.memo[row, 1]
+    remaining, kept, covered = 0, 0.0, 0.0
+    for gram in range(first, end):
+        count = count_of(order, gram)
+        remaining += count
+        kept += discounted(smoother, count)
+        if smoother.rule == KATZ and order.n == 1:
+            covered += (count > 0) / smoother.words
+        elif smoother.rule == KATZ and suffix != ABSENT:
+            low, high = run_of(shorter.contexts, suffix)
+            covered += term_of(
+                shorter, find(shorter.grams.words, order.grams.words[gram], low, high), suffix_denominator
+            )
+    total = np.float64(context_total(order.contexts, context, smoother.rule == KNESER_NEY, remaining))
+    denominator, weight = weigh(smoother, total, kept, covered)
+    if long:
+        order.memo[row, 0], order.memo[row, 1] = denominator, weight
+    return denominator, weight
+
+
+@kernel
+def links_ascend(links: Links, size: int) -> bool:
+    """Whether the runs follow one another and end at `size`."""
+    ordered = True
+    first, end = 0, size
+    for node in range(len(links.offset) - 1):
+        first, end = children(links, node)
+        ordered &= np.int64(0) <= np.int64(first) <= np.int64(end)  # type: ignore[assignment]
+    return ordered and end == size

@@ -1,0 +1,161 @@
+"""An open model."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any
+
+from foretext.arrays import Array, index_type
+from foretext.atomic import StrPath, replacing
+from foretext.errors import ForetextError
+from foretext.model.container import VERSION, Container, damaged
+from foretext.model.context import Reader
+from foretext.model.layout import check_contents, check_lengths, require
+from foretext.model.rows import Distribution, Rows
+from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
+from foretext.model.trie import read_level
+from foretext.model.vocabulary import Vocabulary
+from foretext.text.reading import Reading
+from foretext.text.wordlists import DATA
+
+if TYPE_CHECKING:
+    from foretext.model.bulk import BulkScorer
+
+MAX_ORDER = 6
+EMBEDDED = os.path.join(DATA, "english.foretext")
+# What damage to the arrays makes Python's own checks raise
+DAMAGE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, NotImplementedError)
+
+
+class Model:
+    """A memory-mapped n-gram model under one smoothing method. Threads may share it."""
+
+    def __init__(self, container: Container, method: str | None = None) -> None:
+        self.container = container
+        header, arrays = container.header, container.arrays
+        with self.reporting_damage():
+            self.order: int = header["order"]
+            require(type(self.order) is int and 1 <= self.order <= MAX_ORDER, "order")
+            self.imported: bool = header["method"] == IMPORTED
+            if self.imported and method:
+                raise ForetextError(f"{container.name} came from ARPA, which has no counts. Leave out --method.")
+            self.method = Method(IMPORTED) if self.imported else Method.parse(method or header["method"])
+            self.reading = Reading.from_json(header["reading"])
+            self.vocabulary = Vocabulary(arrays)
+            self.best = int(header["options"].get("best", 0))
+            index = index_type(header["tokens"])
+            self.levels = [read_level(arrays, n, header["shifts"][n], index) for n in range(self.order + 1)]
+            check_lengths(self.levels, self.vocabulary.size, self.imported)
+            tallies = [
+                {kind: [abs(int(each[k])) for k in range(TALLIED)] for kind, each in header["tallies"][n].items()}
+                for n in range(self.order)
+            ]
+            words = self.vocabulary.size - 1
+            self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(tallies, 1)]
+            self.reader = Reader(self.vocabulary, self.reading)
+            self.rows = Rows(self.levels, self.smoothers, self.method)
+        self._verified = False
+
+    @classmethod
+    def from_file(cls, file: IO[bytes], name: str, method: str | None = None) -> "Model":
+        return cls(Container(file, name), method)
+
+    def with_method(self, method: str) -> "Model":
+        """The same counts under another smoothing method, such as 'katz' or 'stupid-backoff:0.4'."""
+        return Model(self.container, method)
+
+    @contextmanager
+    def reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except DAMAGE as error:
+            raise self.damaged() from error
+
+    def damaged(self) -> ForetextError:
+        return damaged(self.container.name, "its parts do not fit together")
+
+    def verify(self) -> None:
+        """Read the whole file, once: check its checksum, and that every index in it is in range."""
+        if not self._verified:
+            self.container.verify()
+            with self.reporting_damage():
+                check_contents(self.levels, self.vocabulary.size)
+            self._verified = True
+
+    def save(self, path: StrPath) -> None:
+        from foretext.model.container import write
+
+        self.container.verify()
+        with replacing(path) as file:
+            write(file, {**self.container.header, "method": str(self.method)}, self.container.arrays.items())
+
+    def info(self) -> dict[str, Any]:
+        """The model card. The file's checksum is verified."""
+        self.container.verify()
+        header = self.container.header
+        with self.reporting_damage():
+            return {
+                "format": VERSION,
+                "bytes": self.container.size,
+                "order": self.order,
+                "method": str(self.method),
+                "vocabulary": self.vocabulary.size,
+                "ngrams": [len(level.words) for level in self.levels[1:]],
+                **{key: header[key] for key in ("sources", "lines", "tokens", "options")},
+            }
+
+    def distribution(self, context: tuple[int, ...]) -> Distribution:
+        """What follows some word ids. Only the last order - 1 of them matter."""
+        context = context[1 - self.order :] if self.order > 1 else ()
+        chain = self.rows.chain(context)
+        if self.method.name == "stupid-backoff":
+            return Distribution(self.rows, chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
+        return Distribution(self.rows, chain)
+
+    def need_probabilities(self, purpose: str) -> None:
+        if self.method.scores_only:
+            raise ForetextError(
+                f"{self.method.name} gives scores, not probabilities, so it has no {purpose}. "
+                "Choose another, such as --method modified-kneser-ney."
+            )
+
+    def score(self, sentence: str) -> float:
+        """The log10 probability of one line, its end included."""
+        from foretext.model.sentences import score
+
+        self.need_probabilities("sentence probability")
+        with self.reporting_damage():
+            return score(self, sentence)
+
+    def score_many(self, sentences: Iterable[str]) -> Array:
+        """`score` for each line, compiled and on all cores."""
+        return self.bulk.score_lines(sentences)
+
+    def sample(self, text: str = "", *, words: int = 30, seed: int = 0) -> str:
+        """Continue a text at random, for at most `words` tokens or to the end of a line."""
+        from foretext.model.sentences import sample
+
+        self.need_probabilities("random text")
+        if seed < 0:
+            raise ForetextError(f"The seed must be 0 or more, not {seed}.")
+        with self.reporting_damage():
+            return sample(self, text, words, seed)
+
+    @cached_property
+    def bulk(self) -> "BulkScorer":
+        from foretext.model.bulk import BulkScorer
+
+        self.need_probabilities("perplexity")
+        self.verify()
+        return BulkScorer(self)
+
+
+def open_model(path: StrPath | None = None, *, method: str | None = None) -> Model:
+    """Open a model file, or the embedded English model."""
+    name = EMBEDDED if path is None else os.fspath(path)
+    try:
+        with open(name, "rb") as file:
+            return Model.from_file(file, name, method)
+    except OSError as error:
+        raise ForetextError(f"Cannot open the model {name}: {error.strerror or error}. Check the path.") from error

@@ -1,0 +1,139 @@
+"""One text column of a CSV, TSV or JSON Lines file."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from foretext.errors import ForetextError
+
+_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
+_DELIMITERS = ",;\t|"
+_HEADING = re.compile(r"[^\W\d][\w./-]*(?: \w+){0,2}")
+
+
+def table_format(suffix: str, head: str, column: str | None) -> str:
+    """'csv', 'tsv', 'jsonl' or 'text', from a file's suffix or else its first lines."""
+    if suffix in _SUFFIXES:
+        return _SUFFIXES[suffix]
+    head = head[:65536].lstrip()
+    if re.match(r'\{\s*"[^"\n]*"\s*:', head):
+        return "jsonl"
+    for delimiter in _DELIMITERS:
+        rows = [row for row in _first_rows(head, delimiter) if row]
+        regular = len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
+        if regular and all(map(_HEADING.fullmatch, rows[0])):
+            return "csv"
+        if column and any(len(row) > 1 and _places(row, column) for row in rows):
+            return "csv"
+    return "text"
+
+
+def column_of(passages: Iterator[str], kind: str, column: str | None, name: str) -> Iterator[str]:
+    """Each row's text, ending in a newline."""
+    head = next(passages, "")
+    lines = chain.from_iterable(map(io.StringIO, chain([head], passages)))
+    cells = _json_cells(lines, column, name) if kind == "jsonl" else _csv_cells(lines, head, kind, column, name)
+    for cell in cells:
+        yield cell.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+
+
+def _no_column(name: str, column: str | None, names: Iterable[str]) -> ForetextError:
+    listing = ", ".join(each[:30] for each in islice(names, 12))
+    if column:
+        return ForetextError(f"{name} has no column {column!r}. Choose with --column from: {listing}.")
+    return ForetextError(
+        f"{name} is a table, not prose. Name its text column with --column (it has: {listing}), "
+        "or add --format text to read it whole."
+    )
+
+
+def _places(names: list[str], column: str) -> list[int]:
+    exact = [place for place, each in enumerate(names) if each == column]
+    return exact or [place for place, each in enumerate(names) if each.strip().lower() == column.strip().lower()]
+
+
+def _first_rows(head: str, delimiter: str) -> list[list[str]]:
+    try:
+        return list(islice(csv.reader(io.StringIO(head[:65536]), delimiter=delimiter, skipinitialspace=True), 20))
+    except csv.Error:
+        return []
+
+
+def _header(head: str, kind: str, column: str | None, name: str) -> tuple[str, int]:
+    """The delimiter, and the number of the header row: a title or a `sep=` line may stand above it."""
+    tables = {
+        each: _first_rows(head, each) for each in sorted(_DELIMITERS, key=lambda d: (d == "\t") != (kind == "tsv"))
+    }
+    found = [
+        (delimiter, number)
+        for delimiter, rows in tables.items()
+        for number, row in enumerate(rows)
+        if column and _places(row, column)
+    ]
+    if not found:
+        firsts = [next(filter(any, rows), []) for rows in tables.values()]
+        raise _no_column(name, column, max(firsts, key=len))
+    return min(found, key=lambda each: (len(tables[each[0]][each[1]]) == 1, each[1]))
+
+
+def _quoting(head: str, delimiter: str) -> Any:
+    """Spreadsheets quote cells in TSV; most other writers do not, and a cell may then start with a stray quote."""
+    stray = re.search(r'(?:^|\t)"(?:[^"\t]|"")*+(?:\t|"[^\t\n])', head, re.MULTILINE)
+    return csv.QUOTE_NONE if delimiter == "\t" and stray else csv.QUOTE_MINIMAL
+
+
+def _csv_cells(lines: Iterator[str], head: str, kind: str, column: str | None, name: str) -> Iterator[str]:
+    delimiter, number = _header(head, kind, column, name)
+    csv.field_size_limit(2**31 - 1)
+    unpadded = (re.sub(r'" +$', '"', line) if line.endswith(" \n") else line for line in lines)
+    rows = csv.reader(
+        unpadded, delimiter=delimiter, quoting=_quoting(head, delimiter), strict=True, skipinitialspace=True
+    )
+    line = 1
+    try:
+        header = next(islice(rows, number, None), [])
+        places = _places(header, column or "")
+        if len(places) != 1:
+            raise ForetextError(f"{name} has {len(places)} columns named {column!r}. Give each its own name.")
+        for row in rows:
+            if any(cell.strip() for cell in row[len(header) :]):
+                raise ForetextError(
+                    f"{name}, line {rows.line_num}: {len(row)} cells under {len(header)} headings. "
+                    f"Put double quotes around text that holds {delimiter!r}."
+                )
+            if len(row) > places[0] and row != header:
+                yield row[places[0]]
+            line = rows.line_num
+    except csv.Error as error:
+        raise ForetextError(f"{name}, line {line + 1}: {error}. Close the quote, and double any inside it.") from error
+
+
+def _json_cells(lines: Iterator[str], column: str | None, name: str) -> Iterator[str]:
+    names: dict[str, None] = {}
+    found = False
+    for number, line in enumerate(lines, 1):
+        if not line.strip(" \t\n\x1a\ufeff"):
+            continue
+        try:
+            record = json.loads(line.lstrip("\ufeff"), strict=False, parse_int=str, parse_float=str)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise ForetextError(f"{name}, line {number}: not a JSON object. JSON Lines has one whole object a line.")
+        if not column:
+            raise _no_column(name, column, record)
+        if len(names) < 12:
+            names |= dict.fromkeys(record)
+        places = _places(list(record), column)
+        found |= bool(places)
+        cell = list(record.values())[places[0]] if places else None
+        if isinstance(cell, str):
+            yield cell.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
+        elif cell is not None:
+            raise ForetextError(f"{name}, line {number}: {column!r} is not text. Choose another --column.")
+    if names and not found:
+        raise _no_column(name, column, names)
