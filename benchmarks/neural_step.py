@@ -2,7 +2,7 @@
 
     FORETEXT_DATA=... python -m benchmarks.neural_step [--model NAME] [--accuracy LINES]
 
-Needs the neural extra, torch and transformers. `--accuracy` compares int8 with float32 instead.
+Needs the neural extra, torch and transformers 5.27 or later. `--accuracy` compares int8 with float32 instead.
 """
 
 import argparse
@@ -39,7 +39,7 @@ def time_peer(peer, tokens):
     output, seconds = peer(torch.tensor([tokens]), use_cache=True), []
     for _ in range(PEER_STEPS):
         start = time.perf_counter()
-        output = peer(output.logits[:, -1:].argmax(-1), past_key_values=output.past_key_values, use_cache=True)
+        output = peer(output.logits[:, -1:].argmax(-1), cache=output.cache, use_cache=True)
         seconds.append(time.perf_counter() - start)
     return seconds
 

@@ -18,9 +18,9 @@ from foretext.predict.neural.window import WINDOW_TOKENS, last_tokens
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
 # On dev text SmolLM2 predicts better after a newline than after its end-of-text token, and GPT-2 about the same.
 DOCUMENT_START = "\n"
-CACHE_BYTES = 112 * 2**20
+CACHE_BYTES = 96 * 2**20
 # The part of the cache that holds finished distributions. Keys and values get the rest.
-ANSWERS_SHARE = 1 / 7
+ANSWERS_SHARE = 1 / 8
 
 
 class TokenModel:
