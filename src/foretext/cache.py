@@ -25,9 +25,13 @@ class Cache(dict[K, V]):
         """Store a value of about `size` bytes, and return it."""
         Cache._used += size
         if Cache._used > CAP:
-            Cache._used = size
-            for reference in Cache._all.valuerefs():
-                if (cache := reference()) is not None:
-                    cache.clear()
+            clear_caches()
         self[key] = value
         return value
+
+
+def clear_caches() -> None:
+    Cache._used = 0
+    for reference in Cache._all.valuerefs():
+        if (cache := reference()) is not None:
+            cache.clear()

@@ -14,6 +14,7 @@ from foretext.text.corpus import InputOptions
 from foretext.text.reading import Reading
 from foretext.text.wordlists import stop_words
 
+_PATHS = ("stop_words", "dictionary", "favor")
 _UNRECORDED = ("output", "held_out", "memory", "scratch", "scheduler", "progress", "order", "method")
 
 
@@ -41,6 +42,9 @@ class TrainOptions(InputOptions):
     best: int | None = None
     max_size: int | str | None = None
     quantize: bool = False
+    # The word-class predictor
+    class_passes: int = 0
+    favor: StrPath | None = None
     # Where and how the work is done; the model does not depend on these.
     output: StrPath | None = None
     memory: int | str | None = None
@@ -61,6 +65,8 @@ class TrainOptions(InputOptions):
             raise ForetextError("--held-out-share is a share of the lines, between 0 and 1, such as 0.1.")
         if Method.parse(self.method).name != "longest-match" and self.best:
             raise ForetextError("--best keeps too little for a probability. Add --method longest-match.")
+        if self.class_passes < (self.favor is not None):
+            raise ForetextError("--class-passes is 0 or more, and 1 or more with --favor.")
         counts = self.min_counts
         if counts != sorted(counts) or not 1 <= counts[0] <= counts[-1] < 2**62:
             raise ForetextError("--min-count is 1 or more, and may not fall from one order to the next, as in 1,2,2.")
@@ -87,5 +93,5 @@ class TrainOptions(InputOptions):
         for field in fields(self):
             value = getattr(self, field.name)
             if value != field.default and value != [] and field.name not in _UNRECORDED:
-                record[field.name] = os.path.basename(value) if field.name in ("stop_words", "dictionary") else value
+                record[field.name] = os.path.basename(value) if field.name in _PATHS else value
         return record | ({"held_out_share": self.held_out_share} if self.held_out else {})

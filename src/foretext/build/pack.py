@@ -19,7 +19,7 @@ def pack(file: IO[bytes], header: Mapping[str, Any], whole: Mapping[str, Array],
     for piece in pieces:
         for name in piece.names:
             holders.setdefault(name, []).append(piece)
-    index = index_type(header["tokens"])
+    index = index_type(max(header["tokens"], *(sum(each.rows(name) for each in holders[name]) for name in holders)))
     shifts = [link_shift(max(map(_peak, _read(holders, f"{n}.fan")))) for n in range(header["order"])]
 
     def arrays() -> Iterator[tuple[str, container.Pieces]]:
@@ -41,7 +41,7 @@ def pack(file: IO[bytes], header: Mapping[str, Any], whole: Mapping[str, Array],
             else:
                 yield name, _read(holders, name)
 
-    container.write(file, {**header, "shifts": [*shifts, 0]}, arrays())
+    container.write(file, {**header, "index": index.str, "shifts": [*shifts, 0]}, arrays())
 
 
 def link_shift(widest_fan: int) -> int:

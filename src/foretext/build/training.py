@@ -4,9 +4,12 @@ import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import IO, Any
 
+import numpy as np
+
+from foretext.arrays import Array
 from foretext.atomic import replacing
 from foretext.build.budget import Budget
 from foretext.build.census import take_census
@@ -16,14 +19,17 @@ from foretext.build.pack import pack
 from foretext.build.partitions import count_ngrams
 from foretext.build.progress import Progress
 from foretext.build.store import Store, scratch_store
-from foretext.build.words import make_words
+from foretext.build.words import Words, make_words
 from foretext.build.workers import start_workers
 from foretext.errors import ForetextError
+from foretext.model.encoding import Encoder
 from foretext.model.model import Model, open_model
 from foretext.model.smoothing import Method
 from foretext.model.vocabulary import UNKNOWN
 from foretext.text.corpus import Corpus, blocks, hold_out
 from foretext.text.sources import Paths
+
+_FAVOR = 8  # how many more times the class predictor sees favoured text
 
 
 def train(files: Paths, **choices: Any) -> Model:
@@ -72,6 +78,7 @@ def _write_exact(
         lines = sum(block.lines for block in census.blocks)
         words = make_words(census, reading, options, store, workers)
         del census
+        classes = _word_classes(words, options, budget, progress) if options.class_passes else {}
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
         rules = Rules(options.order, words.size, options.min_counts, options.min_lines, banned, budget.records)
         pieces, tallies, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
@@ -85,4 +92,17 @@ def _write_exact(
         "sources": sources[:20] + ([f"and {len(sources) - 20} more"] if len(sources) > 20 else []),
         "options": options.recorded(),
     }
-    pack(file, header, words.arrays, pieces)
+    pack(file, header, words.arrays | classes, pieces)
+
+
+def _word_classes(words: Words, options: TrainOptions, budget: Budget, progress: Progress) -> dict[str, Array]:
+    from foretext.build.network import train_network
+
+    if sum(block.rows("tokens") for block in words.blocks) > budget.ngrams:
+        raise ForetextError("--class-passes holds the whole text in memory. Use --sample, or raise --memory.")
+    parts = [block.read("tokens") for block in words.blocks]
+    if options.favor is not None:
+        encoder = Encoder(words.arrays, words.reading)
+        favored = blocks(Corpus(options.favor, replace(options, sample=1.0)).all_passages(), budget.block_bytes)
+        parts += [encoder.sentences(block, words.rare).tokens for block in favored] * _FAVOR
+    return train_network(np.concatenate(parts), words.size, options.class_passes, progress)

@@ -10,13 +10,12 @@ from foretext.arrays import Array
 from foretext.errors import ForetextError
 from foretext.jit import kernel, prefetch
 from foretext.model.compiled import Order, orders_of, run_of, term_of, weights_of
-from foretext.model.encoding import chunk_words, encode
+from foretext.model.encoding import Encoder
 from foretext.model.smoothing import KNESER_NEY, blend
 from foretext.model.trie import ABSENT, find
 from foretext.model.vocabulary import FIRST_WORD, START, UNKNOWN
 from foretext.parallel import thread_map
 from foretext.text.corpus import blocks
-from foretext.text.interning import Interner
 
 if TYPE_CHECKING:
     from foretext.model.model import Model
@@ -47,14 +46,11 @@ class _State(NamedTuple):
 
 class BulkScorer:
     def __init__(self, model: "Model") -> None:
-        self._reading, self._unknown = model.reading, model.vocabulary.unknown
+        self._unknown = model.vocabulary.unknown
         self._orders = orders_of(model.levels, model.smoothers)
-        arrays = model.container.arrays
-        self._keys = Interner(model.vocabulary.size)
-        self._keys.add(arrays["keys"][arrays["key_offsets"][FIRST_WORD] :])
-        if len(self._keys) != model.vocabulary.size - FIRST_WORD:
+        self._encoder = Encoder(model.container.arrays, model.reading)
+        if len(self._encoder.keys) != model.vocabulary.size - FIRST_WORD:
             raise model.damaged()
-        self._key_words = np.arange(FIRST_WORD, model.vocabulary.size + 1)
 
     def score_lines(self, lines: Iterable[str]) -> Array:
         if isinstance(lines, str):
@@ -65,10 +61,7 @@ class BulkScorer:
         return thread_map(lambda block: self._score_block(block, keep_empty), blocks(passages, _BLOCK))
 
     def _score_block(self, block: bytes, keep_empty: bool) -> Scored:
-        chunks = Interner(len(block) // 32 + 64)
-        stream = chunks.add(block)
-        words = chunk_words(chunks.chunks, self._reading, self._keys, self._key_words, UNKNOWN)
-        tokens, line_ends = encode(stream, words, keep_empty=keep_empty)
+        tokens, line_ends = self._encoder.sentences(block, UNKNOWN, keep_empty=keep_empty)
         unknown = np.flatnonzero(tokens == UNKNOWN)
         tokens[unknown] = self._unknown
         logs = np.log10(self.probabilities(tokens))

@@ -5,7 +5,7 @@ from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, Vocabulary
 from foretext.text.reading import Reading
 from foretext.text.tokens import BREAK
 
-Span = tuple[int, int]
+Span = tuple[int, int]  # a range of word ids
 Word = int | str  # a word's id, or its key if the vocabulary lacks it
 
 

@@ -1,12 +1,13 @@
 """Chunk ids in, sentences of word ids out: <s> w w </s> <s> w </s> ..."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from foretext.arrays import Array
 from foretext.jit import kernel
-from foretext.model.vocabulary import END, START
+from foretext.model.vocabulary import END, FIRST_WORD, START
 from foretext.text.interning import ABSENT, Interner
 from foretext.text.lexicon import DROPPED, read_chunks
 from foretext.text.ragged import Ragged
@@ -20,6 +21,22 @@ class Sentences(NamedTuple):
 
     def line_numbers(self) -> Array:
         return np.repeat(np.arange(len(self.line_ends), dtype=np.uint32), np.diff(self.line_ends, prepend=0))
+
+
+class Encoder:
+    """Reads blocks of text with a finished vocabulary. Threads may share it."""
+
+    def __init__(self, vocabulary: Mapping[str, Array], reading: Reading) -> None:
+        offsets = vocabulary["key_offsets"]
+        self._reading, self._key_words = reading, np.arange(FIRST_WORD, len(offsets))
+        self.keys = Interner(len(offsets))
+        self.keys.add(vocabulary["keys"][offsets[FIRST_WORD] :])
+
+    def sentences(self, block: bytes, unknown: int, *, keep_empty: bool = False) -> Sentences:
+        chunks = Interner(len(block) // 32 + 64)
+        stream = chunks.add(block)
+        words = chunk_words(chunks.chunks, self._reading, self.keys, self._key_words, unknown)
+        return encode(stream, words, keep_empty=keep_empty)
 
 
 def chunk_words(chunks: Ragged, reading: Reading, keys: Interner, key_words: Array, unknown: int) -> Ragged:

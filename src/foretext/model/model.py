@@ -6,15 +6,16 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
-from foretext.arrays import Array, index_type
+from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
 from foretext.errors import ForetextError
-from foretext.model.container import VERSION, Container, damaged
+from foretext.model.classes import ClassModel
+from foretext.model.container import VERSION, Container, damaged, write
 from foretext.model.context import Reader
 from foretext.model.layout import check_contents, check_lengths, require
 from foretext.model.rows import Distribution, Rows
 from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
-from foretext.model.trie import read_level
+from foretext.model.trie import counts_of, read_level
 from foretext.model.vocabulary import Vocabulary
 from foretext.text.reading import Reading
 from foretext.text.wordlists import DATA
@@ -44,7 +45,8 @@ class Model:
             self.reading = Reading.from_json(header["reading"])
             self.vocabulary = Vocabulary(arrays)
             self.best = int(header["options"].get("best", 0))
-            index = index_type(header["tokens"])
+            index = header["index"]
+            require(index in ("<u4", "<u8"), "index")
             self.levels = [read_level(arrays, n, header["shifts"][n], index) for n in range(self.order + 1)]
             check_lengths(self.levels, self.vocabulary.size, self.imported)
             tallies = [
@@ -84,8 +86,6 @@ class Model:
             self._verified = True
 
     def save(self, path: StrPath) -> None:
-        from foretext.model.container import write
-
         self.container.verify()
         with replacing(path) as file:
             write(file, {**self.container.header, "method": str(self.method)}, self.container.arrays.items())
@@ -141,6 +141,18 @@ class Model:
             raise ForetextError(f"The seed must be 0 or more, not {seed}.")
         with self.reporting_damage():
             return sample(self, text, words, seed)
+
+    @cached_property
+    def word_counts(self) -> Array:
+        """How often each word occurs; for an imported model, in proportion."""
+        if self.imported:
+            return self.rows.chain(())[0].terms * 1e9
+        return counts_of(self.levels[1].raw, 0, self.vocabulary.size)
+
+    @cached_property
+    def classes(self) -> ClassModel | None:
+        arrays = self.container.arrays
+        return ClassModel(arrays, self.word_counts) if "classes.of_word" in arrays else None
 
     @cached_property
     def bulk(self) -> "BulkScorer":

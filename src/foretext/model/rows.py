@@ -8,10 +8,9 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.cache import Cache
+from foretext.model.context import Span
 from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Method, Smoother, blend, discounted, weigh
 from foretext.model.trie import ABSENT, Level, as_views, children, context_total, counts_of, find
-
-Span = tuple[int, int]  # a range of word ids
 
 
 class Row:

@@ -1,0 +1,1 @@
+"""Ranking, completion, typos, the writer's profile and the neural mix."""

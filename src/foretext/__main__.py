@@ -1,0 +1,5 @@
+import sys
+
+from foretext.cli import main
+
+sys.exit(main())

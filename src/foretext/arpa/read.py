@@ -1,0 +1,200 @@
+"""ARPA in as a model. Each order is parsed, grouped by first word, and then sorted into the trie group by group."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from foretext.arpa.parse import BACKOFF, LINE, PROBABILITY, ZERO, Parsed, parse
+from foretext.arpa.sections import Sections
+from foretext.arrays import Array, word_type
+from foretext.atomic import StrPath, replacing
+from foretext.build.columns import fan_column
+from foretext.build.pack import pack
+from foretext.build.partitions import first_levels
+from foretext.build.store import Stored
+from foretext.build.words import sort_order, vocabulary_arrays
+from foretext.jit import kernel
+from foretext.model.compiled import find
+from foretext.model.model import Model, open_model
+from foretext.model.smoothing import IMPORTED
+from foretext.model.trie import ABSENT
+from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, START
+from foretext.parallel import thread_map
+from foretext.text.interning import Interner
+from foretext.text.reading import Reading
+from foretext.text.sources import find_sources
+
+_GROUPS = 256
+
+
+class _Block(NamedTuple):
+    rows: Array  # by group
+    starts: Array  # of each group
+    first_line: int
+
+
+class _Step(NamedTuple):
+    """From one finished level to the next."""
+
+    starts: Array  # where each node's continuations start
+    words: Array
+
+
+def read_arpa(path: StrPath, output: StrPath | None = None) -> Model:
+    """Convert an ARPA file, and save the model as `output` if one is given."""
+    sections = Sections(find_sources(path)[0])
+    if output is None:
+        with tempfile.TemporaryFile() as file:
+            _convert(sections, file)
+            return Model.from_file(file, sections.name)
+    with replacing(output) as file:
+        _convert(sections, file)
+    return open_model(output)
+
+
+def _convert(sections: Sections, file: IO[bytes]) -> None:
+    claims = sections.counts()
+    sections.heading("\\1-grams:")
+    vocabulary, unigrams = _unigrams(sections, claims[0])
+    words = len(vocabulary)
+    root = {"0.log_probability": np.zeros(1, np.float32), "0.log_backoff": np.zeros(1, np.float32)}
+    pieces = [first_levels(words) | root | _logarithms(unigrams, 1, len(claims))]
+    trie: list[_Step] = []
+    for n, claim in enumerate(claims[1:], 2):
+        sections.heading(f"\\{n}-grams:")
+        pieces += (level := _level(sections, claim, n, len(claims), vocabulary, trie))
+        if n < len(claims):
+            starts = np.concatenate([[0], *(piece[f"{n - 1}.fan"] for piece in level)], dtype=np.int64)
+            trie.append(_Step(starts.cumsum(out=starts), np.concatenate([piece[f"{n}.words"] for piece in level])))
+    sections.heading("\\end\\")
+    header = {
+        "order": len(claims),
+        "method": IMPORTED,
+        "reading": Reading(pretokenized=True).to_json(),
+        "tallies": [{}] * len(claims),
+        "tokens": 0,
+        "lines": 0,
+        "sources": [os.path.basename(sections.name)],
+        "options": {},
+    }
+    pack(file, header, vocabulary_arrays(vocabulary.chunks.part(FIRST_WORD, words)), list(map(Stored, pieces)))
+
+
+def _checked(sections: Sections, blocks: Iterable[tuple[Parsed, Array]], claim: tuple[int, int]) -> Iterator[_Block]:
+    found = 0
+    for parsed, starts in blocks:
+        first_line, sections.line = sections.line, sections.line + parsed.lines
+        if parsed.problem:
+            raise sections.malformed(parsed.problem)
+        found += len(parsed.rows)
+        yield _Block(parsed.rows, starts, first_line)
+    if found != claim[0]:
+        raise sections.malformed(f"the section ends after {found} n-grams, but line {claim[1]} promised {claim[0]}")
+
+
+def _unigrams(sections: Sections, claim: tuple[int, int]) -> tuple[Interner, Array]:
+    """The words by id, and a row for each."""
+    text, chunks, markers = b"".join(sections.body()), Interner(), " ".join(SPECIALS).encode()
+    chunks.add(markers)
+    chunks.add(text)
+    [(rows, _, first_line)] = _checked(sections, [(parse(text, 1, chunks.table), np.zeros(0))], claim)
+    listed, places = np.unique(rows[:, 0], return_index=True)
+    if len(listed) < len(rows):
+        raise sections.malformed("this word is listed twice", first_line + int(np.delete(rows, places, 0)[0, LINE]))
+    for marker in (START, END):
+        if marker not in listed[:FIRST_WORD]:
+            raise sections.malformed(f"the 1-grams end without {SPECIALS[marker]}")
+    words = listed[listed >= FIRST_WORD]
+    words = np.append(np.arange(FIRST_WORD), words[sort_order(chunks.chunks.take(words))])
+    by_chunk = np.zeros((len(chunks), rows.shape[1]), np.uint32)
+    by_chunk.view(np.float32)[:, PROBABILITY] = ZERO  # for <unk>, which may be missing
+    by_chunk[rows[:, 0]] = rows
+    vocabulary = Interner(len(words))
+    vocabulary.add(chunks.chunks.take(words).values)
+    return vocabulary, by_chunk[words]
+
+
+def _logarithms(rows: Array, n: int, order: int) -> dict[str, Array]:
+    floats = rows.view(np.float32)
+    backoffs = {f"{n}.log_backoff": floats[:, BACKOFF].copy()} if n < order else {}
+    return {f"{n}.log_probability": floats[:, PROBABILITY].copy(), **backoffs}
+
+
+def _level(
+    sections: Sections, claim: tuple[int, int], n: int, order: int, vocabulary: Interner, trie: list[_Step]
+) -> list[dict[str, Array]]:
+    contexts = np.arange(len(vocabulary) + 1)  # where those with each first word start
+    for step in trie:
+        contexts = step.starts[contexts]
+    group_of = contexts[:-1] * _GROUPS // (contexts[-1] + 1)
+    bounds = contexts[group_of.searchsorted(np.arange(_GROUPS + 1))]
+
+    def grouped(text: bytes) -> tuple[Parsed, Array]:
+        parsed = parse(text, n, vocabulary.table)
+        rows, starts = _group(parsed.rows, group_of)
+        return parsed._replace(rows=rows), starts
+
+    blocks = list(_checked(sections, thread_map(grouped, sections.body()), claim))
+    return list(thread_map(partial(_sort, sections, blocks, trie, bounds, n, order, len(vocabulary)), range(_GROUPS)))
+
+
+def _sort(
+    sections: Sections,
+    blocks: list[_Block],
+    trie: list[_Step],
+    bounds: Array,
+    n: int,
+    order: int,
+    words: int,
+    group: int,
+) -> dict[str, Array]:
+    parts = [block.rows[block.starts[group] : block.starts[group + 1]] for block in blocks]
+    rows = np.concatenate([np.zeros((0, n + 3), np.uint32), *parts])
+
+    def line_of(row: int) -> int:
+        return blocks[np.cumsum(list(map(len, parts))).searchsorted(row, "right")].first_line + int(rows[row, LINE])
+
+    nodes = rows[:, 0].astype(np.int64)
+    for place, step in enumerate(trie, 1):
+        if (missing := _descend(nodes, rows, place, step)) != ABSENT:
+            raise sections.malformed(f"its first {place + 1} words are not listed as an n-gram", line_of(missing))
+    nodes -= bounds[group]
+    keys = nodes << 32 | rows[:, n - 1]
+    places = keys.argsort()
+    if len(twice := np.flatnonzero(np.diff(keys[places]) == 0)):
+        raise sections.malformed("this n-gram is listed twice", line_of(places[twice[0] : twice[0] + 2].max()))
+    ordered, fan = rows.take(places, 0), np.bincount(nodes, minlength=bounds[group + 1] - bounds[group])
+    return (
+        {f"{n}.words": ordered[:, n - 1].astype(word_type(words))}
+        | fan_column(n - 1, fan)
+        | _logarithms(ordered, n, order)
+    )
+
+
+@kernel
+def _group(rows: Array, group_of: Array) -> tuple[Array, Array]:
+    starts = np.zeros(_GROUPS + 1, np.int64)
+    for row in range(len(rows)):
+        starts[group_of[rows[row, 0]] + 1] += 1
+    starts = starts.cumsum()
+    grouped, filled = np.empty_like(rows), starts.copy()
+    for row in range(len(rows)):
+        group = group_of[rows[row, 0]]
+        for column in range(rows.shape[1]):
+            grouped[filled[group], column] = rows[row, column]
+        filled[group] += 1
+    return grouped, starts
+
+
+@kernel
+def _descend(nodes: Array, rows: Array, place: int, step: _Step) -> int:
+    """Follow each row's word at `place` from its node. Returns the first row that cannot, or ABSENT."""
+    for row, node in enumerate(nodes):
+        nodes[row] = find(step.words, rows[row, place], step.starts[node], step.starts[node + 1])
+        if nodes[row] == ABSENT:
+            return row
+    return ABSENT

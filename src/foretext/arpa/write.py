@@ -1,0 +1,137 @@
+"""A model out as ARPA."""
+
+import os
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+from isal import igzip
+
+from foretext.arrays import Array
+from foretext.atomic import StrPath, replacing
+from foretext.build.options import TrainOptions
+from foretext.build.training import train
+from foretext.errors import ForetextError
+from foretext.jit import kernel, load8, step, store8
+from foretext.model.baking import bake, spell
+from foretext.model.model import Model
+from foretext.model.smoothing import Method
+from foretext.model.vocabulary import FIRST_WORD, SPECIALS, UNKNOWN
+from foretext.parallel import thread_map
+from foretext.text.corpus import Corpus
+from foretext.text.interning import padded
+from foretext.text.ragged import Ragged
+from foretext.text.sources import Paths
+
+_PIECE = 1 << 15
+_NUMBER = 12  # the most bytes that a number and its tab take
+_PAIRS = np.array([int.from_bytes(b"%02d" % pair, "little") for pair in range(100)], np.uint64)
+
+
+def write_arpa(model: Model, path: StrPath) -> None:
+    """Compressed if the name ends in .gz."""
+    _check_exportable(model.method.name)
+    model.verify()
+    names = _names(model)
+    # ARPA has one <unk>. If the corpus spells it, that word takes the place of ours, as it does in queries.
+    skipped = [UNKNOWN] if model.vocabulary.unknown != UNKNOWN else []
+    sizes = [len(level.words) for level in model.levels]
+    with replacing(path) as raw:
+        zipped = os.fspath(path).lower().endswith(".gz")
+        with igzip.IGzipFile("", "wb", 1, raw, 0) if zipped else nullcontext(raw) as file:
+            file.write(b"\\data\\\n")
+            for n in range(1, model.order + 1):
+                file.write(b"ngram %d=%d\n" % (n, sizes[n] - len(skipped) * (n == 1)))
+            for n, (probabilities, backoffs) in enumerate(_logarithms(model), 1):
+                file.write(b"\n\\%d-grams:\n" % n)
+                pieces = (np.arange(first, min(first + _PIECE, sizes[n])) for first in range(0, sizes[n], _PIECE))
+                pieces = (np.setdiff1d(piece, skipped, True) if n == 1 else piece for piece in pieces)
+                for text in thread_map(partial(_piece, model, names, n, probabilities, backoffs), pieces):
+                    file.write(text.data)
+            file.write(b"\n\\end\\\n")
+
+
+def train_arpa(files: Paths, *, output: StrPath, **choices: Any) -> Model:
+    """`foretext.train`, saved as ARPA."""
+    options = TrainOptions(**choices)
+    _check_exportable(Method.parse(options.method).name)
+    Corpus(files, options).protect(output, options.held_out)
+    model = train(files, **{"scratch": os.path.dirname(os.path.abspath(output)), **choices})
+    write_arpa(model, output)
+    return model
+
+
+def _check_exportable(method: str) -> None:
+    if method in ("stupid-backoff", "longest-match", "add-k"):
+        raise ForetextError(f"ARPA holds backoff probabilities, which {method} lacks. Use --method katz or kneser-ney.")
+
+
+def _names(model: Model) -> Ragged:
+    keys = model.vocabulary.keys()
+    for marker in (SPECIALS[0], SPECIALS[2]):  # a corpus's own "<s>" must not be read as a sentence's start
+        if word := model.vocabulary.find(marker):
+            while keys[word] == marker or model.vocabulary.find(keys[word]):
+                keys[word] += "_"
+    names = Ragged.of_text([*SPECIALS, *keys[FIRST_WORD:]])
+    if names.rows != model.vocabulary.size:
+        raise model.damaged()
+    return Ragged(padded(names.values), names.offsets)
+
+
+def _logarithms(model: Model) -> Iterator[tuple[Array, Array]]:
+    """Each order's log10 probabilities, and its log10 backoff weights, of which the top order has none."""
+    if model.imported:
+        yield from ((level.log_probability.copy(), level.log_backoff.copy()) for level in model.levels[1:])
+        return
+    for baked, below in pairwise(chain(bake(model), [None])):
+        assert baked is not None
+        with np.errstate(divide="ignore"):
+            probabilities = np.log10(baked.probabilities)
+            backoffs = np.log10(below.weights) if below else np.zeros(0, np.float32)
+        yield probabilities, backoffs
+
+
+def _piece(model: Model, names: Ragged, n: int, probabilities: Array, backoffs: Array, grams: Array) -> Array:
+    return _format(grams, spell(model.levels, n, grams), names.values, names.offsets, probabilities, backoffs)
+
+
+@step
+def _put_number(text: Array, at: int, value: float) -> int:
+    """Write a logarithm to six decimals; -99 stands for anything lower."""
+    millionths = np.int64(min(99.0, abs(value)) * 1e6 + 0.5) if value == value else 99_000_000
+    if millionths == 0:
+        text[at] = 48
+        return at + 1
+    whole, fraction = millionths // 1_000_000, millionths % 1_000_000
+    text[at] = 45
+    at += not value > 0
+    text[at] = 48 + whole // 10
+    at += whole >= 10
+    digits = _PAIRS[fraction // 10_000] | _PAIRS[fraction // 100 % 100] << 16 | _PAIRS[fraction % 100] << 32
+    store8(text, at, np.uint64(48 + whole % 10 | 46 << 8) | digits << np.uint64(16))
+    return at + 8
+
+
+@kernel
+def _format(grams: Array, words: Array, names: Array, offsets: Array, probabilities: Array, backoffs: Array) -> Array:
+    size = 2 * _NUMBER * len(grams) + 8
+    for word in words.ravel():
+        size += offsets[word + 1] - offsets[word]
+    text, at = np.empty(size, np.uint8), 0
+    for i, gram in enumerate(grams):
+        at = _put_number(text, at, probabilities[gram]) + 1
+        text[at - 1] = 9
+        for place in range(len(words)):
+            start, end = offsets[words[place, i]], offsets[words[place, i] + 1]
+            for done in range(0, end - start, 8):
+                store8(text, at + done, load8(names, start + done))
+            at += end - start
+            text[at - 1] = 32
+        if len(backoffs):
+            text[at - 1] = 9
+            at = _put_number(text, at, backoffs[gram]) + 1
+        text[at - 1] = 10
+    return text[:at]

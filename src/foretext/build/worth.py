@@ -1,0 +1,81 @@
+"""What each n-gram contributes to a model, so that pruning can keep the best."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.model.baking import bake
+from foretext.model.model import Model
+from foretext.model.smoothing import DEFAULT
+from foretext.model.trie import counts_of, run_starts
+from foretext.model.vocabulary import FIRST_WORD
+
+_LUCK = 0.8  # an n-gram seen c times is expected about c - 0.8 times in as much new text
+_WORD_GAIN = 8.0  # a missing word cannot even be completed; this many nats is the price put on that
+
+
+class Table(NamedTuple):
+    """One level, unpacked."""
+
+    parents: Array
+    suffixes: Array
+    raw: Array
+    adjusted: Array
+    lost: Array
+    gain: Array  # the log likelihood of new text that would be lost with this n-gram alone
+
+
+def tables_of(model: Model) -> list[Table]:
+    """Levels 0 and up."""
+    nothing = np.zeros(1, np.int64)
+    tables = [Table(nothing, nothing, counts_of(model.levels[0].raw, 0, 1), nothing, nothing, nothing)]
+    shorter = np.ones(1, np.float32)
+    for n, baked in enumerate(bake(model.with_method(DEFAULT)), 1):
+        level, size = model.levels[n], len(model.levels[n].words)
+        starts = run_starts(model.levels[n - 1].links)
+        starts[0] = 0
+        parents = np.repeat(np.arange(len(starts) - 1, dtype=baked.suffixes.dtype), np.diff(starts))
+        raw, adjusted = counts_of(level.raw, 0, size), counts_of(level.adjusted, 0, size)
+        lost = counts_of(level.lost, 0, size) if len(level.lost.codes) else np.zeros(size, np.int64)
+        if n == 1:
+            nats = np.full(size, _WORD_GAIN, np.float32)
+        else:
+            # Pruned, its count would join the backoff weight, and its probability would fall to this share.
+            weights = (
+                baked.weights[parents] + adjusted.astype(np.float32) / baked.denominators.astype(np.float32)[parents]
+            )
+            share = weights * shorter[baked.suffixes] / baked.probabilities
+            nats = share - 1 - np.log(share)  # relative entropy, with what the other words gain
+        gain = np.maximum((raw - _LUCK).astype(np.float32) * nats, 1e-12)
+        tables.append(Table(parents, baked.suffixes, raw, adjusted, lost, gain))
+        shorter = baked.probabilities
+    return tables
+
+
+def worth_of(model: Model, tables: list[Table], words: int, best: int | None, word_bytes: Array) -> list[Array]:
+    """For orders 1 and up: 0 for an n-gram that must go, and never more than its prefix's or its suffix's worth."""
+    worth = [table.gain.copy() for table in tables[1:]]
+    worth[0] *= 8 / word_bytes  # a word takes more room than an n-gram
+    worth[0][[*range(FIRST_WORD), model.vocabulary.unknown]] = np.inf
+    allowed = np.zeros(len(worth[0]), bool)
+    allowed[np.argsort(-worth[0], kind="stable")[:words]] = True
+    worth[0] *= allowed
+    is_word = np.array(list(map(model.reading.is_word, model.vocabulary.keys())) if best else [])
+    for n in range(2, len(tables)):
+        allowed = allowed[tables[n].parents] & allowed[tables[n].suffixes]
+        worth[n - 1] *= allowed
+        if best:
+            worth[n - 1] *= _among_best(tables[n], is_word[model.levels[n].words], best)
+    for n in range(len(tables) - 1, 1, -1):
+        np.maximum.at(worth[n - 2], tables[n].parents, worth[n - 1])
+        np.maximum.at(worth[n - 2], tables[n].suffixes, worth[n - 1])
+    return worth
+
+
+def _among_best(table: Table, is_word: Array, best: int) -> Array:
+    ranked = np.lexsort((-table.raw * is_word, table.parents))
+    among = np.zeros(len(ranked), bool)
+    among[ranked] = np.arange(len(ranked)) - table.parents.searchsorted(table.parents) < best
+    result: Array = among & is_word
+    return result

@@ -1,0 +1,59 @@
+"""Choose a command, and turn failures into short messages."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from foretext.errors import ForetextError
+
+# name: the module whose `define_NAME(parser)` sets up the command, and a summary
+_COMMANDS = {
+    "app": ("app", "write with suggestions in a web app, which also serves the HTTP API"),
+    "predict": ("query", "the word after a phrase"),
+    "suggest": ("query", "complete the word in progress, or else give the next word"),
+    "phrases": ("query", "suggestions of several words"),
+    "train": ("train", "make a model from text"),
+    "evaluate": ("evaluate", "measure models on text"),
+    "explore": ("explore", "write a report on a corpus"),
+    "convert": ("models", "convert a model to or from ARPA"),
+    "info": ("models", "verify a model and show how it was made"),
+    "profile": ("profile", "manage what foretext has learned from your writing"),
+    "api": ("api", "serve the HTTP API alone"),
+    "lsp": ("lsp", "serve suggestions to an editor"),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(prog="foretext", description="Next-word prediction.", allow_abbrev=False)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module, summary) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
+        if arguments and name == arguments[0]:
+            getattr(import_module(f"foretext.cli.{module}"), f"define_{name}")(command)
+    options = parser.parse_args(arguments or ["--help"])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed then too
+    try:
+        options.run(options)
+        sys.stdout.flush()
+    except ForetextError as error:
+        return _fail(str(error), 1)
+    except MemoryError:
+        return _fail("Out of memory. Close other programs, or give a smaller input or a lower --memory.", 1)
+    except KeyboardInterrupt:
+        return _fail("Interrupted. No file was left half written.", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 141
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"foretext: {message}", file=sys.stderr)
+    return status

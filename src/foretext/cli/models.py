@@ -1,0 +1,69 @@
+"""foretext info and convert."""
+
+import argparse
+import json
+
+from foretext.cli.options import METHOD_HELP
+from foretext.errors import ForetextError
+from foretext.model.model import open_model
+from foretext.sizes import show_size
+
+
+def is_arpa(path: str) -> bool:
+    return path.lower().endswith((".arpa", ".arpa.gz"))
+
+
+def define_info(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", nargs="?", metavar="MODEL", help="default: the embedded English model")
+    parser.add_argument("--json", action="store_true")
+    parser.set_defaults(run=_info)
+
+
+def define_convert(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="IN", help="a model, or ARPA if it ends in .arpa or .arpa.gz")
+    parser.add_argument("target", metavar="OUT", help="the same")
+    parser.add_argument("--method", help=METHOD_HELP)
+    parser.set_defaults(run=_convert)
+
+
+def _info(options: argparse.Namespace) -> None:
+    card = open_model(options.model).info()
+    if options.json:
+        print(json.dumps(card, ensure_ascii=False))
+        return
+    flags = (
+        f"--{name.replace('_', '-')}" + ("" if value is True else f" {_listed(value)}")
+        for name, value in card["options"].items()
+    )
+    rows = {
+        "file": f"{show_size(card['bytes'])}, format {card['format']}, checksum verified",
+        "method": card["method"],
+        "order": card["order"],
+        "n-grams": f"{sum(card['ngrams']):,} = " + " + ".join(f"{each:,}" for each in card["ngrams"]),
+        "sources": ", ".join(card["sources"]),
+        "text": f"{card['tokens']:,} tokens in {card['lines']:,} lines" if card["tokens"] else "not recorded",
+        "options": " ".join(flags) or "none",
+    }
+    for label, value in rows.items():
+        print(f"{label:<8} " + "".join(each if each.isprintable() else "?" for each in str(value)))
+
+
+def _listed(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _convert(options: argparse.Namespace) -> None:
+    if is_arpa(options.source):
+        from foretext.arpa.read import read_arpa
+
+        if options.method:
+            raise ForetextError("ARPA has no counts to smooth again. Leave out --method.")
+        model = read_arpa(options.source, None if is_arpa(options.target) else options.target)
+    else:
+        model = open_model(options.source, method=options.method)
+        if not is_arpa(options.target):
+            model.save(options.target)
+    if is_arpa(options.target):
+        from foretext.arpa.write import write_arpa
+
+        write_arpa(model, options.target)

@@ -1,0 +1,87 @@
+"""foretext profile."""
+
+import argparse
+import os
+
+from foretext.atomic import replacing
+from foretext.cli.options import add_input_options, chosen
+from foretext.errors import ForetextError
+from foretext.predict.location import default_profile
+from foretext.predict.profile import Profile
+from foretext.predict.profile.exchange import export_profile, import_profile
+from foretext.text.corpus import Corpus, InputOptions
+from foretext.text.decoding import passages
+from foretext.text.sources import find_sources
+
+_STATES = {"on": "on", "pause": "paused", "off": "off"}
+
+
+def define_profile(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", metavar="FILE", help="default: your own, in the platform's data folder")
+    parser.set_defaults(run=_run, action="status")
+    actions = parser.add_subparsers(title="actions", dest="action", metavar="ACTION")
+
+    def action(name: str, summary: str) -> argparse.ArgumentParser:
+        one = actions.add_parser(name, help=summary)
+        one.add_argument("--profile", metavar="FILE", default=argparse.SUPPRESS)
+        return one
+
+    action("status", "where the profile is, and whether it is on")
+    action("on", "learn from what you write, and use it")
+    action("pause", "use what is learned, but learn no more")
+    action("off", "neither learn nor use; nothing is deleted")
+    add_input_options(action("learn", "learn from documents; a line already given is not learned again"))
+    action("list", "the learned, blocked and allowed words").add_argument("prefix", nargs="?", default="")
+    action("forget", "remove words from the profile and the disk").add_argument("words", nargs="+", metavar="WORD")
+    action("block", "never offer these words").add_argument("words", nargs="+", metavar="WORD")
+    action("allow", "offer these words, even if blocked or offensive").add_argument("words", nargs="+", metavar="WORD")
+    action("export", "write the profile as JSON").add_argument("file", metavar="FILE")
+    action("import", "merge an export into the profile").add_argument("file", metavar="FILE")
+    action("erase", "remove everything").add_argument("--yes", action="store_true", help="confirm")
+
+
+def _run(options: argparse.Namespace) -> None:
+    path, action = options.profile or default_profile(), options.action or "status"
+    new = not os.path.exists(path)
+    if new and action not in ("on", "block", "allow"):
+        if action in ("status", "off", "erase"):
+            print(f"The profile is off, and nothing is stored at {path}.")
+            return
+        named = f" --profile {path}" if options.profile else ""
+        raise ForetextError(f"There is no profile yet. Switch it on first: foretext profile on{named}")
+    profile = Profile(path)
+    try:
+        if new or action in _STATES:  # blocking a word does not switch learning on
+            profile.switch(_STATES.get(action, "off"))
+        _act(profile, action, options)
+    finally:
+        profile.close()
+
+
+def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
+    if action in ("forget", "block", "allow"):
+        for word in options.words:
+            getattr(profile, action)(word)
+    elif action == "learn":
+        corpus = Corpus(options.files, InputOptions(**chosen(options, InputOptions)))
+        for source in corpus.sources:
+            print(f"{source.name}: learned {profile.learn_document(corpus.lines(source)):,} words")
+    elif action == "list":
+        for word, uses in profile.words(prefix=options.prefix):
+            print(f"{word}\t{uses}")
+        for word, allowed in profile.rules().items():
+            print(f"{word}\t{'allowed' if allowed else 'blocked'}")
+    elif action == "export":
+        if os.path.realpath(options.file) == os.path.realpath(profile.path):
+            raise ForetextError(f"{options.file} is the profile itself. Export to another name.")
+        with replacing(options.file, private=True) as file:
+            file.write(export_profile(profile))
+    elif action == "import":
+        source = find_sources(options.file)[0]
+        print(f"Gained {import_profile(profile, passages(source), source.name):,} uses of words.")
+    elif action == "erase":
+        if not options.yes:
+            raise ForetextError("This removes all learned, blocked and allowed words for good. Add --yes to confirm.")
+        profile.erase()
+    else:
+        print(f"The profile at {profile.path} is {profile.state}, and holds {len(profile.words()):,} words.")

@@ -1,0 +1,69 @@
+"""foretext train."""
+
+import argparse
+import os
+import sys
+import time
+
+import foretext
+from foretext.build.options import TrainOptions
+from foretext.cli.models import is_arpa
+from foretext.cli.options import METHOD_HELP, add_input_options, add_reading_options, chosen
+from foretext.sizes import show_size
+
+
+def define_train(parser: argparse.ArgumentParser) -> None:
+    parser.argument_default = argparse.SUPPRESS
+    parser.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help="the model; ARPA if it ends in .arpa[.gz]"
+    )
+    parser.add_argument("--order", type=int, metavar="N", help="the longest n-gram, 1 to 6; default: 5")
+    parser.add_argument("--method", help=METHOD_HELP)
+    parser.add_argument("--quiet", action="store_true", default=False, help="print nothing but errors")
+    add_input_options(parser)
+    add_reading_options(parser)
+    add = parser.add_argument_group("held-out text").add_argument
+    add("--held-out", metavar="FILE", help="write some lines here, and do not train on them")
+    add("--held-out-share", type=float, metavar="SHARE", help="default: 0.1")
+    add = parser.add_argument_group("vocabulary").add_argument
+    add("--stop-words", metavar="LIST", help="remove these words: english, or a file")
+    add("--vocabulary-size", type=int, metavar="N", help="keep the N commonest tokens; the rest become <unk>")
+    add("--vocabulary-coverage", type=float, metavar="SHARE", help="keep the fewest that cover this share of the text")
+    add("--dictionary", metavar="FILE", help="keep only the words in this file")
+    add = parser.add_argument_group("pruning (none unless asked)").add_argument
+    add("--min-count", type=counts, metavar="N[,N...]", help="the least count of an n-gram, for orders 2, 3 and so on")
+    add("--min-lines", type=int, metavar="N", help="the least number of lines that a word or an n-gram occurs in")
+    add("--drop-unknown", action="store_true", help="drop n-grams that hold a word outside the vocabulary")
+    add("--best", type=int, metavar="N", help="keep each context's N best words; for longest-match")
+    add("--max-size", metavar="SIZE", help="keep what contributes most, up to a size such as 17MB")
+    add("--quantize", action="store_true", help="store an n-gram's counts in one byte")
+    add = parser.add_argument_group("word classes").add_argument
+    add("--class-passes", type=int, metavar="N", help="also train a word-class predictor, in N slow passes")
+    add("--favor", metavar="FILE", help="text that the class predictor sees more often")
+    add = parser.add_argument_group("resources").add_argument
+    add("--memory", metavar="SIZE", help="stay under this, as in 2GB; default: 80%% of what is available")
+    add("--scratch", metavar="FOLDER", help="for temporary files; default: beside the model")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, whose workers share the scratch folder")
+    parser.set_defaults(run=_run)
+
+
+def counts(text: str) -> list[int]:
+    return [int(each) for each in text.split(",")]
+
+
+def _run(options: argparse.Namespace) -> None:
+    began = time.perf_counter()
+    choices = chosen(options, TrainOptions) | {"progress": not options.quiet and sys.stderr.isatty()}
+    if is_arpa(options.output):
+        from foretext.arpa.write import train_arpa
+
+        model = train_arpa(options.files, **choices)
+    else:
+        model = foretext.train(options.files, **choices)
+    if not options.quiet:
+        grams = sum(len(level.words) for level in model.levels[1:])
+        print(
+            f"Wrote {options.output}: {grams:,} n-grams from {model.container.header['tokens']:,} tokens, "
+            f"{show_size(os.path.getsize(options.output))}, in {time.perf_counter() - began:.1f} s.",
+            file=sys.stderr,
+        )

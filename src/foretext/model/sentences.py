@@ -1,0 +1,38 @@
+"""Score one sentence, and sample one, with the rows that queries use."""
+
+from math import log10
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from foretext.model.vocabulary import END, START, UNKNOWN
+
+if TYPE_CHECKING:
+    from foretext.model.model import Model
+
+
+def score(model: "Model", sentence: str) -> float:
+    total = 0.0
+    context: tuple[int, ...] = (START,)
+    for word in (*model.reader.ids(model.reader.words(sentence)), END):
+        if word != END or len(context) > 1 or not total:  # an empty sentence counts only if it is the whole line
+            probability = model.distribution(context).probabilities(np.array([word], model.levels[1].words.dtype))
+            total += log10(max(probability[0], 1e-99))
+        context = (START,) if word == END else (*context[-model.order :], word)
+    return total
+
+
+def sample(model: "Model", text: str, words: int, seed: int) -> str:
+    chance = np.random.default_rng(seed)
+    context = (START, *model.reader.ids(model.reader.words(text.rpartition("\n")[2])))
+    for _ in range(words):
+        probabilities = model.distribution(context).probabilities(model.levels[1].words)
+        probabilities[[START, UNKNOWN, model.vocabulary.unknown]] = 0
+        word = int(chance.choice(len(probabilities), p=probabilities / probabilities.sum()))
+        if word == END:
+            break
+        form = model.vocabulary.form(word)
+        tight = not text or text[-1].isspace() or (form[0] in ".,;:!?)" and not model.reading.pretokenized)
+        text += form if tight else f" {form}"
+        context = (*context[-model.order :], word)
+    return text

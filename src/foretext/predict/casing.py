@@ -1,0 +1,54 @@
+"""Give a suggestion the capitals that its place and the typed letters call for."""
+
+from typing import NamedTuple
+
+from foretext.text.reading import Reading
+from foretext.text.tokens import SENTENCE_END, straighten, upper
+
+_OPENERS = "\"'([{¿¡*_#>•- "
+
+
+class Casing(NamedTuple):
+    typed: str
+    shouting: bool
+    opening: bool  # at a sentence's start
+    turkic: bool
+
+    def apply(self, form: str) -> str:
+        typed = self.typed
+        if self.shouting and not (len(typed) > 1 and form.startswith(typed)):  # "DV" still offers "DVDs"
+            return upper(form, self.turkic)
+        if not typed:
+            plain = self.opening and form[1:] == form[1:].lower()  # "iPhone" keeps its shape
+            return upper(form[0], self.turkic) + form[1:] if plain else form
+        if typed.islower():
+            return form
+        letters = (
+            upper(mine, self.turkic) if theirs.isupper() else mine for mine, theirs in zip(form, typed, strict=False)
+        )
+        return "".join(letters) + form[len(typed) :]
+
+
+def casing_for(line: str, typed: str, reading: Reading) -> Casing:
+    """`line` is the text before the word in progress, back to the line's start."""
+    if reading.pretokenized or (typed and typed.islower()):
+        return Casing("", False, False, False)
+    last = line[-80:].split()[-3:]
+    shouting = (len(typed) > 1 and typed.isupper()) or (bool(last) and last[-1].isupper() and _shouts(last, typed))
+    opening = not typed and not reading.lowercase and starts_sentence(line)
+    return Casing(typed, shouting, opening, reading.turkic)
+
+
+def starts_sentence(line: str) -> bool:
+    if line[-2:-1].isalpha() and line[-1] == " ":
+        return False
+    end = straighten(line[-40:]).rstrip().rstrip(_OPENERS) + " "
+    return end == " " or any(match.end() == len(end) - 1 for match in SENTENCE_END.finditer(end))
+
+
+def _shouts(last: list[str], typed: str) -> bool:
+    """Whether the last chunks, of which the very last is in capitals, are more than "I" or an acronym in a sentence."""
+    capitals = sum(map(str.isalpha, last[-1]))
+    if len(last) == 1:
+        return capitals > (1 if typed.isupper() else 3) and typed == typed.upper()
+    return last[-2].isupper() and capitals + sum(map(str.isalpha, last[-2])) > 2 and typed == typed.upper()

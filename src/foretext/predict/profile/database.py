@@ -1,0 +1,112 @@
+"""The profile's file: its schema, its permissions, and transactions that survive a crash."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from foretext.errors import ForetextError
+
+VERSION = 1
+_APPLICATION = 0x46545854  # "FTXT"
+_PATIENCE = 60.0  # seconds to wait for another process
+_SCHEMA = (
+    # How often `word` followed `first second`, where a shorter context has '' in front. Word '' holds the total.
+    """CREATE TABLE grams (second TEXT, first TEXT, word TEXT, count INTEGER NOT NULL,
+       PRIMARY KEY (second, first, word)) WITHOUT ROWID""",
+    "CREATE INDEX by_count ON grams (second, first, count DESC) WHERE first = ''",
+    "CREATE TABLE forms (word TEXT PRIMARY KEY, form TEXT NOT NULL) WITHOUT ROWID",
+    "CREATE TABLE rules (word TEXT PRIMARY KEY, allowed INTEGER NOT NULL) WITHOUT ROWID",
+    # Hashes of what drafts and documents have already given
+    "CREATE TABLE seen (digest BLOB PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+    f"PRAGMA application_id = {_APPLICATION}",
+    f"PRAGMA user_version = {VERSION}",
+)
+
+
+class Database:
+    """Reads have their own connection, so that suggestions never wait for learning."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._write_lock, self._read_lock = threading.Lock(), threading.Lock()
+        try:
+            os.makedirs(os.path.dirname(os.path.abspath(path)), 0o700, exist_ok=True)
+            if not os.path.exists(path):  # closing a descriptor of an open database would drop SQLite's locks on it
+                os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
+            self._writer, self._reader = self._connect(), self._connect()
+            self._prepare()
+        except (OSError, sqlite3.Error) as error:
+            raise self._failure(error) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, _PATIENCE, isolation_level=None, check_same_thread=False)
+        connection.executescript(
+            "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY"
+        )
+        return connection
+
+    def _prepare(self) -> None:
+        if not self._is_ready():
+            os.chmod(self.path, 0o600)
+            with self.writing() as connection:
+                if not self._is_ready():  # another process may have won the race
+                    for statement in _SCHEMA:
+                        connection.execute(statement)
+        if os.stat(self.path).st_mode & 0o077:
+            os.chmod(self.path, 0o600)
+        deadline = time.monotonic() + _PATIENCE
+        while True:  # SQLite does not wait for the lock that this change takes
+            try:
+                self._writer.execute("PRAGMA journal_mode = WAL").fetchall()
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def _is_ready(self) -> bool:
+        application, version, tables = self._writer.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        ).fetchall()[0]
+        if application != _APPLICATION and (application or tables):
+            raise ForetextError(f"{self.path} is another program's database. Choose a different path for the profile.")
+        if version > VERSION:
+            raise ForetextError(f"The profile {self.path} has format {version}, which is newer. Upgrade foretext.")
+        return bool(tables)
+
+    def _failure(self, error: Exception) -> ForetextError:
+        return ForetextError(
+            f"Cannot use the profile {self.path}: {getattr(error, 'strerror', None) or error}. "
+            "Check that it is a foretext profile, in a folder of yours with room."
+        )
+
+    def read(self, sql: str, *values: object) -> list[Any]:
+        try:
+            with self._read_lock:
+                return self._reader.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
+
+    @contextmanager
+    def writing(self, *, scrub: bool = False) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on disk when the block ends. With `scrub`, no trace of deleted rows stays in any file."""
+        try:
+            with self._write_lock:
+                with self._writer:
+                    self._writer.execute("BEGIN IMMEDIATE")
+                    yield self._writer
+                if scrub:
+                    self._writer.execute("VACUUM")
+                    if self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
+                        raise ForetextError("Another program is holding the profile open. Close it, and try again.")
+        except sqlite3.Error as error:
+            raise self._failure(error) from error
+
+    def close(self) -> None:
+        self._reader.close()
+        self._writer.close()
