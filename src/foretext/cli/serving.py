@@ -1,0 +1,48 @@
+"""The options that `foretext app` and `foretext api` share, and the steps that both take.
+
+add_server_options(parser)
+...
+exposure = exposure_of(options)
+with listen(exposure, options.port) as listener:
+    announce(listener, exposure)
+    run(lambda: site(predictor, exposure, app), listener)
+"""
+
+import argparse
+import socket
+from typing import TYPE_CHECKING
+
+from foretext.errors import ForetextError
+
+if TYPE_CHECKING:
+    from foretext.serve.guard import Exposure
+
+
+def add_server_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("server")
+    group.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes any free port")
+    group.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="default: 127.0.0.1, this machine alone")
+    group.add_argument(
+        "--allow-host", action="append", default=[], metavar="NAME", help="a public name of this server; repeatable"
+    )
+    group.add_argument(
+        "--allow-origin", action="append", default=[], metavar="ORIGIN", help="a site that may call /api; repeatable"
+    )
+
+
+def exposure_of(options: argparse.Namespace) -> "Exposure":
+    """What the server options ask for. A public one with --profile is refused, before the profile is opened."""
+    from foretext.serve.guard import Exposure
+
+    exposure = Exposure(options.host, tuple(options.allow_host), tuple(options.allow_origin))
+    if exposure.public and getattr(options, "profile", None):
+        raise ForetextError("With --host or --allow-host, visitors would see your profile. Leave out --profile.")
+    return exposure
+
+
+def announce(listener: socket.socket, exposure: "Exposure", path: str = "") -> None:
+    """Print the server's address, as the last word of the first line of standard output."""
+    from foretext.serve.server import url_of
+
+    print(f"foretext is at {url_of(listener)}{path}")
+    print("Others can reach it, so it uses no profile. " * exposure.public + "Press Ctrl-C to stop.", flush=True)
