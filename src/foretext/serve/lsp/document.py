@@ -1,0 +1,51 @@
+"""An editor's document, as a list of lines.
+
+pygls's own class is not used: it also ends lines at form feed and U+2028, which editors do not, and it copies the
+whole text at every key press.
+"""
+
+import re
+
+from lsprotocol.types import Position, TextDocumentContentChangeEvent, TextDocumentContentChangePartial
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}  # and bytes in a unit
+
+
+class Document:
+    """Positions count units of `encoding`; columns count code points."""
+
+    def __init__(self, text: str, encoding: str) -> None:
+        self.lines = _LINE_END.split(text)
+        self._codec, self._width = _CODECS[encoding]
+
+    def apply(self, change: TextDocumentContentChangeEvent) -> None:
+        if isinstance(change, TextDocumentContentChangePartial):
+            (first, start), (last, end) = self.locate(change.range.start), self.locate(change.range.end)
+            new = _LINE_END.split(change.text)
+            new[0] = self.lines[first][:start] + new[0]
+            new[-1] += self.lines[last][end:]
+            self.lines[first : last + 1] = new
+        else:
+            self.lines = _LINE_END.split(change.text)
+
+    def locate(self, position: Position) -> tuple[int, int]:
+        """The row and column. A position past the end of its line, or of the text, means that end."""
+        if position.line >= len(self.lines):
+            return len(self.lines) - 1, len(self.lines[-1])
+        line = self.lines[position.line]
+        if line.isascii():
+            return position.line, min(position.character, len(line))
+        before = self._encode(line[: position.character])[: position.character * self._width]
+        return position.line, len(before.decode(self._codec, "ignore"))
+
+    def nearest(self, position: Position) -> Position:
+        """The position itself, if it is in the text and between two characters."""
+        row, column = self.locate(position)
+        return Position(row, self.units(self.lines[row][:column]))
+
+    def units(self, text: str) -> int:
+        return len(self._encode(text)) // self._width
+
+    def _encode(self, text: str) -> bytes:
+        return text.encode(self._codec, "replace")  # half of a surrogate pair becomes one unit
