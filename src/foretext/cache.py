@@ -1,6 +1,6 @@
 """The memory cap that every query cache shares."""
 
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
 
 K = TypeVar("K")
@@ -15,7 +15,7 @@ class Cache(dict[K, V]):
     A read is a plain dict look-up, which is atomic, so threads need no lock.
     """
 
-    _all: "WeakValueDictionary[int, Cache[Any, Any]]" = WeakValueDictionary()
+    _all: ClassVar["WeakValueDictionary[int, Cache[Any, Any]]"] = WeakValueDictionary()
     _used = 0
 
     def __init__(self) -> None:

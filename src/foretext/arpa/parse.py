@@ -26,7 +26,7 @@ class Parsed(NamedTuple):
     problem: str  # what is wrong with the line after those, if anything
 
 
-def parse(text: bytes | memoryview, order: int, words: Table) -> Parsed:
+def parse(text: bytes, order: int, words: Table) -> Parsed:
     rows = np.empty((len(text) // (2 * order + 2) + 1, order + 3), np.uint32)  # pages never written cost nothing
     count, lines, problem = _parse(padded(text), len(text), order, words, rows, rows.view(np.float32))
     return Parsed(rows[:count], lines, PROBLEMS[problem])

@@ -109,7 +109,7 @@ def _put_number(text: Array, at: int, value: float) -> int:
     text[at] = 45
     at += not value > 0
     text[at] = 48 + whole // 10
-    at += whole >= 10
+    at += int(whole >= 10)
     digits = _PAIRS[fraction // 10_000] | _PAIRS[fraction // 100 % 100] << 16 | _PAIRS[fraction % 100] << 32
     store8(text, at, np.uint64(48 + whole % 10 | 46 << 8) | digits << np.uint64(16))
     return at + 8

@@ -20,7 +20,7 @@ def quantized_columns(order: int, counts: dict[str, Array]) -> dict[str, Array]:
     code_of[distinct] = nearest
     codes = np.full(len(wide), WIDE, np.uint8)
     codes[~wide] = code_of[cells]
-    columns = {f"{order}.codes": codes, f"{order}.wide_at": np.flatnonzero(wide)}
+    columns: dict[str, Array] = {f"{order}.codes": codes, f"{order}.wide_at": np.flatnonzero(wide)}
     for (name, values), entries in zip(counts.items(), book.T, strict=True):
         columns[f"{order}.{name}.book"] = np.pad(entries, (0, 256 - len(entries))).astype(np.uint8)
         columns[f"{order}.{name}.wide"] = values[wide]

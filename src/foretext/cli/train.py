@@ -53,7 +53,8 @@ def counts(text: str) -> list[int]:
 
 def _run(options: argparse.Namespace) -> None:
     began = time.perf_counter()
-    choices = chosen(options, TrainOptions) | {"progress": not options.quiet and sys.stderr.isatty()}
+    choices = chosen(options, TrainOptions)
+    choices["progress"] = not options.quiet and sys.stderr.isatty()
     if is_arpa(options.output):
         from foretext.arpa.write import train_arpa
 

@@ -63,7 +63,7 @@ def _bake(order: Order, shorter: Order, above: Baked, baked: Baked, first: int, 
         low, high = run_of(shorter.contexts, near)
         prefetch(shorter.grams.words, (low + high) >> 1)
         prefetch(above.probabilities, (low + high) >> 1)
-        suffix = np.int64(above.suffixes[context])
+        suffix = int(above.suffixes[context])
         covering = above.denominators[suffix] if order.smoother.rule == KATZ else 1.0
         denominator, weight = weights_of(order, context, shorter, suffix, covering)
         baked.denominators[context], baked.weights[context] = denominator, weight

@@ -26,15 +26,6 @@ _GROUP = 128
 _NEAR = 16  # a search this short stays within a cache line or two
 
 
-class Scored(NamedTuple):
-    """Some lines' tokens. Each sentence's </s> counts as one, and its <s> does not."""
-
-    lines: Array  # the log10 probability of each line
-    tokens: int
-    unknown: int
-    unknown_total: float  # the log10 probability of the unknown tokens alone
-
-
 class _State(NamedTuple):
     """For each token, after one order."""
 
@@ -55,19 +46,23 @@ class BulkScorer:
     def score_lines(self, lines: Iterable[str]) -> Array:
         if isinstance(lines, str):
             raise ForetextError("score_many takes a list of lines. For one line, call score.")
-        return np.concatenate([np.zeros(0), *(each.lines for each in self.score(_passages(iter(lines))))])
+        return np.concatenate([np.zeros(0), *(each[0] for each in self.score(_passages(iter(lines))))])
 
-    def score(self, passages: Iterable[str], *, keep_empty: bool = True) -> Iterator[Scored]:
-        return thread_map(lambda block: self._score_block(block, keep_empty), blocks(passages, _BLOCK))
+    def score(self, passages: Iterable[str]) -> Iterator[Array]:
+        """Arrays with a column for each line: its log10 probability, its tokens, and the same of its unknown tokens.
 
-    def _score_block(self, block: bytes, keep_empty: bool) -> Scored:
-        tokens, line_ends = self._encoder.sentences(block, UNKNOWN, keep_empty=keep_empty)
-        unknown = np.flatnonzero(tokens == UNKNOWN)
+        Each sentence's </s> counts as a token, and its <s> does not.
+        """
+        return thread_map(self._score_block, blocks(passages, _BLOCK))
+
+    def _score_block(self, block: bytes) -> Array:
+        tokens, line_ends = self._encoder.sentences(block, UNKNOWN, keep_empty=True)
+        unknown = tokens == UNKNOWN
         tokens[unknown] = self._unknown
-        logs = np.log10(self.probabilities(tokens))
-        totals = np.append(0, logs.cumsum())[line_ends]
-        count = int(np.count_nonzero(tokens != START))
-        return Scored(np.diff(totals, prepend=0), count, len(unknown), float(logs[unknown].sum()))
+        logs, starts = np.log10(self.probabilities(tokens)), np.append(0, line_ends[:-1])
+        return np.array(
+            [np.add.reduceat(each, starts, dtype=float) for each in (logs, tokens != START, logs * unknown, unknown)]
+        )
 
     def probabilities(self, tokens: Array) -> Array:
         """P(each token | those before it in its sentence), and 1 for <s>."""

@@ -12,6 +12,8 @@ from foretext.model.trie import ABSENT, Level, Links, children, context_total, c
 for _function in (blend, children, context_total, count_at, discounted, find, weigh):
     step(_function)
 
+__all__ = ["Order", "find", "links_ascend", "orders_of", "run_of", "term_of", "weights_of"]
+
 LN10 = float(np.log(10))
 MEMO_SHIFT = 4
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any
 
+import numpy as np
+
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
 from foretext.errors import ForetextError
@@ -147,7 +149,7 @@ class Model:
         """How often each word occurs; for an imported model, in proportion."""
         if self.imported:
             return self.rows.chain(())[0].terms * 1e9
-        return counts_of(self.levels[1].raw, 0, self.vocabulary.size)
+        return np.append(0, counts_of(self.levels[1].raw, 1, self.vocabulary.size))  # <s> is no word
 
     @cached_property
     def classes(self) -> ClassModel | None:

@@ -5,7 +5,7 @@
 An interpolated method adds the second part for every word; the others add it only where the first is absent.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -73,7 +73,7 @@ class Smoother(NamedTuple):
     words: int  # V: the vocabulary with <unk> and </s>, without <s>
 
 
-def smoother(method: Method, order: int, tallies: dict[str, Sequence[int]], words: int) -> Smoother:
+def smoother(method: Method, order: int, tallies: Mapping[str, Sequence[int]], words: int) -> Smoother:
     """`tallies` holds t, where t[k] n-grams of this order had count k, for 'raw' and 'adjusted' counts."""
     name, fixed = method
     rule, discounts, parameter = CONSTANT, [0.0], 0.0
@@ -104,8 +104,9 @@ def _three_discounts(t: Sequence[int]) -> list[float]:
 
 
 def _good_turing(t: Sequence[int]) -> list[float]:
-    """Katz: a count c up to K becomes (c* - c m) / (1 - m), where c* = (c + 1) t_(c+1) / t_c, m = (K + 1) t_(K+1) / t_1.
+    """Katz: a count c up to K becomes (c* - c m) / (1 - m).
 
+    Here c* = (c + 1) t_(c+1) / t_c, and m = (K + 1) t_(K+1) / t_1.
     Sparse tallies can put that outside (0, c]; K is then lowered, and at last a fixed 0.5 is used.
     """
     for top in range(KATZ_THRESHOLD, 1, -1):

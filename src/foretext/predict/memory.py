@@ -48,7 +48,7 @@ class OwnWords:
 
     def __init__(self, model: Model, weights: Weights) -> None:
         self._weights = weights
-        frequencies = model.word_counts / max(model.word_counts[FIRST_WORD - 1 :].sum(), 1)
+        frequencies = model.word_counts / max(model.word_counts.sum(), 1)
         self.frequencies = frequencies.data
         self._frequent = frozenset(
             [*range(FIRST_WORD), model.vocabulary.unknown, *np.flatnonzero(frequencies > _FREQUENT).tolist()]

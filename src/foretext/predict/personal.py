@@ -14,14 +14,10 @@ from foretext.predict.weights import Weights
 
 _LISTED = 32  # each context offers its most used words that fit the prefix, up to this many
 _COMMON = 1e-5  # a word this frequent in the model is no typo, so one use is enough
-_COLUMNS = """SELECT word, count, (SELECT count FROM grams WHERE second = '' AND first = '' AND word = g.word) FROM"""
-_BEST = {
-    # The partial index serves only a query that spells out its condition.
-    False: f"{_COLUMNS} (SELECT word, count FROM grams WHERE second = ? AND first = ? ORDER BY count DESC, word LIMIT ?) AS g",
-    True: f"{_COLUMNS} (SELECT word, count FROM grams INDEXED BY by_count WHERE second = ? AND first = '' AND first = ? ORDER BY count DESC, word LIMIT ?) AS g",
-}
-_FITTING = f"""{_COLUMNS} (SELECT word, count FROM grams WHERE second = ? AND first = ? AND word >= ? AND word < ?
-    ORDER BY +count DESC, word LIMIT ?) AS g"""
+_ROWS = """SELECT word, count, (SELECT count FROM grams WHERE second = '' AND first = '' AND word = best.word)
+    FROM (SELECT word, count FROM grams WHERE second = ? AND first = ? {} DESC, word LIMIT {}) AS best"""
+_BEST = _ROWS.format("ORDER BY count", _LISTED + 1)
+_FITTING = _ROWS.format("AND word >= ? AND word < ? ORDER BY +count", _LISTED)  # the + keeps SQLite off by_count
 
 
 class _Tally(NamedTuple):
@@ -78,12 +74,12 @@ class Personal:
         return rule_key(key).encode(errors="replace").decode() if self._model.reading.pretokenized else key
 
     def _best(self, view: _View, second: str, first: str) -> _Tally:
-        rows = self._read(_BEST[not first], second, first, _LISTED + 1)  # the context's total comes first
+        rows = self._read(_BEST, second, first)  # the context's total comes first
         tally = _Tally(self._counts(rows[1:]), rows[0][1] if rows else 0, len(rows) <= _LISTED)
         return view.tallies.keep((second, first, ""), tally, 500 + 80 * len(rows))
 
     def _fitting(self, view: _View, second: str, first: str, prefix: str, best: _Tally) -> _Tally:
-        rows = self._read(_FITTING, second, first, prefix, prefix + "\U0010ffff", _LISTED)
+        rows = self._read(_FITTING, second, first, prefix, prefix + "\U0010ffff")
         return view.tallies.keep(
             (second, first, prefix), best._replace(counts=self._counts(rows)), 500 + 80 * len(rows)
         )

@@ -175,7 +175,7 @@ class Predictor:
     def _novel_form(self, query: Query, key: str) -> str:
         """How to write a word that the model lacks."""
         form = self._queries.written(query, key) or (self._personal.form(key) if self._personal else "")
-        return form or (self.neural.form(key) if self.neural else "") or key
+        return form or (self.neural.form(key) if self.neural else key)
 
 
 def _check(text: str, k: int) -> None:

@@ -22,3 +22,8 @@ class Weights(NamedTuple):
     own_dilution: float = 200  # a repeat means less after a common word: `half` grows by this x its frequency
     # The writer's profile, likewise
     profile: tuple[Trust, ...] = (Trust(0.15, 3000), Trust(0.3, 30), Trust(0.3, 5))
+
+
+# The neural model's share against the n-grams and classes, after up to this many tokens of text, and after more
+NEURAL_STEPS = (0, 1, 3, 7, 15)
+NEURAL = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8)

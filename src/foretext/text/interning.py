@@ -89,7 +89,7 @@ def chunk_end(data: Array, position: int) -> int:
     while True:
         eight = load8(data, position)
         low = (eight - _ONES * np.uint64(33)) & ~eight & (_ONES << np.uint64(7))  # marks the first byte under 33
-        position += trailing_zeros(low) >> 3
+        position += int(trailing_zeros(low) >> 3)
         if low:
             if is_space(data[position]):
                 return position

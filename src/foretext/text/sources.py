@@ -18,7 +18,14 @@ from foretext.atomic import StrPath
 from foretext.errors import ForetextError
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_READ_ERRORS = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_READ_ERRORS: tuple[type[Exception], ...] = (
+    OSError,
+    EOFError,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 Paths = StrPath | Iterable[StrPath]
 
 
@@ -67,7 +74,8 @@ def _reading(name: str) -> Iterator[None]:
 def find_sources(paths: Paths, members: Sequence[str] = ()) -> list[Source]:
     """Every file behind `paths`, in a fixed order. `members` are glob patterns that choose within a zip."""
     sources: list[Source] = []
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    for path in [os.fspath(each) for each in given]:
         if os.path.isdir(path):
             inside = sorted(each for each in Path(path).rglob("*") if each.is_file())
             files = [Source(str(each), named=False) for each in inside if not _hidden(each.relative_to(path))]

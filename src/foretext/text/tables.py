@@ -75,8 +75,9 @@ def _header(head: str, kind: str, column: str | None, name: str) -> tuple[str, i
         if column and _places(row, column)
     ]
     if not found:
-        firsts = [next(filter(any, rows), []) for rows in tables.values()]
-        raise _no_column(name, column, max(firsts, key=len))
+        firsts = [next((row for row in rows if any(row)), []) for rows in tables.values()]
+        widest = max(firsts, key=len)
+        raise _no_column(name, column, widest)
     return min(found, key=lambda each: (len(tables[each[0]][each[1]]) == 1, each[1]))
 
 

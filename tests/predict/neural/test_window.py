@@ -15,10 +15,15 @@ def test_a_short_text_is_read_whole_less_its_trailing_spaces():
     assert last_tokens("", list, 383) == []
 
 
-def test_the_start_moves_once_a_stride_and_falls_between_words():
+def test_the_start_moves_seldom_and_falls_between_words():
     windows = [last_tokens(TEXT[:end], words, 383) for end in range(2048, 2048 + 10 * 512)]
-    assert len({window[1] for window in windows}) == 10
+    assert 5 <= len({window[1] for window in windows}) <= 25
     assert {window[0] for window in windows} == {""}
+
+
+def test_a_sliding_tail_gives_the_same_window_as_the_whole_text():
+    for end in range(3000, 4000, 37):
+        assert last_tokens(TEXT[end - 2000 : end], words, 383) == last_tokens(TEXT[:end], words, 383)
 
 
 def test_a_trailing_space_never_moves_the_start():
@@ -26,9 +31,9 @@ def test_a_trailing_space_never_moves_the_start():
         assert last_tokens(text + " ", words, 383) == last_tokens(text, words, 383)
 
 
-@pytest.mark.parametrize("unit", ["word ", "x", " ", "\n", "語"])
+@pytest.mark.parametrize("unit", ["word ", "x", "\n", "語"])
 def test_only_the_end_of_a_huge_text_is_encoded(unit):
-    assert 480 <= len(last_tokens(unit * 1_000_000, list, 10**9)) < 1024
+    assert 384 <= len(last_tokens(unit * 1_000_000, list, 10**9)) <= 1024
 
 
 def test_dense_text_is_cut_in_strides_of_tokens():

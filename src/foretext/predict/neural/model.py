@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,11 +66,15 @@ class TokenModel:
     def encode_batch(self, texts: Iterable[str]) -> list[list[int]]:
         return self._tokenizer.encode_batch(texts)
 
-    def window(self, text: str) -> list[int]:
-        """The tokens to predict from after `text`: a newline, then the end of the text, less trailing spaces.
+    def first_tokens(self, texts: Iterable[str]) -> NDArray[np.int32]:
+        """The token that each text starts with."""
+        rest, first = iter(texts), []
+        while batch := list(islice(rest, 4096)):
+            first += [tokens[0] if tokens else 0 for tokens in self.encode_batch(batch)]
+        return np.array(first, np.int32)
 
-        Pass all the text before the cursor. The cost does not grow with it, and its length keeps the start steady.
-        """
+    def window(self, text: str) -> list[int]:
+        """The tokens to predict from after `text`: a newline, then the end of the text, less trailing spaces."""
         return self._start + last_tokens(text, self.encode, WINDOW_TOKENS - len(self._start))
 
     def distribution(self, tokens: Sequence[int]) -> NDArray[np.float32]:

@@ -17,7 +17,7 @@ _SCHEMA = (
     # How often `word` followed `first second`, where a shorter context has '' in front. Word '' holds the total.
     """CREATE TABLE grams (second TEXT, first TEXT, word TEXT, count INTEGER NOT NULL,
        PRIMARY KEY (second, first, word)) WITHOUT ROWID""",
-    "CREATE INDEX by_count ON grams (second, first, count DESC) WHERE first = ''",
+    "CREATE INDEX by_count ON grams (second, first, count DESC)",
     "CREATE TABLE forms (word TEXT PRIMARY KEY, form TEXT NOT NULL) WITHOUT ROWID",
     "CREATE TABLE rules (word TEXT PRIMARY KEY, allowed INTEGER NOT NULL) WITHOUT ROWID",
     # Hashes of what drafts and documents have already given
@@ -45,9 +45,8 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, _PATIENCE, isolation_level=None, check_same_thread=False)
-        connection.executescript(
-            "PRAGMA trusted_schema = OFF; PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY"
-        )
+        for setting in ("trusted_schema = OFF", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"):
+            connection.execute(f"PRAGMA {setting}").fetchall()
         return connection
 
     def _prepare(self) -> None:

@@ -76,8 +76,8 @@ class Profile:
     def words(self, limit: int = -1, prefix: str = "") -> list[tuple[str, int]]:
         """The learned words and their uses, most used first."""
         return self.database.read(
-            """SELECT form, count FROM grams JOIN forms USING (word)
-               WHERE second = '' AND first = '' AND substr(word, 1, length(?1)) = ?1 ORDER BY count DESC, word LIMIT ?2""",
+            """SELECT form, count FROM grams JOIN forms USING (word) WHERE second = '' AND first = ''
+               AND substr(word, 1, length(?1)) = ?1 ORDER BY count DESC, word LIMIT ?2""",
             rule_key(prefix).encode(errors="replace").decode(),
             limit,
         )
@@ -92,7 +92,8 @@ class Profile:
             forms = (key, f"{key}'s")
             connection.execute(
                 """UPDATE grams SET count = grams.count - gone.count
-                   FROM (SELECT second, first, sum(count) AS count FROM grams WHERE word IN (?, ?) GROUP BY 1, 2) AS gone
+                   FROM (SELECT second, first, sum(count) AS count FROM grams
+                         WHERE word IN (?, ?) GROUP BY 1, 2) AS gone
                    WHERE grams.word = '' AND (grams.second, grams.first) = (gone.second, gone.first)""",
                 forms,
             )

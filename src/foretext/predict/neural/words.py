@@ -1,0 +1,102 @@
+"""From the next token's probabilities to whole words', with one forward pass a word.
+
+    P(word) = sum over its spellings of P(the spelling's first token) x the word's share of that token
+
+Words that start with the same token share it as the n-gram model would. Typed letters only filter the result.
+"""
+
+import os
+from bisect import bisect_left
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.atomic import StrPath
+from foretext.cache import Cache
+from foretext.model.context import Span
+from foretext.model.model import Model
+from foretext.model.vocabulary import FIRST_WORD
+from foretext.predict.neural.model import DEFAULT_MODEL, TokenModel
+from foretext.predict.neural.novel import NovelWords
+from foretext.predict.query import Query
+from foretext.predict.ranking import Mixture
+from foretext.predict.secrets import without_secret_words
+from foretext.predict.weights import NEURAL, NEURAL_STEPS
+
+_MOST_WORDS = 100_000  # the commonest; rarer ones keep only their n-gram probability
+_SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a word's weight is split: as usual, first letter flipped, capitals
+_UNKNOWN = 1e-7  # the weight, under each token, of words that the vocabulary lacks
+_TIGHT = "\n\r([{\"'“‘’-–—/*_"  # a word follows these with no space
+
+
+class Dense(NamedTuple):
+    """A source with a probability for every word."""
+
+    values: Array
+    ids: Array
+
+    def probabilities(self, words: Array) -> Array:
+        return self.values.take(words)
+
+    def shortlist(self, span: Span, depth: int, found: list[Array]) -> float:
+        ids, values = self.ids[slice(*span)], self.values[slice(*span)]
+        if len(ids) <= depth:
+            found.append(ids)
+            return 0.0
+        places = values.argpartition(-depth - 1)[-depth - 1 :]
+        found.append(ids.take(places[1:]))
+        return float(values[places[0]])
+
+
+@cache
+def shared_token_model(name: str) -> TokenModel:
+    """One for each name, so that every predictor in a process shares its weights and its cache."""
+    return TokenModel(name)
+
+
+class NeuralWords:
+    def __init__(self, model: Model, tokens: StrPath | TokenModel | None = None) -> None:
+        self.tokens = (
+            tokens if isinstance(tokens, TokenModel) else shared_token_model(os.fspath(tokens or DEFAULT_MODEL))
+        )
+        self._ids = model.levels[1].words
+        common = np.sort(np.argsort(-model.word_counts, kind="stable")[:_MOST_WORDS]).tolist()
+        words = [word for word in common if word >= FIRST_WORD and model.reading.is_word(model.vocabulary.key(word))]
+        self._words = np.array(words, self._ids.dtype)
+        forms = [model.vocabulary.form(word) for word in words]
+        spellings = (str, lambda form: form[0].swapcase() + form[1:], str.upper)
+        self._first_tokens = {
+            spaced: np.array(
+                [self.tokens.first_tokens(" " * spaced + spell(form) for form in forms) for spell in spellings]
+            )
+            for spaced in (False, True)
+        }
+        self._novel = NovelWords(model, self.tokens)
+        self._known: Cache[str, tuple[Dense, Array]] = Cache()
+
+    def mix(self, mixture: Mixture, query: Query, prefix: str) -> Mixture:
+        spaced = bool(query.before) and query.before[-1] not in _TIGHT
+        words, per_claim = self._known.get(query.before) or self._predict(mixture, query.before, spaced)
+        share = NEURAL[bisect_left(NEURAL_STEPS, len(query.words) - 1)]
+        weight = share * sum(weight for weight, _ in mixture.sources)
+        extra = mixture.extra
+        if prefix and spaced:
+            novel = self._novel.starting_with(prefix, per_claim)
+            extra = extra | {key: extra.get(key, 0.0) + weight * probability for key, probability in novel}
+        return Mixture([*((each * (1 - share), source) for each, source in mixture.sources), (weight, words)], extra)
+
+    def _predict(self, mixture: Mixture, before: str, spaced: bool) -> tuple[Dense, Array]:
+        next_token = self.tokens.distribution(self.tokens.window(without_secret_words(before)))
+        first = self._first_tokens[spaced]
+        base = mixture.probabilities(self._words) / sum(weight for weight, _ in mixture.sources)
+        claims = np.bincount(first.ravel(), (base * _SPELLINGS).ravel(), len(next_token)) + _UNKNOWN
+        per_claim = next_token / (claims + self._novel.claims if spaced else claims)
+        values = np.zeros(len(self._ids))
+        values[self._words] = base * (per_claim.take(first) * _SPELLINGS).sum(axis=0)
+        return self._known.keep(before, (Dense(values, self._ids), per_claim), values.nbytes + per_claim.nbytes)
+
+    def form(self, key: str) -> str:
+        """How to write a word that the vocabulary lacks."""
+        return self._novel.form(key)
