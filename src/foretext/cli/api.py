@@ -30,13 +30,13 @@ def _run(options: argparse.Namespace) -> None:
     options.no_profile = not options.profile
     exposure = exposure_of(options)
     with listen(exposure, options.port) as listener:
-        # Even for workers, load here first: a mistake is reported once, and a neural model is converted once.
-        site = _site(options)
-        announce(listener, exposure, "/api")
         if options.workers == 1:
+            site = _site(options)
+            announce(listener, exposure, "/api")
             run(lambda: site, listener)
         else:
-            site = None  # type: ignore[assignment]
+            _site(options)  # so that a mistake is reported once, and a neural model is converted once
+            announce(listener, exposure, "/api")
             run(partial(_site, options), listener, workers=options.workers)
 
 

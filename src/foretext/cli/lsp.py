@@ -1,6 +1,7 @@
 """foretext lsp."""
 
 import argparse
+import sys
 
 from foretext.cli.options import add_predictor_options, add_profile_options, load_for_writer
 
@@ -20,4 +21,5 @@ def _run(options: argparse.Namespace) -> None:
     predictor = load_for_writer(options)
     predictor.suggest("", options.k)  # so that a bad -k is refused now, and not at every key press
     log_without_text()
-    create_server(predictor, options.k).start_io()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes what it is given
+        create_server(predictor, options.k).start_io(stdout=output)

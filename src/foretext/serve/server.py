@@ -6,6 +6,7 @@ with listen(exposure, port) as listener:
 """
 
 import errno
+import gc
 import os
 import socket
 from collections.abc import Callable
@@ -96,4 +97,8 @@ def run(make_site: Callable[[], ASGIApp], listener: socket.socket, *, workers: i
 
 def _start(make_site: Callable[[], ASGIApp]) -> ASGIApp:
     log_without_text()
-    return make_site()
+    app = make_site()
+    # The query caches hold many small objects and no cycles. Scanning them for garbage took a tenth of the time.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return app

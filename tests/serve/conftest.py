@@ -1,0 +1,76 @@
+"""Real foretext processes, and the outside programs that drive them."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import foretext
+
+
+@pytest.fixture(scope="session")
+def english():
+    return foretext.load()
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program on PATH, or where a setting says. Without it a test is skipped, but in CI it fails."""
+
+    def find(setting, *names):
+        names = [os.environ[setting]] if os.environ.get(setting) else names
+        if found := next(filter(None, map(shutil.which, names)), None):
+            return found
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"Install {names[0]}, or set {setting}.")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def documented():
+    """The first code block in a language, on a page of docs/."""
+
+    def block(page, language):
+        text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+        return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+
+    return block
+
+
+@pytest.fixture(scope="session")
+def serving(tmp_path_factory):
+    """`with serving("api", ...) as server` runs a command on a free port. Afterwards `server.log` is what it wrote."""
+
+    @contextmanager
+    def start(*arguments, own_profile=None):
+        folder = tmp_path_factory.mktemp("server")
+        environment = {**os.environ, "FORETEXT_PROFILE": str(own_profile or folder / "profile.db")}
+        command = [sys.executable, "-m", "foretext", *arguments, "--port", "0"]
+        with (
+            open(folder / "log", "w") as log,
+            subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server,
+        ):
+            try:
+                announced = re.search(r"http://[^/\s]+:(\d+)", server.stdout.readline())
+                assert announced, (folder / "log").read_text()
+                server.url, server.port = announced[0], int(announced[1])
+                yield server
+            finally:
+                server.terminate()
+                server.log = server.stdout.read() + (folder / "log").read_text()
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def chromium(program):
+    path = program("FORETEXT_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

@@ -1,0 +1,65 @@
+"""Headless Neovim, set up as docs/editors.md says, takes suggestions by key presses."""
+
+import os
+import subprocess
+import sysconfig
+
+import pytest
+
+# Each step waits for its condition and then presses its keys. A timer, because insert mode must stay live.
+DRIVER = """
+local steps = {
+  { function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 and vim.bo.omnifunc ~= "" end, vim.env.TYPE },
+  { function() return %s end, vim.env.TAKE },
+  { function() return vim.fn.pumvisible() == 0 and vim.api.nvim_get_current_line():find(vim.env.AWAIT) end,
+    "<Esc>:wq<CR>" },
+}
+vim.fn.timer_start(20, function()
+  if steps[1] and steps[1][1]() then vim.api.nvim_input(table.remove(steps, 1)[2]) end
+end, { ["repeat"] = -1 })
+"""
+MENU = "vim.fn.pumvisible() == 1"
+GHOST = "#vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'virt_text' }) > 0"
+
+
+@pytest.fixture
+def edit(program, documented, tmp_path):
+    nvim = program("FORETEXT_NVIM", "nvim")
+
+    def run(name, text, keys, until, take, result):
+        (tmp_path / name).write_bytes(text.encode())
+        (tmp_path / "init.lua").write_text(documented("editors.md", "lua") + DRIVER % until)
+        environment = {
+            **os.environ,
+            **{f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "DATA", "STATE", "CACHE")},
+            "TYPE": keys,
+            "TAKE": take,
+            "AWAIT": result,
+            "FORETEXT_PROFILE": str(tmp_path / "profile.db"),
+            "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
+        }
+        command = [nvim, "--headless", "-n", "-u", "init.lua", name]
+        subprocess.run(command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, timeout=30, check=True)
+        return (tmp_path / name).read_bytes().decode()
+
+    return run
+
+
+def test_a_completion_after_emoji_in_a_crlf_file(edit):
+    text = "a\fb\u2028c\r\n🙂é🙂 my wheel is big\r\n"
+    result = edit("note.md", text, "Gflach<C-x><C-o>", MENU, "<C-n><C-y>", "wheelchair")
+    assert result == text.replace("wheel", "wheelchair")
+
+
+def test_a_typo_is_mended(edit):
+    assert edit("note.txt", "🙂 just\n", "Gobecuas<C-x><C-o>", MENU, "<C-n><C-y>", "because") == "🙂 just\nbecause\n"
+
+
+def test_a_space_opens_the_menu_in_a_wrapped_commit_message(edit):
+    result = edit("COMMIT_EDITMSG", "Fix it\n\nThank you\nvery\n", "GA ", MENU, "<C-n><C-y>", "much")
+    assert result == "Fix it\n\nThank you\nvery much\n"
+
+
+def test_an_inline_phrase(edit, english):
+    phrase = next(each.word for each in english.phrases("🙂 Thank you ver") if each.word.startswith("ver"))
+    assert edit("note.md", "🙂 Thank you ve\n", "Ar", GHOST, "<C-l>", phrase) == f"🙂 Thank you {phrase}\n"

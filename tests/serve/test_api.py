@@ -1,0 +1,110 @@
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from starlette.testclient import TestClient
+
+import foretext
+from foretext.serve.guard import Exposure
+from foretext.serve.schema import MAX_BODY, MAX_K, MAX_SCORED, Score, Suggestions
+from foretext.serve.server import site, without_profile
+
+
+def client_of(predictor):
+    return TestClient(site(predictor, Exposure()), "http://localhost")
+
+
+@pytest.fixture(scope="module")
+def client(english):
+    with client_of(english) as client:
+        yield client
+
+
+@pytest.mark.parametrize("call", ["suggest", "predict", "phrases"])
+def test_answers_are_the_librarys(client, english, call):
+    text = "🙂 Thanks for th"[: -2 if call == "phrases" else None]
+    answer = client.post(f"/api/{call}", json={"text": text, "k": 5}).json()
+    Suggestions.model_validate(answer)
+    assert answer["suggestions"]
+    assert answer == {"suggestions": [s._asdict() for s in getattr(english, call)(text, 5)], "measure": "probability"}
+
+
+def test_start_counts_code_points_even_with_half_an_emoji(client):
+    answer = client.post("/api/suggest", content=json.dumps({"text": "\ude42 🙂 my gar"})).json()
+    assert [each["start"] for each in answer["suggestions"]] == [7, 7, 7]
+    assert client.post("/api/score", content=json.dumps({"text": "a\ud83d"})).status_code == 200
+
+
+def test_each_line_is_scored(client, english):
+    answer = Score(**client.post("/api/score", json={"text": "I want to go\r\ngo to want I\n"}).json())
+    assert answer.lines == [english.model.score("I want to go"), english.model.score("go to want I")]
+    assert answer.log10_probability == sum(answer.lines)
+
+
+def test_scores_are_not_called_probabilities(english):
+    client = client_of(foretext.load(english.model, method="stupid-backoff"))
+    assert client.post("/api/predict", json={"text": "I want"}).json()["measure"] == "score"
+    refusal = client.post("/api/score", json={"text": "I want"})
+    assert refusal.status_code == 409 and "not probabilities" in refusal.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("call", "body", "status", "cause"),
+    [
+        ("suggest", b'{"text": "private', 400, "JSON"),
+        ("suggest", b'{"text": "private \xff"}', 400, "UTF-8"),
+        ("suggest", b"[" * 100_000, 400, "JSON"),
+        ("suggest", b"", 400, "JSON"),
+        ("suggest", "private", 422, "text, k"),
+        ("suggest", {"private": 1}, 422, "text"),
+        ("suggest", {"text": "", "private\ud800": 1}, 422, "text, k"),
+        ("suggest", {"text": ["private"]}, 422, "text"),
+        ("suggest", {"text": "private", "k": 0}, 422, "k"),
+        ("predict", {"text": "private", "k": True}, 422, "k"),
+        ("phrases", {"text": "private", "k": MAX_K + 1}, 422, str(MAX_K)),
+        ("score", {"text": "private".ljust(MAX_SCORED + 1)}, 422, f"{MAX_SCORED:,}"),
+        ("suggest", {"text": "private".ljust(MAX_BODY)}, 413, f"{MAX_BODY:,}"),
+    ],
+    ids=lambda value: ascii(value)[:24],
+)
+def test_a_refusal_names_the_cause_and_not_the_text(client, call, body, status, cause):
+    answer = client.post(f"/api/{call}", content=body if isinstance(body, bytes) else json.dumps(body))
+    assert answer.status_code == status
+    assert cause in answer.json()["detail"] and "private" not in answer.text
+
+
+def test_the_limits_themselves_are_allowed(client):
+    answer = client.post("/api/predict", content=json.dumps({"text": "the", "k": MAX_K}).ljust(MAX_BODY))
+    assert len(answer.json()["suggestions"]) == MAX_K
+
+
+def test_there_is_a_schema_and_no_page_that_needs_a_cdn(client):
+    schema = client.get("/api/openapi.json").json()
+    assert set(schema["paths"]) == {f"/api/{name}" for name in ("suggest", "predict", "phrases", "score", "health")}
+    assert schema["components"]["schemas"]["Question"]["properties"]["k"]["maximum"] == MAX_K
+    assert {client.get(path).status_code for path in ("/docs", "/redoc", "/api/docs")} == {404}
+
+
+def test_a_profile_is_never_public(english, tmp_path):
+    personal = foretext.load(english.model, profile=tmp_path / "profile.db")
+    with pytest.raises(foretext.ForetextError, match="--profile"):
+        site(personal, Exposure(allow_hosts=("example.org",)))
+    assert client_of(without_profile(personal)).get("/api/health").json()["profile"] is False
+
+
+def test_a_busy_neural_model_holds_up_no_other_request(english):
+    entered, released = threading.Event(), threading.Event()
+
+    class Waiting:
+        def mix(self, mixture, *_):
+            entered.set()
+            assert released.wait(20)
+            return mixture
+
+    with client_of(foretext.Predictor(english.model, neural=Waiting())) as client, ThreadPoolExecutor() as pool:
+        slow = pool.submit(client.post, "/api/suggest", json={"text": "I want "})
+        assert entered.wait(20)
+        assert client.get("/api/health").json()["neural"] is True
+        released.set()
+        assert slow.result().status_code == 200
