@@ -29,7 +29,7 @@ from foretext.model.vocabulary import UNKNOWN
 from foretext.text.corpus import Corpus, blocks, hold_out
 from foretext.text.sources import Paths
 
-_FAVOR = 8  # how many more times the class predictor sees favoured text
+_FAVOR = 6  # how many more times the class predictor sees favoured text
 
 
 def train(files: Paths, **choices: Any) -> Model:

@@ -11,7 +11,7 @@ from foretext.model.smoothing import DEFAULT
 from foretext.model.trie import counts_of, run_starts
 from foretext.model.vocabulary import FIRST_WORD
 
-_LUCK = 0.8  # an n-gram seen c times is expected about c - 0.8 times in as much new text
+_LUCK = 0.95  # a count includes luck, and a count of 1 is little else; fitted on development text
 _WORD_GAIN = 8.0  # a missing word cannot even be completed; this many nats is the price put on that
 
 

@@ -1,7 +1,10 @@
 """Read a query's text as the model's corpus was read."""
 
+from collections.abc import Callable
+from itertools import chain
+
 from foretext.cache import Cache
-from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, Vocabulary
+from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, UNKNOWN, Vocabulary
 from foretext.text.reading import Reading
 from foretext.text.tokens import BREAK
 
@@ -9,24 +12,30 @@ Span = tuple[int, int]  # a range of word ids
 Word = int | str  # a word's id, or its key if the vocabulary lacks it
 
 
+class ChunkWords(Cache[str, tuple[Word, ...]]):
+    """Each chunk's words, read when first asked for. The words of a chunk that is `hidden` are all UNKNOWN."""
+
+    def __init__(self, reading: Reading, word: Callable[[str], Word], hidden: Callable[[str], bool] | None = None):
+        super().__init__()
+        self._reading, self._word, self._hidden = reading, word, hidden
+
+    def __missing__(self, chunk: str) -> tuple[Word, ...]:
+        keys = self._reading.keys(chunk)
+        hide = self._hidden and self._hidden(chunk)
+        words = tuple([UNKNOWN if hide and self._reading.is_word(key) else self._word(key) for key in keys])
+        return self.keep(chunk, words, 200 + 50 * len(chunk))
+
+    def of(self, text: str) -> list[Word]:
+        """A text's tokens. END follows each sentence if the model keeps sentences apart."""
+        return list(chain.from_iterable(map(self.__getitem__, self._reading.chunks(text))))
+
+
 class Reader:
     def __init__(self, vocabulary: Vocabulary, reading: Reading) -> None:
         self._vocabulary, self._reading = vocabulary, reading
-        self._chunks: Cache[str, tuple[Word, ...]] = Cache()
+        self.words = ChunkWords(reading, self.word).of
         self._spans: Cache[str, Span] = Cache()
-        self._everything = (FIRST_WORD, vocabulary.size)
-
-    def words(self, text: str) -> list[Word]:
-        """A text's tokens. END follows each sentence if the model keeps sentences apart."""
-        known = self._chunks
-        words: list[Word] = []
-        for chunk in self._reading.chunks(text):
-            words += known.get(chunk) or self._read(chunk)
-        return words
-
-    def _read(self, chunk: str) -> tuple[Word, ...]:
-        words = tuple(map(self.word, self._reading.keys(chunk)))
-        return self._chunks.keep(chunk, words, 200 + 50 * len(chunk))
+        self._everything = (0, vocabulary.size)
 
     def word(self, key: str) -> Word:
         return END if key == BREAK and self._reading.sentences else self._vocabulary.find(key) or key

@@ -10,12 +10,15 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
+from foretext.cache import Cache
 from foretext.errors import ForetextError
 from foretext.model.classes import ClassModel
 from foretext.model.container import VERSION, Container, damaged, write
-from foretext.model.context import Reader
+from foretext.model.context import Reader, Span
+from foretext.model.distribution import Distribution
+from foretext.model.groups import Groups
 from foretext.model.layout import check_contents, check_lengths, require
-from foretext.model.rows import Distribution, Rows
+from foretext.model.rows import Rows
 from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
 from foretext.model.trie import counts_of, read_level
 from foretext.model.vocabulary import Vocabulary
@@ -58,7 +61,8 @@ class Model:
             words = self.vocabulary.size - 1
             self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(tallies, 1)]
             self.reader = Reader(self.vocabulary, self.reading)
-            self.rows = Rows(self.levels, self.smoothers, self.method)
+            self.rows = Rows(self.levels, self.smoothers)
+        self._groups: Cache[Span, Groups] = Cache()
         self._verified = False
 
     @classmethod
@@ -110,10 +114,22 @@ class Model:
     def distribution(self, context: tuple[int, ...]) -> Distribution:
         """What follows some word ids. Only the last order - 1 of them matter."""
         context = context[1 - self.order :] if self.order > 1 else ()
+        while self.method.name == "longest-match" and self.vocabulary.unknown in context:  # it matches nothing
+            context = context[1:]
         chain = self.rows.chain(context)
         if self.method.name == "stupid-backoff":
-            return Distribution(self.rows, chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
-        return Distribution(self.rows, chain)
+            return Distribution(chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
+        return Distribution(chain)
+
+    def groups(self, span: Span) -> Groups:
+        groups = self._groups.get(span)
+        if groups is None:
+            classes, key = self.classes.classes if self.classes else None, self.vocabulary.key
+            groups = Groups(
+                span, self.levels[1].words, self.word_counts, classes, lambda word: self.reading.is_word(key(word))
+            )
+            self._groups.keep(span, groups, 12 * len(groups.slots) + 50 * groups.size)
+        return groups
 
     def need_probabilities(self, purpose: str) -> None:
         if self.method.scores_only:

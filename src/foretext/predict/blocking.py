@@ -26,7 +26,7 @@ def _offensive() -> tuple[frozenset[str], tuple[str, ...], tuple[str, ...], tupl
 def is_offensive(key: str) -> bool:
     words, starts, ends, middles = _offensive()
     stem = key.partition("'")[0]
-    listed = stem in words or (stem.endswith("s") and stem[:-1] in words)
+    listed = stem in words or (stem.endswith("s") and stem[:-1] in words and not stem.endswith("ss"))
     return listed or stem.startswith(starts) or stem.endswith(ends) or any(map(stem.__contains__, middles))
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from foretext.model.classes import ClassDistribution
-from foretext.model.rows import Distribution
+from foretext.model.distribution import Distribution
 from foretext.model.smoothing import KNESER_NEY, discounted
 from foretext.model.trie import ABSENT, count_at
 from foretext.predict.query import Query
@@ -58,13 +58,13 @@ def explain(predictor: "Predictor", query: Query, word: str) -> Explanation:
                 float(row.denominator),
                 float(row.terms_of(ids)[0]),
                 float(row.weight),
-                float(Distribution(model.rows, ngrams.chain[:length]).probabilities(ids)[0]),
+                float(Distribution(ngrams.chain[:length]).probabilities(ids)[0]),
             )
         )
     mixture, _ = predictor.mixture(query, ngrams, model.reading.fold(query.typed))
     names = {Distribution: "n-grams", ClassDistribution: "word classes"}
     parts = {
-        names.get(type(source), "neural model"): weight * float(source.probabilities(ids)[0]) * (found == known)
+        names.get(type(source), "neural model"): float(source.probabilities(ids, weight)[0]) * (found == known)
         for weight, source in mixture.sources
     }
     if found in mixture.extra:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from foretext.cache import Cache
 from foretext.errors import ForetextError
 from foretext.model.context import Word
+from foretext.model.distribution import Distribution
 from foretext.model.model import DAMAGE, Model
-from foretext.model.rows import Distribution
 from foretext.model.smoothing import DEFAULT, IMPORTED
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.predict.blocking import is_blocked, is_offensive, rule_key
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
     from foretext.predict.profile import Profile
 
 MAX_K = 1000
-_CONTEXT_DEPTH = 24  # how many of each context's best words are tried as corrections
+_FEW = 160  # a span this small is scored word by word
+_LIKELY = 24  # how many of each context's best words are tried as corrections
 
 
 class _Entry(NamedTuple):
@@ -120,21 +121,11 @@ class Predictor:
 
     def _rank(self, query: Query, k: int) -> list[Suggestion]:
         model, entries = self.model, self._entries
-        prefix = model.reading.fold(query.typed) if query.typed else ""
-        rules = self._personal.refresh() if self._personal else {}
-
-        def offered(word: Word) -> bool:
-            form, key, offensive = entries.get(word) or self._entry(word)
-            return bool(form) and not (is_blocked(key, offensive, rules) if rules else offensive)
-
         ngrams = model.distribution(query.context)
-        fits = self._typos.fits(prefix) if prefix and not self.plain else None
-        everything = model.reader.span("")
-        likely = [model.rows.best(row, everything, _CONTEXT_DEPTH)[0] for row in ngrams.chain[1:]] if fits else []
-        wanted = Wanted(prefix, model.reader.span(prefix), fits, likely, offered)
-        mixture, memory = self.mixture(query, ngrams, prefix)
+        wanted = self._wanted(query, ngrams)
+        mixture, memory = self.mixture(query, ngrams, wanted.prefix)
         if model.method.name == "longest-match":
-            best = _longest_match(ngrams, mixture, wanted, min(k, model.best or k))
+            best = _longest_match(ngrams, mixture, wanted, min(k, model.best or k), model.order)
         else:
             best = best_words(mixture, wanted, k)
         casing = casing_for(query.line, query.typed, model.reading)
@@ -148,6 +139,24 @@ class Predictor:
             if form not in suggestions:  # capitals can make two words one: "straße" and "strasse"
                 suggestions[form] = Suggestion(form, probability, max(order, memory.order_of(word)), query.start)
         return list(suggestions.values())
+
+    def _wanted(self, query: Query, ngrams: Distribution) -> Wanted:
+        model, entries = self.model, self._entries
+        rules = self._personal.refresh() if self._personal else None
+
+        def offered(word: Word) -> bool:
+            form, key, offensive = entries.get(word) or self._entry(word)
+            return bool(form) and not (is_blocked(key, offensive, rules) if rules else offensive)
+
+        prefix = model.reading.fold(query.typed) if query.typed else ""
+        first, end = span = model.reader.span(prefix)
+        groups, listed = (model.groups(span), []) if end - first > _FEW else (None, [model.levels[1].words[first:end]])
+        fits = self._typos.fits(prefix) if prefix and not self.plain else None
+        if fits:
+            listed.append(fits.common)
+            if not fits.complete:
+                listed += [model.rows.best(row, model.reader.span(""), _LIKELY) for row in ngrams.chain[1:]]
+        return Wanted(prefix, span, groups, listed, fits, offered)
 
     def mixture(self, query: Query, ngrams: Distribution, prefix: str) -> tuple[Mixture, Memory]:
         memory = Memory()
@@ -185,11 +194,13 @@ def _check(text: str, k: int) -> None:
         raise ForetextError(f"k is the number of suggestions, from 1 to {MAX_K}, not {k!r}.")
 
 
-def _longest_match(ngrams: Distribution, mixture: Mixture, wanted: Wanted, k: int) -> list[tuple[float, Word]]:
+def _longest_match(
+    ngrams: Distribution, mixture: Mixture, wanted: Wanted, k: int, order: int
+) -> list[tuple[float, Word]]:
     """The longest context that offers a word answers alone. Single words serve only to complete one."""
-    shortest = 0 if wanted.prefix or len(ngrams.rows.levels) == 2 else 1
+    shortest = 0 if wanted.prefix or order == 1 else 1
     for row in reversed(ngrams.chain[shortest:]):
-        alone = mixture._replace(sources=[(mixture.sources[0][0], ngrams._replace(chain=(row,)))])
+        alone = mixture._replace(sources=[(mixture.sources[0][0], Distribution((row,)))])
         if best := best_words(alone, wanted, k):
             return best
     return []

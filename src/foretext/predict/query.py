@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from foretext.cache import Cache
 from foretext.model.classes import WINDOW as CONTEXT
-from foretext.model.context import Word
+from foretext.model.context import ChunkWords, Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import END, START, UNKNOWN
+from foretext.model.vocabulary import END, START
 from foretext.predict.secrets import HIDDEN, looks_secret, without_secret_passages
 from foretext.text.tokens import LONGEST_WORD, straighten, word_in_progress
 
@@ -24,8 +23,8 @@ class Query(NamedTuple):
 
 class QueryReader:
     def __init__(self, model: Model, hide_secrets: bool) -> None:
-        self._reader, self._reading, self._hide_secrets = model.reader, model.reading, hide_secrets
-        self._chunks: Cache[str, tuple[Word, ...]] = Cache()
+        self._reader, self._reading = model.reader, model.reading
+        self._chunks = ChunkWords(model.reading, model.reader.word, looks_secret if hide_secrets else None)
 
     def read(self, text: str, completing: bool) -> Query:
         typed = self._typed(text) if completing else ""
@@ -35,10 +34,10 @@ class QueryReader:
             before = " ".join([HIDDEN, *before.split(" ", 1)[1:]]) if " " in before[:200] else HIDDEN + before
         cut = max(before.rfind("\n"), before.rfind("\r")) + 1
         line = before[cut:]
-        sentence = self._words(line)
+        sentence = self._chunks.of(line)
         if self._reading.sentences and END in sentence:
             sentence = [START if word == END else word for word in sentence]
-        words = [*self._words(before[:cut]), START, *sentence] if cut else [START, *sentence]
+        words = [*self._chunks.of(before[:cut]), START, *sentence] if cut else [START, *sentence]
         context = self._reader.ids(words[-min(len(sentence) + 1, CONTEXT) :])
         if self._reading.sentences and START in context:
             context = context[-context[::-1].index(START) - 1 :]
@@ -52,19 +51,6 @@ class QueryReader:
             return ""
         return chunks[-1] if self._reading.pretokenized else word_in_progress(straighten(chunks[-1]))
 
-    def _words(self, text: str) -> list[Word]:
-        known = self._chunks
-        words: list[Word] = []
-        for chunk in self._reading.chunks(text):
-            words += known.get(chunk) or self._read(chunk)
-        return words
-
-    def _read(self, chunk: str) -> tuple[Word, ...]:
-        keys = self._reading.keys(chunk)
-        secret = self._hide_secrets and looks_secret(chunk)
-        words = tuple([UNKNOWN if secret and self._reading.is_word(key) else self._reader.word(key) for key in keys])
-        return self._chunks.keep(chunk, words, 200 + 50 * len(chunk))
-
     def repeatable(self, query: Query) -> list[Word]:
         """The query's words, less any in an address or after "password:"."""
         safe = without_secret_passages(query.before)
@@ -75,7 +61,7 @@ class QueryReader:
         if self._reading.pretokenized:
             return key
         for chunk in reversed(query.before.split()):
-            if key in (self._chunks.get(chunk) or self._read(chunk)):
+            if key in self._chunks[chunk]:
                 return next(
                     self._reading.form(each)
                     for each in self._reading.tokens(chunk + " ")

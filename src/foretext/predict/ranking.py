@@ -1,25 +1,27 @@
-"""The exact best words of a mixture, without scanning the vocabulary (Fagin's threshold algorithm).
+"""The exact best words of a mixture, by branch and bound.
 
-Each source lists its best words and a ceiling for all its others. The listed words are scored in full. If the kth
-best of them reaches the summed ceilings, no other word can beat it; if not, the sources list more.
+Every source gives a value for each slot of the span: exact for a common word, which has a slot of its own, and an
+upper bound for a shared slot. Only the shared slots that might beat the kth best common word are opened and scored.
 """
 
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from foretext.arrays import Array
 from foretext.model.context import Span, Word
+from foretext.model.groups import Groups
 from foretext.predict.typos import Fits
 
-_DEPTH = 12
+Scored = tuple[float, Word]
 
 
 class Source(Protocol):
-    def probabilities(self, words: Array) -> Array: ...
+    def probabilities(self, words: Array, weight: float) -> Array: ...
 
-    def shortlist(self, span: Span, depth: int, found: list[Array]) -> float: ...
+    def bounds(self, groups: Groups, weight: float) -> Array: ...
 
 
 class Mixture(NamedTuple):
@@ -29,9 +31,9 @@ class Mixture(NamedTuple):
     def probabilities(self, words: Array) -> Array:
         """Without the extra."""
         weight, source = self.sources[0]
-        total = weight * source.probabilities(words)
+        total = source.probabilities(words, weight)
         for weight, source in self.sources[1:]:
-            total += weight * source.probabilities(words)
+            total += source.probabilities(words, weight)
         return total
 
 
@@ -40,61 +42,66 @@ class Wanted(NamedTuple):
 
     prefix: str
     span: Span  # the ids that start with the prefix
-    fits: Fits | None  # and those that do if the prefix has a slip
-    likely: Sequence[Array]  # words to try against `fits`
-    offered: Callable[[Word], object]
+    groups: Groups | None  # those ids in slots, unless they are few
+    listed: list[Array]  # words to score in any case: the span's if they are few, and corrections
+    fits: Fits | None  # how well each word matches the prefix, if others than the span's do
+    offered: Callable[[Word], bool]
 
 
-def best_words(mixture: Mixture, wanted: Wanted, k: int) -> list[tuple[float, Word]]:
-    prefix, span, fits = wanted.prefix, wanted.span, wanted.fits
-    low, high = (0, 1 << 32) if fits else span
-    known, added, novel = [], [], []
-    for word, probability in mixture.extra.items():
-        if type(word) is int:
-            if low <= word < high:
-                known.append(word)
-                added.append(probability)
-        elif word.startswith(prefix) and wanted.offered(word):  # type: ignore[union-attr]
-            novel.append((probability, word))
-    depth = max(_DEPTH, 2 * k)
-    while True:
-        found = [*wanted.likely, fits.common] if fits else []
-        ceiling = 0.0
-        for weight, source in mixture.sources:
-            ceiling += weight * source.shortlist(span, depth, found)
-        if known:
-            found.append(np.array(known, found[0].dtype))
-        words = np.concatenate(found)
+def best_words(mixture: Mixture, wanted: Wanted, k: int) -> list[Scored]:
+    prefix, (low, high), groups, listed, fits, offered = wanted
+    best = [
+        (p, word)
+        for word, p in mixture.extra.items()
+        if type(word) is str and word.startswith(prefix) and offered(word)
+    ]
+    if groups:
+        listed = listed + _open_slots(mixture, groups, offered, k, best)
+    if listed:
+        known = [word for word in mixture.extra if type(word) is int and (fits or low <= word < high)]
+        words = np.concatenate([*listed, np.array(known, listed[0].dtype)])
         scores = mixture.probabilities(words)
         if known:  # another copy of these words scores less, so it is met later and skipped
-            scores[-len(known) :] += added
+            scores[-len(known) :] += [mixture.extra[word] for word in known]
         if fits:
             scores *= fits.likelihood(words)
-        best = _take(words, scores, k, wanted.offered)
-        if novel:
-            best = sorted(best + novel, key=_probability, reverse=True)[:k]
-        if depth >= span[1] - span[0] or (len(best) == k and best[-1][0] >= ceiling):
-            return best
-        depth *= 4
+        _take(words, scores, offered, k, best)
+    best.sort(key=itemgetter(0), reverse=True)
+    return best[:k]
 
 
-def _probability(scored: tuple[float, Word]) -> float:
-    return scored[0]
+def _open_slots(
+    mixture: Mixture, groups: Groups, offered: Callable[[Word], bool], k: int, best: list[Scored]
+) -> list[Array]:
+    """Add the k best common words to `best`. Returns the words of each shared slot that ranks among them."""
+    weight, source = mixture.sources[0]
+    bounds = source.bounds(groups, weight)
+    for weight, source in mixture.sources[1:]:
+        bounds += source.bounds(groups, weight)
+    bound, slots, (low, high), alone = bounds.data, groups.slots.data, groups.span, groups.alone
+    for word, probability in mixture.extra.items():
+        if type(word) is int and low <= word < high:
+            bound[slots[word - low]] += probability  # type: ignore[call-overload]
+    bounds[groups.never] = 0.0
+    opened = []
+    while k and (value := bound[slot := bounds.argmax()]) > 0:
+        bound[slot] = 0.0  # type: ignore[call-overload]
+        if slot >= len(alone):
+            opened.append(groups.members[groups.starts[slot] : groups.starts[slot + 1]])
+        elif offered(alone[slot]):
+            best.append((value, alone[slot]))
+            k -= 1
+    return opened
 
 
-def _take(words: Array, scores: Array, k: int, offered: Callable[[Word], object]) -> list[tuple[float, Word]]:
-    """The k best distinct words that may be offered."""
-    best: list[tuple[float, Word]] = []
-    seen = set()
+def _take(words: Array, scores: Array, offered: Callable[[Word], bool], k: int, best: list[Scored]) -> None:
+    """Add to `best` the k best words that it lacks."""
+    seen = {word for _, word in best}
     word_at, score_at = words.data, scores.data
-    for place in scores.argsort()[::-1].data:
+    while k and len(words) and (score := score_at[place := scores.argmax()]) > 0:
+        score_at[place] = 0.0  # type: ignore[call-overload]
         word = word_at[place]
-        if word not in seen:
-            seen.add(word)
-            if not score_at[place] > 0:
-                break
-            if offered(word):
-                best.append((score_at[place], word))
-                if len(best) == k:
-                    break
-    return best
+        if word not in seen and offered(word):
+            best.append((score, word))
+            k -= 1
+        seen.add(word)

@@ -36,7 +36,8 @@ class _States(NamedTuple):
 class Fits(NamedTuple):
     bounds: Array  # ids from bounds[i - 1] to before bounds[i] have likelihoods[i]
     likelihoods: Array
-    common: Array
+    common: Array  # the commonest of the words that fit only with a slip or a mark left out
+    complete: bool  # and there are no others
 
     def likelihood(self, words: Array) -> Array:
         result: Array = self.likelihoods.take(self.bounds.searchsorted(words, "right"))
@@ -58,10 +59,10 @@ class Typos:
             states = self._after(typed)
             meant = (states.slipped if len(typed) >= _SHORTEST else {}) | states.clean
             return self._fits.keep(
-                typed, self._gather(meant) if meant.keys() - {typed} else None, 1000 + 40 * len(meant)
+                typed, self._gather(meant, typed) if meant.keys() - {typed} else None, 1000 + 40 * len(meant)
             )
 
-    def _gather(self, meant: dict[str, float]) -> Fits:
+    def _gather(self, meant: dict[str, float], typed: str) -> Fits:
         model, root = self._model, self._model.rows.chain(())[0]
         spans: list[tuple[float, Span]] = sorted(
             (chance, model.reader.span(prefix)) for prefix, chance in meant.items()
@@ -71,11 +72,14 @@ class Typos:
         likelihoods = [0.0] * (len(bounds) + 1)
         for chance, (first, end) in spans:  # where spans nest, the likelier reading is written last
             likelihoods[place[first] : place[end]] = [chance] * (place[end] - place[first])
-        common = np.concatenate([model.rows.best(root, span, 12)[0] for _, span in spans])
-        fits = Fits(np.array(bounds, common.dtype), np.array(likelihoods), common)
+        others = [span for _, span in spans[: len(spans) - (typed in meant)]]
+        common = np.concatenate([model.rows.best(root, span, 12) for span in others])
+        complete = sum(end - first for first, end in others) == len(common) <= _LISTED
+        fits = Fits(np.array(bounds, common.dtype), np.array(likelihoods), common, complete)
         if len(common) <= _LISTED:
             return fits
-        return fits._replace(common=common.take((root.terms_of(common) * fits.likelihood(common)).argsort()[-_LISTED:]))
+        chances = fits.likelihood(common)
+        return fits._replace(common=common.take((root.terms_of(common) * chances * (chances < 1)).argsort()[-_LISTED:]))
 
     def _after(self, typed: str) -> _States:
         if not typed:

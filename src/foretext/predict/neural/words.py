@@ -15,7 +15,7 @@ import numpy as np
 from foretext.arrays import Array
 from foretext.atomic import StrPath
 from foretext.cache import Cache
-from foretext.model.context import Span
+from foretext.model.groups import Groups
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.predict.neural.model import DEFAULT_MODEL, TokenModel
@@ -35,19 +35,12 @@ class Dense(NamedTuple):
     """A source with a probability for every word."""
 
     values: Array
-    ids: Array
 
-    def probabilities(self, words: Array) -> Array:
-        return self.values.take(words)
+    def probabilities(self, words: Array, weight: float) -> Array:
+        return self.values.take(words) * weight
 
-    def shortlist(self, span: Span, depth: int, found: list[Array]) -> float:
-        ids, values = self.ids[slice(*span)], self.values[slice(*span)]
-        if len(ids) <= depth:
-            found.append(ids)
-            return 0.0
-        places = values.argpartition(-depth - 1)[-depth - 1 :]
-        found.append(ids.take(places[1:]))
-        return float(values[places[0]])
+    def bounds(self, groups: Groups, weight: float) -> Array:
+        return groups.largest(self.values) * weight
 
 
 @cache
@@ -95,7 +88,7 @@ class NeuralWords:
         per_claim = next_token / (claims + self._novel.claims if spaced else claims)
         values = np.zeros(len(self._ids))
         values[self._words] = base * (per_claim.take(first) * _SPELLINGS).sum(axis=0)
-        return self._known.keep(before, (Dense(values, self._ids), per_claim), values.nbytes + per_claim.nbytes)
+        return self._known.keep(before, (Dense(values), per_claim), values.nbytes + per_claim.nbytes)
 
     def form(self, key: str) -> str:
         """How to write a word that the vocabulary lacks."""

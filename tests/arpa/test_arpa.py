@@ -1,0 +1,113 @@
+import pytest
+from pytest import approx
+
+import foretext
+from foretext.arpa.read import read_arpa
+from foretext.arpa.write import write_arpa
+from tests.support import as_text, distribution, words, zipf_sentences
+
+# No <unk>; some backoffs missing; "b c" is absent though "a b c" is there; one word holds a no-break space.
+WILD = """A comment may come first.
+
+\\data\\
+ngram  1=     6
+ngram  2=     2
+ngram  3=     1
+
+\\1-grams:
+-99\t<s>\t-0.5
+-1\t</s>
+-0.6\tb\t-2.5e-1
+-0.7 a -0.1
+-.9\tc
+-inf\tx\u00a0y
+
+\\2-grams:
+-0.2\ta b\t0.05
+-0.3\t<s> a
+
+\\3-grams:
+-0.1\ta b c
+
+\\end\\
+"""
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "a.arpa").write_bytes(text.encode(encoding))
+    return read_arpa(tmp_path / "a.arpa")
+
+
+@pytest.mark.parametrize(("end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")])
+def test_arpa_as_others_write_it(tmp_path, end, encoding):
+    model = read(tmp_path, WILD.replace("\n", end), encoding)
+    expected = {
+        "a b c": -0.3 - 0.2 - 0.1 - 1,
+        "a b a": -0.3 - 0.2 + (0.05 - 0.25 - 0.7) + (-0.1 - 1),
+        "c": -0.5 - 0.9 - 1,
+    }
+    assert [model.score(line) for line in expected] == approx(list(expected.values()), abs=1e-6)
+    assert model.score_many(expected).tolist() == approx(list(expected.values()), abs=1e-6)
+    assert model.vocabulary.find("x\u00a0y") and words(foretext.load(model).predict("a b", 1)) == ["c"]
+    with pytest.raises(foretext.ForetextError, match="no counts"):
+        model.with_method("katz")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("-0.3\t<s> a", "high\t<s> a", "line 18: it should start"),
+        ("-0.3\t<s> a", "0.3\t<s> a", "line 18: it should start"),
+        ("-0.3\t<s> a", "-0.3\t<s>", "line 18: it has too few"),
+        ("-0.3\t<s> a", "-0.3\t<s> a b", "line 18: it has too many"),
+        ("-0.3\t<s> a", "-0.3\t<s> z", "line 18: it has a word"),
+        ("-0.3\t<s> a", "-0.3\ta b", "line 18: this n-gram is listed twice"),
+        ("-.9\tc", "-.9\tb", "line 13: this word is listed twice"),
+        ("a b c", "b a c", "line 21: its first 2 words"),
+        ("2=     2", "2=99999999999", "line 20: .* line 5 promised"),
+        ("ngram  2", "gram 2", "line 5"),
+        ("\\3-grams:", "\\4-grams:", "line 20"),
+        ("\\end\\\n", "", "line 23: .*the file ends"),
+    ],
+)
+def test_a_malformed_file_names_its_line(tmp_path, old, new, message):
+    with pytest.raises(foretext.ForetextError, match=message):
+        read(tmp_path, WILD.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"order": 1},
+        {"min_count": 2},
+        {"method": "katz"},
+        {"max_size": "20kB"},
+        {"vocabulary_size": 40},
+        {"min_count": 999},
+    ],
+    ids=str,
+)
+def test_a_round_trip_keeps_every_probability(trained, tmp_path, options):
+    sentences = zipf_sentences(2000)
+    model = trained(as_text(sentences), **options)
+    write_arpa(model, tmp_path / "a.arpa.gz")
+    imported = read_arpa(tmp_path / "a.arpa.gz", tmp_path / "a.foretext")
+    for context in ([], ["unseen"], *sentences[:10]):
+        assert distribution(imported, context) == approx(distribution(model, context), rel=2e-5)
+    write_arpa(imported, tmp_path / "b.arpa")
+    lines = as_text(zipf_sentences(50, seed=1)).splitlines()
+    assert read_arpa(tmp_path / "b.arpa").score_many(lines) == approx(model.score_many(lines), abs=1e-4)
+
+
+def test_a_corpus_that_spells_the_markers_still_exports(trained, tmp_path):
+    model = trained("<s> a </s> <unk>\n", pretokenized=True)
+    write_arpa(model, tmp_path / "a.arpa")
+    assert read_arpa(tmp_path / "a.arpa").score("<s>_ a </s>_ <unk>") == approx(
+        model.score("<s> a </s> <unk>"), abs=1e-4
+    )
+
+
+def test_scores_cannot_be_exported(trained, tmp_path):
+    with pytest.raises(foretext.ForetextError, match="backoff probabilities"):
+        write_arpa(trained("a b", method="stupid-backoff"), tmp_path / "a.arpa")

@@ -1,0 +1,97 @@
+import io
+import json
+import os
+import sys
+
+import pytest
+
+from foretext.cli import main
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """run(*arguments) is what the command prints; if it fails, its message."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.txt").write_text("we sail to Lisbon\n" * 3 + "we sail home\n")
+
+    def run(*arguments, stdin=b"", status=0):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        assert main(arguments) == status
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_train_then_query_and_inspect(run):
+    run("train", "-", "-o", "m", "--order", "3", "--min-count", "1,2", stdin=b"we sail to Lisbon\n" * 2)
+    assert run("predict", "sail to", "--model", "m", "-k", "1").split()[:2] == ["Lisbon", "probability"]
+    assert run("suggest", "to Li", "--model", "m", "--method", "stupid-backoff").split()[:2] == ["Lisbon", "score"]
+    assert "--min-count 1,2" in run("info", "m") and json.loads(run("info", "m", "--json"))["order"] == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_each_line_of_standard_input_gets_a_line(run, encoding):
+    answers = run("suggest", "--json", "-k", "1", stdin="thank y\r\n\r\nof cou".encode(encoding)).splitlines()
+    assert [json.loads(each)["suggestions"][0]["start"] for each in answers] == [6, 0, 3]
+
+
+def test_no_match_is_said(run, capsys):
+    assert main(["predict", "qzxv", "--method", "longest-match"]) == 0
+    assert capsys.readouterr() == ("", "Nothing matches this text.\n")
+
+
+def test_to_arpa_and_back(run):
+    run("train", "a.txt", "-o", "m.arpa")
+    run("convert", "m.arpa", "m.foretext")
+    assert run("predict", "sail to", "--model", "m.foretext").startswith("lisbon")
+    assert "no counts" in run("predict", "sail", "--model", "m.foretext", "--method", "katz", status=1)
+
+
+def test_evaluate_compares_methods_and_logs_words(run, tmp_path):
+    run("train", "a.txt", "-o", "m")
+    both = ("evaluate", "a.txt", "--model", "m", "--method", "katz", "--method", "stupid-backoff")
+    katz, stupid = map(json.loads, run(*both, "--json", "--log", "log").splitlines())
+    assert katz["predictions"] == 15 and katz["top3"] == 100 and katz["perplexity"] > 1 and stupid["perplexity"] is None
+    assert len((tmp_path / "log").read_text().splitlines()) == 30
+    assert "no perplexity" in run(*both) and "no perplexity" in run(*both, "--only", "perplexity", status=1)
+
+
+def test_explore_writes_html_and_json(run, tmp_path):
+    assert json.loads(run("explore", "a.txt", "-o", "r.html", "--json"))["words"] == 15
+    assert "Lisbon" in (tmp_path / "r.html").read_text()
+
+
+def test_the_profile_is_off_until_it_is_switched_on(run):
+    assert "Switch it on" in run("profile", "learn", "a.txt", status=1) and "off" in run("profile")
+    run("suggest", "we sail")
+    assert not os.path.exists(os.environ["FORETEXT_PROFILE"])
+    run("profile", "block", "soup")
+    assert "is off" in run("profile", "status")
+    run("profile", "on")
+    assert "15 words" in run("profile", "learn", "a.txt") and "0 words" in run("profile", "learn", "a.txt")
+    assert "Lisbon" in run("predict", "we sail to") and "Lisbon" not in run("predict", "we sail to", "--no-profile")
+    run("profile", "export", "mine.json")
+    assert "--yes" in run("profile", "erase", status=1)
+    run("profile", "erase", "--yes")
+    assert run("profile", "list") == ""
+    run("profile", "import", "mine.json")
+    assert run("profile", "list", "lis") == "Lisbon\t3\nsoup\tblocked\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("train", "missing.txt", "-o", "m"), "missing.txt does not exist"),
+        (("train", "a.txt", "-o", "no/folder/m"), "Cannot write no/folder/m"),
+        (("train", "a.txt", "-o", "."), "is a folder"),
+        (("info", "a.txt"), "not a foretext model"),
+        (("predict", "a", "--model", "missing"), "Cannot open the model"),
+        (("predict", "a", "-k", "0"), "from 1 to"),
+        (("predict", "a", "--profile", "missing"), "no profile"),
+        (("explore", "a.txt", "-o", "a.txt"), "also an input"),
+    ],
+)
+def test_a_failure_is_one_line(run, arguments, message):
+    printed = run(*arguments, status=1)
+    assert message in printed and printed.count("\n") == 1

@@ -1,0 +1,96 @@
+import io
+import random
+import struct
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import foretext
+from foretext.model import container
+from tests.support import arrays_of, as_text, words, zipf_sentences
+
+
+@pytest.fixture
+def saved(trained, tmp_path):
+    path = tmp_path / "m.foretext"
+    trained(as_text(zipf_sentences(700)), order=3).save(path)
+    return path
+
+
+def use(path):
+    predictor = foretext.load(path)
+    for text in ("", "ba ", "ba k", "de gi "):
+        predictor.suggest(text, 5)
+    predictor.model.score("ba de")
+    predictor.model.score_many(["ba de ko", "gi"])
+
+
+def test_saving_keeps_the_arrays_the_method_and_the_record(trained, tmp_path):
+    model = trained("a b c\na b d\n", min_count=2).with_method("katz:0.5")
+    model.save(tmp_path / "m")
+    again = foretext.open_model(tmp_path / "m")
+    assert arrays_of(again) == arrays_of(model)
+    assert {key: again.info()[key] for key in ("method", "options", "sources", "lines", "tokens")} == {
+        "method": "katz:0.5",
+        "options": {"min_count": 2},
+        "sources": ["corpus.txt"],
+        "lines": 2,
+        "tokens": 8,
+    }
+
+
+def test_a_file_of_format_1_still_opens():
+    predictor = foretext.load(Path(__file__).with_name("format-1.foretext"))
+    predictor.model.verify()
+    assert words(predictor.predict("we sailed to", 1)) == ["Lisbon"]
+    assert predictor.model.score("We sailed to Lisbon.") == pytest.approx(-0.00873235)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda data: b"", "not a foretext model"),
+        (lambda data: b"\\data\\\nngram 1=3\n", "not a foretext model"),
+        (lambda data: data[:20], "truncated"),
+        (lambda data: data[:-1], "truncated"),
+        (lambda data: data + b" ", "damaged"),
+        (lambda data: data[:-9] + b"X" + data[-8:], "damaged"),
+        (lambda data: data[:8] + struct.pack("<Q", 2) + data[16:], "Upgrade"),
+    ],
+)
+def test_a_bad_file_is_named_on_opening(saved, change, message):
+    saved.write_bytes(change(saved.read_bytes()))
+    with pytest.raises(foretext.ForetextError, match=message):
+        foretext.load(saved)
+
+
+def test_damage_fails_the_checksum_and_never_crashes(saved):
+    whole, chance = saved.read_bytes(), random.Random(0)
+    for number in range(60):
+        data, at = bytearray(whole), chance.randrange(64, len(whole) - 3000)
+        data[at : at + 300] = chance.randbytes(300)
+        path = saved.with_name(str(number))
+        path.write_bytes(data)
+        for call in (use, lambda path: foretext.open_model(path).info()):
+            with pytest.raises(foretext.ForetextError, match="damaged"):
+                call(path)
+
+
+@pytest.mark.parametrize("name", ["0.offset", "1.base", "1.offset", "2.offset", "2.words", "1.raw.wide_at", "1.words"])
+def test_indexes_out_of_range_are_caught_though_the_checksum_is_right(saved, name):
+    opened, file = foretext.open_model(saved).container, io.BytesIO()
+    container.write(file, opened.header, (opened.arrays | {name: np.full_like(opened.arrays[name], 60_000)}).items())
+    saved.with_name("crafted").write_bytes(file.getvalue())
+    with suppress(foretext.ForetextError):
+        foretext.load(saved.with_name("crafted")).suggest("ba de ")
+    with pytest.raises(foretext.ForetextError, match="damaged"):
+        use(saved.with_name("crafted"))
+
+
+def test_the_embedded_model_is_small_and_holds_statistics_only(english):
+    card, keys = english.model.info(), english.model.vocabulary.keys()
+    assert card["bytes"] <= 17_000_000 and card["options"]["min_lines"] == 2
+    assert not [key for key in keys[3:] if len(key) > 2 and (set(key) & set("@/#") or sum(map(str.isdigit, key)) > 3)]
+    assert min(english.model.word_counts[3:]) >= 2

@@ -1,0 +1,24 @@
+PRAGMA application_id = 1179932756;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE forms (word TEXT PRIMARY KEY, form TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO "forms" VALUES('feed','feed');
+INSERT INTO "forms" VALUES('zorvik','Zorvik');
+CREATE TABLE grams (second TEXT, first TEXT, word TEXT, count INTEGER NOT NULL,
+       PRIMARY KEY (second, first, word)) WITHOUT ROWID;
+INSERT INTO "grams" VALUES('','','',4);
+INSERT INTO "grams" VALUES('','','feed',2);
+INSERT INTO "grams" VALUES('','','zorvik',2);
+INSERT INTO "grams" VALUES('<s>','','',2);
+INSERT INTO "grams" VALUES('<s>','','feed',2);
+INSERT INTO "grams" VALUES('feed','','',2);
+INSERT INTO "grams" VALUES('feed','','zorvik',2);
+INSERT INTO "grams" VALUES('feed','<s>','',2);
+INSERT INTO "grams" VALUES('feed','<s>','zorvik',2);
+CREATE TABLE rules (word TEXT PRIMARY KEY, allowed INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO "rules" VALUES('soup',0);
+CREATE TABLE seen (digest BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO "settings" VALUES('state','on');
+CREATE INDEX by_count ON grams (second, first, count DESC);
+COMMIT;
