@@ -75,7 +75,7 @@ def test_a_refusal_names_the_cause_and_not_the_text(client, call, body, status, 
 
 
 def test_the_limits_themselves_are_allowed(client):
-    answer = client.post("/api/predict", content=json.dumps({"text": "the", "k": MAX_K}).ljust(MAX_BODY))
+    answer = client.post("/api/predict", content=json.dumps({"text": "the", "k": float(MAX_K)}).ljust(MAX_BODY))
     assert len(answer.json()["suggestions"]) == MAX_K
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from foretext.predict.query import WINDOW
 
@@ -11,11 +11,16 @@ MAX_K = 100
 MAX_SCORED = 10_000  # characters
 
 
+def _whole(number: object) -> object:
+    """JSON has one kind of number, so 3.0 is 3."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
 class Question(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [{"text": "I want to g"}]})
 
     text: Annotated[str, Field(description=f"The text before the cursor. Its last {WINDOW} characters or so matter.")]
-    k: Annotated[int, Field(ge=1, le=MAX_K, description="How many suggestions.")] = 3
+    k: Annotated[int, Field(ge=1, le=MAX_K, description="How many suggestions."), BeforeValidator(_whole)] = 3
 
 
 class Suggestion(BaseModel):

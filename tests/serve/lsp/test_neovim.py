@@ -8,8 +8,10 @@ import pytest
 
 # Each step waits for its condition and then presses its keys. A timer, because insert mode must stay live.
 DRIVER = """
+local ready = false  -- Neovim finishes attaching in scheduled calls, after the event
+vim.api.nvim_create_autocmd("LspAttach", { callback = function() vim.defer_fn(function() ready = true end, 100) end })
 local steps = {
-  { function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 and vim.bo.omnifunc ~= "" end, vim.env.TYPE },
+  { function() return ready end, vim.env.TYPE },
   { function() return %s end, vim.env.TAKE },
   { function() return vim.fn.pumvisible() == 0 and vim.api.nvim_get_current_line():find(vim.env.AWAIT) end,
     "<Esc>:wq<CR>" },
