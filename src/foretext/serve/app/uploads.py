@@ -40,7 +40,8 @@ async def received(request: Request, name: str) -> AsyncIterator[str]:
         except OSError as error:
             raise ForetextError(f"Cannot hold {name}: {error.strerror}. Make room on the disk.") from error
         except ForetextError as error:
-            raise ForetextError(str(error).replace(path, name)) from error
+            hint = " In the app, that is the text column under Settings." * ("--column" in str(error))
+            raise ForetextError(str(error).replace(path, name) + hint) from error
 
 
 def limited(passages: Iterable[str], path: str) -> Iterator[str]:

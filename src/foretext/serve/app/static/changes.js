@@ -14,7 +14,8 @@ export function difference(old, text, caret) {
     Math.min(old.length, text.length - caret),
     (from, to) => old.slice(old.length - to, old.length - from) === text.slice(text.length - to, text.length - from),
   );
-  let at = sharedLength(Math.min(old.length, text.length) - tail, (from, to) => old.slice(from, to) === text.slice(from, to));
+  const shortest = Math.min(old.length, text.length);
+  let at = sharedLength(shortest - tail, (from, to) => old.slice(from, to) === text.slice(from, to));
   if (/[\ud800-\udbff]/.test(old.charAt(at - 1))) at -= 1; // never split a surrogate pair
   // A slice would keep the whole of its document alive for as long as it is in the history.
   const copy = (whole) => structuredClone(whole.slice(at, whole.length - tail));

@@ -51,7 +51,7 @@ class Editor extends EventTarget {
   /** Put `word` in place of the `typed` units before the caret, and of any selection. */
   pick(word, typed) {
     const from = box.selectionStart - typed;
-    let to = box.selectionEnd;
+    const to = box.selectionEnd;
     const after = this.text.slice(to, to + 2);
     const lead = typed || NEEDS_NO_SPACE.test(this.before(8)) ? "" : " ";
     const trail = word.endsWith("'") || CLOSES.test(after) ? "" : " ";

@@ -51,7 +51,10 @@ function act(action, value = "") {
 }
 
 async function change(action, word) {
-  if (!word) return notify("Type a word first."), field.focus();
+  if (!word) {
+    field.focus();
+    return notify("Type a word first.");
+  }
   const done = { forget: "is forgotten", block: "will never be offered", allow: "may be offered" };
   if (await act(action, word)) notify(`“${word}” ${done[action]}.`);
 }
@@ -74,6 +77,7 @@ function importing(id, path) {
       words += (await response.json()).words;
     }
     await act("list");
+    ask(true);
     notify(`Learned ${plural(words, "word")}.`);
   });
 }

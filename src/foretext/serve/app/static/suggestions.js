@@ -58,7 +58,8 @@ function showBar(suggestions) {
     fill(slot, suggestion);
     slot.disabled = !suggestion;
     slot.ariaHidden = suggestion ? null : "true";
-    slot.classList.toggle("long", suggestion?.word.length > 10);
+    const lengths = (suggestion?.word ?? "").split(" ").map((word) => word.length);
+    slot.style.setProperty("--letters", Math.max(...lengths, 1));
   });
   shown.bar = suggestions;
 }

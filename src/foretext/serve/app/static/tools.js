@@ -58,9 +58,13 @@ function shortcut(event) {
   }
   if (metaKey || shiftKey) return null;
   const modified = APPLE ? ctrlKey && !altKey : altKey && !ctrlKey; // both together are AltGr
-  const slot = slots[/^Digit([1-9])$/.exec(code)?.[1] - 1];
-  const bare = settings.digits && !altKey && !ctrlKey && event.target === box && /^\d$/.test(event.key);
-  const run = slot && (modified || bare) ? () => slot.checkVisibility() && pick(slot) : modified && { c: copy, r: speak }[key];
+  const digit = /^Digit([1-8])$/.exec(code)?.[1];
+  const swapped = settings.digits && event.target === box; // the key alone picks, and with the modifier it types
+  let run = modified && { c: copy, r: speak }[key];
+  if (digit && swapped && modified) run = () => document.execCommand("insertText", false, digit);
+  else if (digit && (modified || (swapped && !altKey && !ctrlKey && event.key === digit))) {
+    run = () => slots[digit - 1].checkVisibility() && pick(slots[digit - 1]);
+  }
   return run && event.repeat ? () => {} : run; // a key held down too long acts once
 }
 

@@ -1,0 +1,94 @@
+"""Servers on loopback, and pages in Chromium at phone and desktop width."""
+
+import asyncio
+import threading
+from contextlib import ExitStack
+
+import pytest
+import uvicorn
+from playwright.sync_api import expect
+
+from foretext.predict.predictor import Predictor
+from foretext.serve.app import create_app
+from foretext.serve.guard import Exposure
+from foretext.serve.server import listen, site, url_of
+from tests.serve.app.writer import CORPUS, Writer
+
+SCREENS = {
+    "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+}
+PATIENCE = 20_000  # ms
+
+
+@pytest.fixture(scope="session")
+def small_model(trained):
+    return trained(CORPUS)
+
+
+@pytest.fixture(scope="session")
+def server_loop():
+    """Shiny's reactive graph belongs to one event loop, so all servers share it."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    yield loop
+    loop.call_soon_threadsafe(loop.stop)
+
+
+@pytest.fixture
+def profile_path(tmp_path):
+    return tmp_path / "profile" / "profile.db"
+
+
+@pytest.fixture
+def serve(server_loop, small_model, profile_path):
+    """serve(predictor, exposure) is the address of a new app."""
+    with ExitStack() as stack:
+
+        def start(predictor=None, exposure=None):
+            predictor, exposure = predictor or Predictor(small_model), exposure or Exposure()
+            listener = stack.enter_context(listen(exposure, 0))
+            app = site(predictor, exposure, create_app(predictor, exposure, str(profile_path)))
+            server = uvicorn.Server(
+                uvicorn.Config(app, interface="asgi3", log_config=None, timeout_graceful_shutdown=1)
+            )
+            url = url_of(listener)
+            stack.callback(asyncio.run_coroutine_threadsafe(server.serve([listener]), server_loop).result)
+            stack.callback(setattr, server, "should_exit", True)
+            return url
+
+        yield start
+
+
+@pytest.fixture
+def screen():
+    return "desktop"
+
+
+@pytest.fixture
+def visit(chromium, screen, serve):
+    """visit(url) opens a tab. Every test fails on a script error, a policy violation or a request to elsewhere."""
+    context = chromium.new_context(**SCREENS[screen], permissions=["clipboard-read", "clipboard-write"])
+    context.set_default_timeout(PATIENCE)
+    expect.set_options(timeout=PATIENCE)
+    faults = []
+
+    def open_tab(url=None, prepare=lambda page: None):
+        url, page = url or serve(), context.new_page()
+        own = (f"{url}/", f"{url.replace('http', 'ws')}/", f"blob:{url}/")
+        for event in ("request", "websocket"):
+            page.on(event, lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        prepare(page)
+        page.goto(url)
+        return Writer(page, url, touch=screen == "phone").settle()
+
+    yield open_tab
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def writer(visit):
+    return visit()

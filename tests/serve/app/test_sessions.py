@@ -1,0 +1,158 @@
+"""The server, through plain clients."""
+
+import asyncio
+import json
+import os
+import pty
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from string import ascii_lowercase
+
+import httpx
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from foretext.predict.profile import Profile
+from foretext.serve.app import uploads
+from foretext.serve.app.latest import Latest
+from foretext.serve.guard import Exposure
+
+
+class Client:
+    def __init__(self, socket):
+        self.socket, self.seen = socket, []
+        socket.send(json.dumps({"method": "init", "data": {}}))
+        self.status = self.next("custom")["status"]
+
+    def next(self, kind):
+        while kind not in (message := json.loads(self.socket.recv(60))):
+            self.seen.append(message)
+        return message[kind]
+
+    def send(self, text, **more):
+        self.socket.send(json.dumps({"method": "update", "data": {"typed": {"id": 1, "text": text, **more}}}))
+        return self.next("custom")
+
+    def words(self, text):
+        return [each["word"] for each in self.send(text)["suggestions"]["words"]]
+
+
+@contextmanager
+def session(url, **options):
+    with connect(f"{url.replace('http', 'ws')}/websocket/", proxy=None, max_queue=None, **options) as socket:
+        yield Client(socket)
+
+
+def post(url, client, route, **options):
+    return httpx.post(f"{url}/local/{client.status['session']}/{route}", trust_env=False, **options)
+
+
+def test_fifty_sessions_each_get_their_own_suggestions(serve):
+    url, together = serve(), threading.Barrier(50)
+    names = [f"Zor{first}{second}ik" for first in "aeiou" for second in ascii_lowercase[:10]]
+
+    def write(name):
+        with session(url) as client:
+            together.wait(60)
+            offered = [client.words(f"Ask {name} and {name[:length]}") for length in (1, 2, 3)]
+            assert not any("values" in message and not message["values"] for message in client.seen)
+            return [[word for word in words if word in names] for words in offered]
+
+    with ThreadPoolExecutor(50) as pool:
+        assert list(pool.map(write, names)) == [[[name]] * 3 for name in names]
+
+
+def test_a_bad_message_does_not_end_the_session(serve):
+    with session(serve()) as client:
+        for text, more in [(7, {}), ("a" * 5000, {}), ("a", {"k": 51}), ("a", {"method": "katz:0.1"})]:
+            assert "problem" in client.send(text, **more)
+        assert client.words("\ud83d Thank you very ")[0] == "much"
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_a_public_app_has_no_profile_and_takes_no_upload(serve, profile_path, public):
+    with closing(Profile(profile_path)) as profile:
+        profile.learn("feed Zorvik\nfeed Zorvik")
+    url = serve(exposure=Exposure(allow_hosts=("example.org",) * public))
+    with session(url) as client:
+        assert ("Zorvik" in client.words("Zor")) != public
+        answers = [
+            post(url, client, "profile", json={"action": "list"}),
+            post(url, client, "draft", json={"id": "12345678", "passages": []}),
+            post(url, client, "import?name=a.json", content=post(url, client, "export").content),
+            post(url, client, "document?name=a.txt", content=b"some words"),
+            post(url, client, "corpus?name=a.txt", content=b"some words"),
+        ]
+        assert [answer.status_code for answer in answers] == [404 if public else 200] * 5
+        files = [{"name": "a.txt", "size": 1, "type": "text/plain"}]
+        client.socket.send(json.dumps({"method": "uploadInit", "tag": 1, "args": [files]}))
+        assert "Unknown method" in client.next("response")["error"]
+    assert "Zorvik" not in httpx.post(f"{url}/api/suggest", json={"text": "Zor"}, trust_env=False).text
+
+
+def test_the_server_holds_uploads_to_the_limit(serve, monkeypatch):
+    monkeypatch.setattr(uploads, "LARGEST", 1000)
+    with session(url := serve()) as client:
+        for body in (b"word " * 300, iter([b"word " * 150] * 2)):
+            assert "a.txt is over 1 kB" in post(url, client, "corpus?name=a.txt", content=body).json()["detail"]
+
+
+def test_other_sites_and_unknown_sessions_are_refused(serve, profile_path):
+    url, switch = serve(), {"action": "switch", "value": "on"}
+    assert "default-src 'none'" in httpx.get(url, trust_env=False).headers["content-security-policy"]
+    with pytest.raises(InvalidStatus), session(url, origin="https://example.org"):
+        pass
+    with session(url) as client:
+        assert post(url, client, "profile", json=switch, headers={"origin": "https://example.org"}).status_code == 403
+        client.status["session"] = "unknown"
+        assert post(url, client, "profile", json=switch).status_code == 400
+    assert not profile_path.exists()
+
+
+def test_blocking_a_word_does_not_switch_learning_on(serve):
+    with session(url := serve()) as client:
+        assert client.words("Thank you very ")[0] == "much"
+        assert post(url, client, "profile", json={"action": "block", "value": "much"}).json()["state"] == "off"
+        assert "much" not in client.words("Thank you very ")
+
+
+def test_slow_work_skips_to_the_newest_request():
+    started, ran = threading.Event(), []
+
+    async def scenario():
+        delivered, proceed = asyncio.Queue(), threading.Event()
+        latest = Latest(delivered.put, delivered.put)
+        latest.submit(lambda: (started.set(), proceed.wait(60), ran.append(1)))
+        await asyncio.to_thread(started.wait)
+        latest.submit(lambda: ran.append(2))
+        latest.submit(lambda: ran.append(3) or "third")
+        proceed.set()
+        return await delivered.get()
+
+    assert (asyncio.run(scenario()), ran) == ("third", [1, 3])
+
+
+@pytest.mark.parametrize(
+    ("terminal", "flags", "opens"), [(True, [], True), (True, ["--no-browser"], False), (False, [], False)]
+)
+def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens):
+    program = (
+        "import sys, webbrowser, foretext.cli;"
+        "webbrowser.open = lambda url: print('opened', url, file=sys.stderr);"
+        "sys.exit(foretext.cli.main())"
+    )
+    reading, writing = pty.openpty() if terminal else os.pipe()
+    command = [sys.executable, "-c", program, "app", "--port", "0", *flags]
+    with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(reading) as output:
+        os.close(writing)
+        try:
+            url = output.readline().split()[-1]
+            with session(url) as client:
+                assert client.words("Thank you very ")[0] == "much"
+        finally:
+            app.terminate()
+        assert (app.stderr.read(), app.wait()) == (f"opened {url}\n" * opens, 0)
