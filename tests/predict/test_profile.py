@@ -52,6 +52,13 @@ def test_a_new_word_needs_two_uses_and_outlives_a_restart(writer, path):
         assert offers(predictor, "feed ", "Zorvik") and offers(predictor, "Zor", "Zorvik")
 
 
+def test_a_model_without_classes_learns_too(trained, path):
+    predictor = foretext.load(trained("we like tea\nwe like toast\nwe eat toast\n"), profile=path)
+    before = predictor.suggest("so te")[0]
+    predictor.learn("tea tea tea Zorvik\n" * 500)
+    assert predictor.suggest("so te")[0].probability > 1.2 * before.probability and offers(predictor, "so Z", "Zorvik")
+
+
 @pytest.mark.parametrize("remove", [lambda profile: profile.forget("zorvik"), Profile.erase])
 def test_what_is_removed_leaves_the_disk_and_every_predictor(writer, path, remove):
     writer.learn("feed Zorvik now, it is Zorvik's turn\n" * 2)

@@ -46,7 +46,7 @@ def test_the_mixture_sums_to_one_and_its_top_k_equals_brute_force(text, k):
     predictor = foretext.load(offensive=True)
     model = predictor.model
     query = QueryReader(model, hide_secrets=True).read(text, True)
-    mixture, _ = predictor.mixture(query, model.distribution(query.context), query.typed)
+    mixture, _ = predictor.mixer.mix(query, model.distribution(query.context), query.typed, None)
     every = dict(enumerate(mixture.probabilities(model.levels[1].words).tolist()))
     for word, probability in mixture.extra.items():
         every[word] = every.get(word, 0) + probability

@@ -29,6 +29,7 @@ def keys(text, **choices):
         ("See https://example.org/a?b=1, www.example.org or example.com.", "see <link> , <link> or <link> ."),
         ("Ask a.b@example.org, @someone #tag", "ask <link> , <handle> <hashtag>"),
         ("stop.Then :D", "stop . then :D"),
+        ("\x1b[1;31mred\x1b[0m", "red"),
         ("<s> </s>", "< s > < / s >"),
         ("a\0b\x1ac soft\u00adhyphen", "a b c softhyphen"),
         ("L’homme qu'il aime aujourd'hui, c'mon", "l' homme qu' il aime aujourd'hui , c'mon"),

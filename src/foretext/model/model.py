@@ -168,9 +168,14 @@ class Model:
         return np.append(0, counts_of(self.levels[1].raw, 1, self.vocabulary.size))  # <s> is no word
 
     @cached_property
+    def frequencies(self) -> Array:
+        result: Array = self.word_counts / max(self.word_counts.sum(), 1)
+        return result
+
+    @cached_property
     def classes(self) -> ClassModel | None:
         arrays = self.container.arrays
-        return ClassModel(arrays, self.word_counts) if "classes.of_word" in arrays else None
+        return ClassModel(arrays, self.frequencies, self.vocabulary.unknown) if "classes.of_word" in arrays else None
 
     @cached_property
     def bulk(self) -> "BulkScorer":

@@ -52,9 +52,13 @@ class Vocabulary:
         """The first id and one past the last."""
         return self._at_or_after(prefix)[0], self._at_or_after(prefix + _LAST)[0]
 
-    def letters_after(self, prefix: str) -> Iterator[str]:
-        """Each character that follows a prefix in some key."""
-        bound = prefix + "\0"
-        while (key := self._at_or_after(bound)[1]).startswith(prefix) and key >= bound:
-            yield key[len(prefix)]
-            bound = max(key[: len(prefix) + 1] + _LAST, key + "\0")
+    def extensions(self, prefix: str) -> Iterator[tuple[str, tuple[int, int]]]:
+        """Each start of a key that is one character longer than `prefix`, and its ids as `starting_with` gives them."""
+        first, key = self._at_or_after(prefix + "\0")
+        while len(key) > len(prefix) and key.startswith(prefix):
+            longer = key[: len(prefix) + 1]
+            end, key = self._at_or_after(longer + _LAST)
+            if end <= first:  # the keys are out of order, or hold the last code point
+                return
+            yield longer, (first, end)
+            first = end

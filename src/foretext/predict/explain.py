@@ -14,6 +14,9 @@ from foretext.text.tokens import straighten
 if TYPE_CHECKING:
     from foretext.predict.predictor import Predictor
 
+OWN = "your own words"
+_NAMES = {Distribution: "n-grams", ClassDistribution: "word classes"}
+
 
 class Step(NamedTuple):
     """One context that the model knows: `probability` is from `term` and `weight` x the step before."""
@@ -61,12 +64,10 @@ def explain(predictor: "Predictor", query: Query, word: str) -> Explanation:
                 float(Distribution(ngrams.chain[:length]).probabilities(ids)[0]),
             )
         )
-    mixture, _ = predictor.mixture(query, ngrams, model.reading.fold(query.typed))
-    names = {Distribution: "n-grams", ClassDistribution: "word classes"}
-    parts = {
-        names.get(type(source), "neural model"): float(source.probabilities(ids, weight)[0]) * (found == known)
-        for weight, source in mixture.sources
-    }
-    if found in mixture.extra:
-        parts["your own words"] = mixture.extra[found]
+    habits = predictor.habits()
+    mixture, _ = predictor.mixer.mix(query, ngrams, model.reading.fold(query.typed), habits)
+    parts = {OWN: mixture.extra[found]} if found in mixture.extra else {}
+    for weight, source in mixture.sources:
+        name = OWN if habits and source is habits.words else _NAMES.get(type(source), "neural model")
+        parts[name] = parts.get(name, 0.0) + float(source.probabilities(ids, weight)[0]) * (found == known)
     return Explanation(word, steps, parts)

@@ -22,8 +22,13 @@ class Memory:
         self.tallies: list[tuple[int, Mapping[Word, float], float]] = []  # order, counts, the worth of one count
 
     def add(self, order: int, counts: Mapping[Word, float], total: float, share: float) -> None:
-        self.tallies.append((order, counts, self.left * share / total))
+        self.give(order, counts, self.left * share / total)
         self.left *= 1 - share
+
+    def give(self, order: int, counts: Mapping[Word, float], worth: float) -> None:
+        """Add a tally whose probability some source has set aside."""
+        if counts:
+            self.tallies.append((order, counts, worth))
 
     def probabilities(self) -> dict[Word, float]:
         if not self.tallies:
@@ -48,13 +53,12 @@ class OwnWords:
 
     def __init__(self, model: Model, weights: Weights) -> None:
         self._weights = weights
-        frequencies = model.word_counts / max(model.word_counts.sum(), 1)
-        self.frequencies = frequencies.data
+        self._frequencies = model.frequencies.data
         self._frequent = frozenset(
-            [*range(FIRST_WORD), model.vocabulary.unknown, *np.flatnonzero(frequencies > _FREQUENT).tolist()]
+            [*range(FIRST_WORD), model.vocabulary.unknown, *np.flatnonzero(model.frequencies > _FREQUENT).tolist()]
         )
 
-    def add_phrases(self, memory: Memory, words: list[Word]) -> None:
+    def add_phrases(self, memory: Memory, words: list[Word], scale: float) -> None:
         """What followed the last word, and the last two, earlier in the text."""
         last, at = words[-1], -1
         after_one: dict[Word, float] = {}
@@ -65,14 +69,14 @@ class OwnWords:
             if words[at - 1] == words[-2] and at:
                 after_two[word] = after_two.get(word, 0) + 1
         if after_one:
-            dilution = 1 + self._weights.own_dilution * (self.frequencies[last] if isinstance(last, int) else 0)
+            dilution = 1 + self._weights.own_dilution * (self._frequencies[last] if isinstance(last, int) else 0)
             if after_two:
                 total = sum(after_two.values())
-                memory.add(3, after_two, total, self._weights.own[2].share(total))
+                memory.add(3, after_two, total, scale * self._weights.own[2].share(total))
             total = sum(after_one.values())
-            memory.add(2, after_one, total, self._weights.own[1].share(total / dilution))
+            memory.add(2, after_one, total, scale * self._weights.own[1].share(total / dilution))
 
-    def add_words(self, memory: Memory, words: list[Word]) -> None:
+    def add_words(self, memory: Memory, words: list[Word], scale: float) -> None:
         counts: dict[Word, float] = {}
         frequent, fading, weight = self._frequent, self._weights.own_fading, 1.0
         for word in reversed(words):
@@ -81,4 +85,4 @@ class OwnWords:
                 weight *= fading
         if counts:
             total = sum(counts.values())
-            memory.add(1, counts, total, self._weights.own[0].share(total))
+            memory.add(1, counts, total, scale * self._weights.own[0].share(total))

@@ -1,97 +1,129 @@
 """Mix the writer's profile into a model's suggestions."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping
+from heapq import nlargest
+
+import numpy as np
 
 from foretext.cache import Cache
+from foretext.model.classes import ClassModel
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import START
 from foretext.predict.blocking import rule_key
 from foretext.predict.memory import Memory
 from foretext.predict.profile import Profile
+from foretext.predict.ranking import Dense
 from foretext.predict.weights import Weights
 
-_LISTED = 32  # each context offers its most used words that fit the prefix, up to this many
+_LISTED = 24  # each context offers its most used words that fit the prefix, up to this many
+_NOVEL = 6  # and so many of the words that the model lacks
 _COMMON = 1e-5  # a word this frequent in the model is no typo, so one use is enough
-_ROWS = """SELECT word, count, (SELECT count FROM grams WHERE second = '' AND first = '' AND word = best.word)
-    FROM (SELECT word, count FROM grams WHERE second = ? AND first = ? {} DESC, word LIMIT {}) AS best"""
-_BEST = _ROWS.format("ORDER BY count", _LISTED + 1)
-_FITTING = _ROWS.format("AND word >= ? AND word < ? ORDER BY +count", _LISTED)  # the + keeps SQLite off by_count
+_AFTER = "SELECT word, count FROM grams WHERE second = ? AND first = ?"
+_BEST = f"{_AFTER} ORDER BY count DESC, word LIMIT {_LISTED + 1}"
+_FITTING = f"{_AFTER} AND word >= ? AND word < ? ORDER BY +count DESC, word LIMIT {_LISTED}"  # + : not by_count
+_LAST = "\U0010ffff"
 
-
-class _Tally(NamedTuple):
-    counts: dict[Word, float]
-    total: int
-    whole: bool  # no word was left out for lack of room
-
-
-class _View(NamedTuple):
-    """The profile between two changes. A change replaces the whole view, so a slow thread cannot leave stale rows."""
-
-    version: int
-    rules: Mapping[str, bool]
-    used: bool
-    tallies: Cache[tuple[str, str, str], _Tally]
+_Tally = tuple[dict[Word, float], int, bool]  # counts, the context's total, and whether all its words are listed
 
 
 class Personal:
-    def __init__(self, profile: Profile, model: Model, frequencies: Sequence[float], weights: Weights) -> None:
-        self._profile, self._model, self._frequencies, self._trust = profile, model, frequencies, weights.profile
-        self._read = profile.database.read
-        self._view = _View(-1, {}, False, Cache())
-        self._words: Cache[str, tuple[Word, bool]] = Cache()
+    """Keeps up with a profile that any thread or process may change."""
 
-    def refresh(self) -> Mapping[str, bool]:
-        """Notice what any process has changed. Returns the blocked and allowed words."""
-        [(version,)] = self._read("PRAGMA data_version")
-        if version != self._view.version:
-            self._view = _View(version, self._profile.rules(), self._profile.state != "off", Cache())
-        return self._view.rules
+    def __init__(self, profile: Profile, model: Model, classes: ClassModel | None, weights: Weights) -> None:
+        self._parts = profile, model, classes, weights
+        self._words: Cache[str, Word] = Cache()
+        self._habits: Habits | None = None
 
-    def add(self, memory: Memory, words: list[Word], prefix: str) -> None:
-        view = self._view
-        if not view.used:
+    def habits(self) -> "Habits":
+        [(version,)] = self._parts[0].database.read("PRAGMA data_version")
+        habits = self._habits
+        if habits is None or habits.version != version:  # replaced whole, so a slow thread cannot leave stale rows
+            habits = self._habits = Habits(version, *self._parts, self._words)
+        return habits
+
+
+class Habits:
+    """The profile between two changes, in a model's terms."""
+
+    def __init__(
+        self,
+        version: int,
+        profile: Profile,
+        model: Model,
+        classes: ClassModel | None,
+        weights: Weights,
+        words: Cache[str, Word],
+    ) -> None:
+        self.version, self._read, self._model, self._trust = version, profile.database.read, model, weights.profile
+        self.rules: Mapping[str, bool] = profile.rules()
+        self._tallies: Cache[tuple[str, str, str], _Tally] = Cache()
+        self._novel_fitting: Cache[str, dict[Word, float]] = Cache()
+        self._boosted: dict[str, Word] = {}
+        self._novel: Counter[str] = Counter()
+        known = np.zeros(model.vocabulary.size)
+        counts, frequencies = known.data, model.frequencies.data
+        for key, uses in self._read(f"{_AFTER} AND word != ''", "", "") if profile.state != "off" else []:
+            word = words.get(key) or words.keep(key, model.reader.word(model.reading.fold(key)), 200)
+            if uses > 1 or (isinstance(word, int) and frequencies[word] >= _COMMON):
+                self._boosted[key] = word
+                if isinstance(word, int):
+                    counts[word] += uses
+                else:
+                    self._novel[word] += uses
+        self._novel_keys = sorted(self._novel)
+        total = float(known.sum()) + self._novel.total()
+        self.share = weights.profile_words.share(total)
+        self.classes = classes.adapted(known, self._novel.total(), weights.adaptation) if classes and total else classes
+        self.words, self.word_worth = Dense(known / (total or 1)), 1 / (total or 1)
+
+    def add_phrases(self, memory: Memory, words: list[Word], prefix: str) -> None:
+        """What the writer has put after the last two words, and after the last."""
+        if not self._boosted:
             return
-        keys = [self._key(word) for word in words[-2:]]
-        contexts = [("", ""), (keys[-1], "")] + ([(keys[-1], keys[0])] if len(keys) > 1 and words[-1] != START else [])
-        prefix = rule_key(prefix).encode(errors="replace").decode() if prefix else ""
-        for length in range(len(contexts) - 1, -1, -1):
-            second, first = contexts[length]
-            tally = view.tallies.get((second, first, "")) or self._best(view, second, first)
-            if prefix and not tally.whole:
-                tally = view.tallies.get((second, first, prefix)) or self._fitting(view, second, first, prefix, tally)
-            if tally.total:
-                memory.add(length + 1, tally.counts, tally.total, self._trust[length].share(tally.total))
+        second, prefix = self._key(words[-1]), _storable(prefix) if prefix else ""
+        for order, first in ((3, self._key(words[-2])), (2, "")) if words[-1] != START else ((2, ""),):
+            counts, total, whole = self._tallies.get((second, first, "")) or self._tally(second, first, "")
+            if prefix and not whole:
+                counts = (self._tallies.get((second, first, prefix)) or self._tally(second, first, prefix))[0]
+            if total:
+                memory.add(order, counts, total, self._trust[order - 2].share(total))
+
+    def novel(self, prefix: str) -> dict[Word, float]:
+        """The uses of the writer's commonest words that the model lacks."""
+        found = self._novel_fitting.get(prefix)
+        if found is None:
+            keys = self._novel_keys
+            best = nlargest(
+                _NOVEL, keys[bisect_left(keys, prefix) : bisect_left(keys, prefix + _LAST)], self._novel.__getitem__
+            )
+            found = self._novel_fitting.keep(prefix, {key: self._novel[key] for key in best}, 500)
+        return found
 
     def form(self, key: str) -> str:
-        """How the writer spells a word."""
-        rows = self._read("SELECT form FROM forms WHERE word = ?", rule_key(key).encode(errors="replace").decode())
+        """How the writer spells a word, or "" if they have not used it."""
+        rows = self._read("SELECT form FROM forms WHERE word = ?", _storable(key)) if key in self._novel else []
         return self._model.reading.form(rows[0][0]) if rows else ""
 
     def _key(self, word: Word) -> str:
         key = self._model.reader.key(word)
-        return rule_key(key).encode(errors="replace").decode() if self._model.reading.pretokenized else key
+        return _storable(key) if self._model.reading.pretokenized else key
 
-    def _best(self, view: _View, second: str, first: str) -> _Tally:
-        rows = self._read(_BEST, second, first)  # the context's total comes first
-        tally = _Tally(self._counts(rows[1:]), rows[0][1] if rows else 0, len(rows) <= _LISTED)
-        return view.tallies.keep((second, first, ""), tally, 500 + 80 * len(rows))
-
-    def _fitting(self, view: _View, second: str, first: str, prefix: str, best: _Tally) -> _Tally:
-        rows = self._read(_FITTING, second, first, prefix, prefix + "\U0010ffff")
-        return view.tallies.keep(
-            (second, first, prefix), best._replace(counts=self._counts(rows)), 500 + 80 * len(rows)
+    def _tally(self, second: str, first: str, prefix: str) -> _Tally:
+        """The total is only right without a prefix: it is the first row then."""
+        rows = (
+            self._read(_FITTING, second, first, prefix, prefix + _LAST) if prefix else self._read(_BEST, second, first)
         )
+        boosted = self._boosted
+        tally: _Tally = (
+            {boosted[key]: count for key, count in rows if key in boosted},
+            rows[0][1] if rows else 0,
+            len(rows) <= _LISTED,
+        )
+        return self._tallies.keep((second, first, prefix), tally, 500 + 60 * len(rows))
 
-    def _counts(self, rows: list[tuple[str, int, int | None]]) -> dict[Word, float]:
-        counts: dict[Word, float] = {}
-        for key, count, uses in rows:
-            word, common = self._words.get(key) or self._word(key)
-            if common or (uses or 0) > 1:
-                counts[word] = count
-        return counts
 
-    def _word(self, key: str) -> tuple[Word, bool]:
-        word = self._model.reader.word(self._model.reading.fold(key))
-        return self._words.keep(key, (word, isinstance(word, int) and self._frequencies[word] >= _COMMON), 250)
+def _storable(key: str) -> str:
+    return key.lower() if key.isascii() else rule_key(key).encode(errors="replace").decode()

@@ -1,5 +1,6 @@
 """Suggestions for a text, from a model and whatever is mixed with it."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from foretext.cache import Cache
@@ -11,9 +12,9 @@ from foretext.model.smoothing import DEFAULT, IMPORTED
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.predict.blocking import is_blocked, is_offensive, rule_key
 from foretext.predict.casing import casing_for
-from foretext.predict.memory import Memory, OwnWords
+from foretext.predict.mixer import Mixer
 from foretext.predict.query import Query, QueryReader
-from foretext.predict.ranking import Mixture, Source, Wanted, best_words
+from foretext.predict.ranking import Mixture, Wanted, best_words
 from foretext.predict.suggestion import Suggestion
 from foretext.predict.typos import Typos
 from foretext.predict.weights import Weights
@@ -21,6 +22,7 @@ from foretext.predict.weights import Weights
 if TYPE_CHECKING:
     from foretext.predict.explain import Explanation
     from foretext.predict.neural.words import NeuralWords
+    from foretext.predict.personal import Habits
     from foretext.predict.profile import Profile
 
 MAX_K = 1000
@@ -49,17 +51,15 @@ class Predictor:
     ) -> None:
         self.model, self.profile, self.neural, self.offensive = model, profile, neural, offensive
         self.plain = plain or model.method.name not in (DEFAULT, IMPORTED)
-        self._weights = weights or Weights()
         self._entries: Cache[Word, _Entry] = Cache()
         self._queries, self._typos = QueryReader(model, hide_secrets=not self.plain), Typos(model)
         with model.reporting_damage():
-            self._own = OwnWords(model, self._weights)
-            self._classes = None if self.plain else model.classes
+            self.mixer = Mixer(model, self._queries, weights or Weights(), self.plain, neural)
         self._personal = None
         if profile is not None:
             from foretext.predict.personal import Personal
 
-            self._personal = Personal(profile, model, self._own.frequencies, self._weights)
+            self._personal = Personal(profile, model, self.mixer.classes, self.mixer.weights)
 
     def predict(self, text: str, k: int = 3) -> list[Suggestion]:
         """The k likeliest words after a phrase, whether or not it ends in a space."""
@@ -122,8 +122,9 @@ class Predictor:
     def _rank(self, query: Query, k: int) -> list[Suggestion]:
         model, entries = self.model, self._entries
         ngrams = model.distribution(query.context)
-        wanted = self._wanted(query, ngrams)
-        mixture, memory = self.mixture(query, ngrams, wanted.prefix)
+        habits = self.habits()
+        wanted = self._wanted(query, ngrams, habits.rules if habits else {})
+        mixture, memory = self.mixer.mix(query, ngrams, wanted.prefix, habits)
         if model.method.name == "longest-match":
             best = _longest_match(ngrams, mixture, wanted, min(k, model.best or k), model.order)
         else:
@@ -134,15 +135,14 @@ class Predictor:
             if isinstance(word, int):
                 form, order = (entries.get(word) or self._entry(word)).form, ngrams.order_of(word)
             else:
-                form, order = self._novel_form(query, word), 1
+                form, order = self._novel_form(query, word, habits), 1
             form = casing.apply(form)
             if form not in suggestions:  # capitals can make two words one: "straße" and "strasse"
                 suggestions[form] = Suggestion(form, probability, max(order, memory.order_of(word)), query.start)
         return list(suggestions.values())
 
-    def _wanted(self, query: Query, ngrams: Distribution) -> Wanted:
+    def _wanted(self, query: Query, ngrams: Distribution, rules: Mapping[str, bool]) -> Wanted:
         model, entries = self.model, self._entries
-        rules = self._personal.refresh() if self._personal else None
 
         def offered(word: Word) -> bool:
             form, key, offensive = entries.get(word) or self._entry(word)
@@ -158,21 +158,9 @@ class Predictor:
                 listed += [model.rows.best(row, model.reader.span(""), _LIKELY) for row in ngrams.chain[1:]]
         return Wanted(prefix, span, groups, listed, fits, offered)
 
-    def mixture(self, query: Query, ngrams: Distribution, prefix: str) -> tuple[Mixture, Memory]:
-        memory = Memory()
-        words = None if self.plain else self._queries.repeatable(query)
-        if words:
-            self._own.add_phrases(memory, words)
-        if self._personal:
-            self._personal.add(memory, query.words, prefix)
-        if words:
-            self._own.add_words(memory, words)
-        sources: list[tuple[float, Source]] = [(memory.left, ngrams)]
-        if self._classes:
-            share = self._weights.classes[min(len(ngrams.chain), 4) - 1]
-            sources = [(memory.left * (1 - share), ngrams), (memory.left * share, self._classes.given(query.context))]
-        mixture = Mixture(sources, memory.probabilities())
-        return (self.neural.mix(mixture, query, prefix) if self.neural else mixture), memory
+    def habits(self) -> "Habits | None":
+        """The profile as it is now."""
+        return self._personal.habits() if self._personal else None
 
     def _entry(self, word: Word) -> _Entry:
         key = self.model.reader.key(word)
@@ -181,9 +169,9 @@ class Predictor:
         form, plain = self.model.vocabulary.form(word) if isinstance(word, int) else key, rule_key(key)
         return self._entries.keep(word, _Entry(form, plain, not self.offensive and is_offensive(plain)), 300)
 
-    def _novel_form(self, query: Query, key: str) -> str:
+    def _novel_form(self, query: Query, key: str, habits: "Habits | None") -> str:
         """How to write a word that the model lacks."""
-        form = self._queries.written(query, key) or (self._personal.form(key) if self._personal else "")
+        form = self._queries.written(query, key) or (habits.form(key) if habits else "")
         return form or (self.neural.form(key) if self.neural else key)
 
 
@@ -200,7 +188,7 @@ def _longest_match(
     """The longest context that offers a word answers alone. Single words serve only to complete one."""
     shortest = 0 if wanted.prefix or order == 1 else 1
     for row in reversed(ngrams.chain[shortest:]):
-        alone = mixture._replace(sources=[(mixture.sources[0][0], Distribution((row,)))])
+        alone = mixture._replace(sources=[(mixture.sources[0][0], Distribution((row,))), *mixture.sources[1:]])
         if best := best_words(alone, wanted, k):
             return best
     return []

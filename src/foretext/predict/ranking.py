@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.cache import Cache
 from foretext.model.context import Span, Word
 from foretext.model.groups import Groups
 from foretext.predict.typos import Fits
@@ -22,6 +23,23 @@ class Source(Protocol):
     def probabilities(self, words: Array, weight: float) -> Array: ...
 
     def bounds(self, groups: Groups, weight: float) -> Array: ...
+
+
+class Dense:
+    """A source that lists a probability for every word."""
+
+    def __init__(self, values: Array) -> None:
+        self._values = values
+        self._bounds: Cache[Groups, Array] = Cache()
+
+    def probabilities(self, words: Array, weight: float) -> Array:
+        return self._values.take(words) * weight
+
+    def bounds(self, groups: Groups, weight: float) -> Array:
+        bounds = self._bounds.get(groups)
+        if bounds is None:
+            bounds = self._bounds.keep(groups, groups.largest(self._values), 4 * groups.size)
+        return bounds * weight
 
 
 class Mixture(NamedTuple):
@@ -50,7 +68,7 @@ class Wanted(NamedTuple):
 
 def best_words(mixture: Mixture, wanted: Wanted, k: int) -> list[Scored]:
     prefix, (low, high), groups, listed, fits, offered = wanted
-    best = [
+    best: list[Scored] = [
         (p, word)
         for word, p in mixture.extra.items()
         if type(word) is str and word.startswith(prefix) and offered(word)

@@ -1,10 +1,10 @@
 """Which words a typed prefix may stand for, and how likely each slip is.
 
-Accents and apostrophes may be left out freely. From three letters on, there may also be one slip.
+Accents and apostrophes may be left out freely. From three letters on, there may also be one slip. The vocabulary is
+walked as a tree of letters, and each key press extends the walks that the last one left alive.
 """
 
-import unicodedata
-from functools import cache
+from bisect import bisect_right
 from typing import NamedTuple
 
 import numpy as np
@@ -13,24 +13,19 @@ from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.model.context import Span
 from foretext.model.model import Model
+from foretext.predict.keyboard import OPTIONAL, alike, beside, unaccented
+from foretext.text.tokens import LONGEST_WORD
 
 # P(what was typed | the word), relative to typing it right
 _UNMARKED = 0.3  # an accent or an apostrophe left out
-_NEIGHBOUR, _SWAPPED, _MISSED, _DOUBLED, _OTHER = 3e-3, 3e-3, 2e-3, 3e-3, 1e-4
+_BESIDE, _ALIKE, _SWAPPED, _MISSED, _DOUBLED, _BRUSHED, _OTHER = 3e-3, 1e-3, 3e-3, 2e-3, 3e-3, 1e-3, 1e-4
 _SHORTEST = 3
-_LISTED = 48  # the commonest words that fit are always candidates; the context brings others
-_LAYOUTS = (("qwertyuiop", "asdfghjkl", "zxcvbnm"), ("йцукенгшщзхъ", "фывапролджэ", "ячсмитьбю"))
-_PLAIN = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ß": "s"}
-_OPTIONAL = frozenset("'\u093c" + "".join(map(chr, range(0x64B, 0x653))))  # also Hindi's nukta and Arabic's vowels
+_LISTED, _LISTED_EACH = 48, 12  # the commonest words that fit are always candidates; the context brings others
 
-_Branches = dict[str, list[tuple[str, float]]]  # a typed letter -> the longer prefixes it can mean, and how likely
-
-
-class _States(NamedTuple):
-    """The vocabulary's prefixes that some typed letters can mean."""
-
-    clean: dict[str, float]
-    slipped: dict[str, float]
+# A prefix of the vocabulary's keys is known by its span of ids and its text; a walk holds how likely each is.
+_Prefix = tuple[Span, str]
+_Walks = dict[_Prefix, float]
+_Branches = dict[str, list[tuple[_Prefix, float]]]  # a typed letter -> the longer prefixes that it can mean
 
 
 class Fits(NamedTuple):
@@ -48,99 +43,98 @@ class Typos:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._branches: Cache[str, _Branches] = Cache()
-        self._states: Cache[str, _States] = Cache()
+        self._walks: Cache[str, tuple[_Walks, _Walks]] = Cache()
         self._fits: Cache[str, Fits | None] = Cache()
+        self._common: Cache[Span, list[int]] = Cache()
 
     def fits(self, typed: str) -> Fits | None:
         """None if only the words that start with `typed` fit."""
         try:
             return self._fits[typed]
         except KeyError:
-            states = self._after(typed)
-            meant = (states.slipped if len(typed) >= _SHORTEST else {}) | states.clean
-            return self._fits.keep(
-                typed, self._gather(meant, typed) if meant.keys() - {typed} else None, 1000 + 40 * len(meant)
-            )
+            clean, slipped = self._after(typed)
+            meant = slipped | clean if len(typed) >= _SHORTEST else clean
+            return self._fits.keep(typed, self._gather(meant), 1000 + 40 * len(meant))
 
-    def _gather(self, meant: dict[str, float], typed: str) -> Fits:
-        model, root = self._model, self._model.rows.chain(())[0]
-        spans: list[tuple[float, Span]] = sorted(
-            (chance, model.reader.span(prefix)) for prefix, chance in meant.items()
-        )
+    def _gather(self, meant: _Walks) -> Fits | None:
+        spans = sorted([(chance, span) for (span, _), chance in meant.items()])
+        others = [span for chance, span in spans if chance < 1]
+        if not others:
+            return None
         bounds = sorted({bound for _, span in spans for bound in span})
-        place = {bound: i for i, bound in enumerate(bounds, 1)}
         likelihoods = [0.0] * (len(bounds) + 1)
         for chance, (first, end) in spans:  # where spans nest, the likelier reading is written last
-            likelihoods[place[first] : place[end]] = [chance] * (place[end] - place[first])
-        others = [span for _, span in spans[: len(spans) - (typed in meant)]]
-        common = np.concatenate([model.rows.best(root, span, 12) for span in others])
+            low, high = bisect_right(bounds, first), bisect_right(bounds, end)
+            likelihoods[low:high] = [chance] * (high - low)
+        words: list[int] = []
+        for span in others:
+            words += (
+                range(*span) if span[1] - span[0] <= _LISTED_EACH else self._common.get(span) or self._commonest(span)
+            )
+        common = np.array(words, self._model.levels[1].words.dtype)
         complete = sum(end - first for first, end in others) == len(common) <= _LISTED
         fits = Fits(np.array(bounds, common.dtype), np.array(likelihoods), common, complete)
         if len(common) <= _LISTED:
             return fits
         chances = fits.likelihood(common)
-        return fits._replace(common=common.take((root.terms_of(common) * chances * (chances < 1)).argsort()[-_LISTED:]))
-
-    def _after(self, typed: str) -> _States:
-        if not typed:
-            return _States({"": 1.0}, {})
-        states = self._states.get(typed)
-        if states is not None:
-            return states
-        before, letter = self._after(typed[:-1]), typed[-1]
-        slipped = self._follow(before.slipped, letter)
-
-        def allow(prefixes: dict[str, float], slip: float) -> None:
-            for prefix, chance in prefixes.items():
-                slipped[prefix] = max(chance * slip, slipped.get(prefix, 0.0))
-
-        beside = _neighbours().get(letter, "")
-        allow(
-            before.clean, _DOUBLED if typed[-2:-1] == letter else _NEIGHBOUR / 3 if typed[-2:-1] in beside else _OTHER
+        chances[chances == 1] = 0.0
+        return Fits(
+            *fits[:2], common.take((self._model.frequencies.take(common) * chances).argsort()[-_LISTED:]), False
         )
-        for prefix, chance in before.clean.items():
-            for meant, longer in self._branches_of(prefix).items():
-                if meant != letter:
-                    options = dict(longer)
-                    allow(options, chance * (_NEIGHBOUR if meant in beside else _OTHER))
-                    allow(self._follow(options, letter), chance * _MISSED)
-                else:
-                    allow(self._follow(dict(longer), letter), chance * _MISSED)
-        if len(typed) > 1:
-            allow(self._follow(self._follow(self._after(typed[:-2]).clean, letter), typed[-2]), _SWAPPED)
-        return self._states.keep(typed, _States(self._follow(before.clean, letter), slipped), 600 + 80 * len(slipped))
 
-    def _follow(self, prefixes: dict[str, float], letter: str) -> dict[str, float]:
+    def _commonest(self, span: Span) -> list[int]:
+        best = self._model.frequencies[slice(*span)].argpartition(-_LISTED_EACH)[-_LISTED_EACH:]
+        return self._common.keep(span, (best + span[0]).tolist(), 700)
+
+    def _after(self, typed: str) -> tuple[_Walks, _Walks]:
+        """The prefixes that some letters can mean with no slip, and with one."""
+        if not typed:
+            return {(self._model.reader.span(""), ""): 1.0}, {}
+        known = self._walks.get(typed)
+        if known is not None:
+            return known
+        (clean, slipped), letter, last = self._after(typed[:-1]), typed[-1], typed[-2:-1]
+        slipped, near = self._follow(slipped, letter, {}), beside().get(letter, "")
+        if clean:
+            extra = _DOUBLED if last == letter else _BRUSHED if last in near else _OTHER
+            for prefix, chance in clean.items():
+                slipped[prefix] = max(chance * extra, slipped.get(prefix, 0.0))
+            branches = [(chance, self._branches_of(text)) for (_, text), chance in clean.items()]
+            # Off the known keyboards, any letter may have been meant.
+            others = dict.fromkeys(alike(letter), _ALIKE) | dict.fromkeys(near, _BESIDE)
+            for meant, slip in (others or {each: _OTHER for _, options in branches for each in options}).items():
+                self._follow(clean, meant, slipped, slip)
+            skipped = {
+                longer: chance * step
+                for chance, options in branches
+                for each in options.values()
+                for longer, step in each
+            }
+            self._follow(skipped, letter, slipped, _MISSED)
+        if last:
+            self._follow(self._follow(self._after(typed[:-2])[0], letter, {}), last, slipped, _SWAPPED)
+        return self._walks.keep(typed, (self._follow(clean, letter, {}), slipped), 600 + 80 * len(slipped))
+
+    def _follow(self, walks: _Walks, letter: str, found: _Walks, slip: float = 1.0) -> _Walks:
+        """Extend the walks by a letter, into `found`."""
         known = self._branches
-        return {
-            longer: chance * step
-            for prefix, chance in prefixes.items()
-            for longer, step in (known.get(prefix) or self._branches_of(prefix)).get(letter, ())
-        }
+        for (_, text), chance in walks.items():
+            for longer, step in (known.get(text) or self._branches_of(text)).get(letter, ()):
+                if chance * step * slip > found.get(longer, 0.0):
+                    found[longer] = chance * step * slip
+        return found
 
-    def _branches_of(self, prefix: str) -> _Branches:
-        branches = self._branches.get(prefix)
+    def _branches_of(self, text: str) -> _Branches:
+        branches = self._branches.get(text)
         if branches is not None:
             return branches
         branches = {}
-        for letter in self._model.vocabulary.letters_after(prefix):
-            branches.setdefault(letter, []).append((prefix + letter, 1.0))
-            if letter in _OPTIONAL and prefix:
-                for then, longer in self._branches_of(prefix + letter).items():
-                    branches.setdefault(then, []).extend((each, step * _UNMARKED) for each, step in longer)
-            elif (plain := _PLAIN.get(letter) or unicodedata.normalize("NFD", letter)[0]) != letter:
-                branches.setdefault(plain, []).append((prefix + letter, _UNMARKED))
-        return self._branches.keep(prefix, branches, 300 + 250 * len(branches))
-
-
-@cache
-def _neighbours() -> dict[str, str]:
-    """The keys that touch each key. Each row sits a little to the right of the one above."""
-    return {
-        key: row[max(x - 1, 0) : x + 2]
-        + (rows[y - 1][x : x + 2] if y else "")
-        + "".join(rows[y + 1 : y + 2])[max(x - 1, 0) : x + 1]
-        for rows in _LAYOUTS
-        for y, row in enumerate(rows)
-        for x, key in enumerate(row)
-    }
+        for longer, span in self._model.vocabulary.extensions(text):
+            letter = longer[-1]
+            branches.setdefault(letter, []).append(((span, longer), 1.0))
+            if letter in OPTIONAL and text and len(text) < LONGEST_WORD:
+                for then, options in self._branches_of(longer).items():
+                    branches.setdefault(then, []).extend((each, step * _UNMARKED) for each, step in options)
+            elif (plain := unaccented(letter)) != letter:
+                branches.setdefault(plain, []).append(((span, longer), _UNMARKED))
+        return self._branches.keep(text, branches, 300 + 400 * len(branches))

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from foretext.model.classes import Adaptation
+
 
 class Trust(NamedTuple):
     """A tally of n words takes the share `most` x n / (n + `half`) of what the longer contexts left."""
@@ -15,15 +17,20 @@ class Trust(NamedTuple):
 
 class Weights(NamedTuple):
     # The word classes' share against the n-grams, by the longest context that the n-grams know: 0 to 3 or more words
-    classes: tuple[float, ...] = (0.5, 0.5, 0.45, 0.35)
+    classes: tuple[float, ...] = (0.7, 0.62, 0.55, 0.45)
     # The words already in the text, after 0, 1 and 2 words of context
-    own: tuple[Trust, ...] = (Trust(0.06, 10), Trust(0.3, 2), Trust(0.5, 2))
-    own_fading: float = 0.99  # for each later word
-    own_dilution: float = 200  # a repeat means less after a common word: `half` grows by this x its frequency
-    # The writer's profile, likewise
-    profile: tuple[Trust, ...] = (Trust(0.15, 3000), Trust(0.3, 30), Trust(0.3, 5))
+    own: tuple[Trust, ...] = (Trust(0.06, 40), Trust(0.3, 2), Trust(0.5, 4))
+    own_fading: float = 0.995  # for each later word
+    own_dilution: float = 400  # a repeat means less after a common word: `half` grows by this x its frequency
+    # The writer's profile, after 1 and 2 words of context
+    profile: tuple[Trust, ...] = (Trust(0.3, 30), Trust(0.2, 2.5))
+    # Its single words adapt the word classes, which then take this much from the n-grams. A model without classes
+    # gives the words themselves `classless` times as much.
+    profile_words: Trust = Trust(0.5, 1000)
+    classless: float = 0.25
+    adaptation: Adaptation = Adaptation(word_prior=20, class_prior=1.5, power=0.75)
+    # The neural model's share of the whole, after 0, 1, up to 3, 7 and 15 tokens of text, and after more
+    neural: tuple[float, ...] = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8)
 
-
-# The neural model's share against the n-grams and classes, after up to this many tokens of text, and after more
-NEURAL_STEPS = (0, 1, 3, 7, 15)
-NEURAL = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8)
+    def neural_step(self, tokens: int) -> int:
+        return min(tokens.bit_length(), len(self.neural) - 1)

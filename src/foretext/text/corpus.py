@@ -56,7 +56,8 @@ class Corpus:
             empty = empty and not passage.strip()
             yield split_lines(passage, options.sample, self._chance)[0] if self._chance else passage
         if empty and source.named:
-            raise ForetextError(f"{source.name} is empty. Give a file that has text in it.")
+            what = f"has no text in column {options.column!r}" if kind != "text" and head else "is empty"
+            raise ForetextError(f"{source.name} {what}. Give a file that has text in it.")
 
     def lines(self, source: Source) -> Iterator[str]:
         """The lines that are not blank, stripped."""

@@ -21,23 +21,21 @@ _JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))
 _REST = r"[\p{L}\p{M}\p{N}\u00ad\u200c-\u200f\u202a-\u202e\u2060\ufeff]*+"
 _PATH = r"""[^\s\p{C}<>"]*[\w/]"""
 _DOMAIN = r"\w[\w-]{0,62}+(?:\.[\w-]{1,63}){0,5}\."
-_TOKEN = regex.compile(
-    "|".join(
-        [
-            r"""\p{L}++(?=[.,!?:;")]*+\s)|[\n,")(]""",  # most tokens, settled before the costlier branches
-            rf"(?i:https?://|www\.){_PATH}",
-            r"\w[\w.+-]{0,63}+@[\w-]++(?:\.[\w-]++)+",
-            rf"{_DOMAIN}(?:[a-z]{{2,6}}/(?:{_PATH})?|(?i:com|org|net|edu|gov|io|ly|uk)\b)",
-            r"[@#]\w++",
-            # French and Italian elision: l'homme is two words, but c'mon and aujourd'hui are one.
-            r"(?i:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su)ll|un)'(?=(?i:[aeiouyhàâæéèêëîïôœùû])|\s)",
-            rf"\p{{L}}{_REST}(?:'\p{{L}}{_REST})*+",
-            rf"\p{{N}}{_REST}(?:[.,:]\p{{N}}{_REST}|'\p{{L}}{_REST})*+",
-            r"[:;]-?(?:[()]|[DPp]\b)|\.{2,}|-{2,}|[!?]+",
-            rf"[^\s\p{{C}}\p{{M}}]|{BREAK}",
-        ]
-    )
-)
+_KINDS = [
+    r"""\p{L}++(?=[.,!?:;")]*+\s)|[\n,")(]""",  # most tokens, settled before the costlier branches
+    rf"(?i:https?://|www\.){_PATH}",
+    r"\w[\w.+-]{0,63}+@[\w-]++(?:\.[\w-]++)+",
+    rf"{_DOMAIN}(?:[a-z]{{2,6}}/(?:{_PATH})?|(?i:com|org|net|edu|gov|io|ly|uk)\b)",
+    r"[@#]\w++",
+    # French and Italian elision: l'homme is two words, but c'mon and aujourd'hui are one.
+    r"(?i:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su)ll|un)'(?=(?i:[aeiouyhàâæéèêëîïôœùû])|\s)",
+    rf"\p{{L}}{_REST}(?:'\p{{L}}{_REST})*+",
+    rf"\p{{N}}{_REST}(?:[.,:]\p{{N}}{_REST}|'\p{{L}}{_REST})*+",
+    r"[:;]-?(?:[()]|[DPp]\b)|\.{2,}|-{2,}|[!?]+",
+    rf"[^\s\p{{C}}\p{{M}}]|{BREAK}",
+    r"\x1b\[[\d;]{0,20}m(*SKIP)(*FAIL)",  # a terminal's colour code
+]
+_TOKEN = regex.compile(rf"(?:{'|'.join(_KINDS)})\n?")
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|gov|sen|rep|gen|lt|col|sgt|capt|rev|mme|mlle|bzw"
 # A stop after a title, an initial or "e.g" ends no sentence, and neither does an ellipsis.
 SENTENCE_END = regex.compile(
@@ -57,8 +55,8 @@ def straighten(text: str) -> str:
 
 
 def scan(text: str) -> list[str]:
-    """The tokens as written, and the newlines, of straightened text that ends in white space."""
-    return _TOKEN.findall(text)
+    """The tokens of straightened text that ends in white space. A newline is kept, with the token before it if any."""
+    return _TOKEN.findall(text, concurrent=False)  # releasing the GIL for each match costs more than it gains
 
 
 def stand_in(token: str) -> str | None:

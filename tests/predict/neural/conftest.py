@@ -8,7 +8,7 @@ from foretext.predict.neural import TokenModel
 from tests.predict.neural.reference import write_checkpoint
 
 IN_CI = os.environ.get("CI") == "true"
-EXTRA = ["huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers"]
+EXTRA = ["huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "spellchecker", "tokenizers"]
 
 
 @pytest.fixture(scope="session")

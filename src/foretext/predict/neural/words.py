@@ -6,41 +6,25 @@ Words that start with the same token share it as the n-gram model would. Typed l
 """
 
 import os
-from bisect import bisect_left
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from foretext.arrays import Array
 from foretext.atomic import StrPath
 from foretext.cache import Cache
-from foretext.model.groups import Groups
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.predict.neural.model import DEFAULT_MODEL, TokenModel
 from foretext.predict.neural.novel import NovelWords
 from foretext.predict.query import Query
-from foretext.predict.ranking import Mixture
+from foretext.predict.ranking import Dense, Mixture
 from foretext.predict.secrets import without_secret_words
-from foretext.predict.weights import NEURAL, NEURAL_STEPS
 
 _MOST_WORDS = 100_000  # the commonest; rarer ones keep only their n-gram probability
 _SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a word's weight is split: as usual, first letter flipped, capitals
 _UNKNOWN = 1e-7  # the weight, under each token, of words that the vocabulary lacks
 _TIGHT = "\n\r([{\"'“‘’-–—/*_"  # a word follows these with no space
-
-
-class Dense(NamedTuple):
-    """A source with a probability for every word."""
-
-    values: Array
-
-    def probabilities(self, words: Array, weight: float) -> Array:
-        return self.values.take(words) * weight
-
-    def bounds(self, groups: Groups, weight: float) -> Array:
-        return groups.largest(self.values) * weight
 
 
 @cache
@@ -67,12 +51,14 @@ class NeuralWords:
             for spaced in (False, True)
         }
         self._novel = NovelWords(model, self.tokens)
-        self._known: Cache[str, tuple[Dense, Array]] = Cache()
+        self._known: Cache[tuple[str, int], tuple[Dense, Array]] = Cache()
 
-    def mix(self, mixture: Mixture, query: Query, prefix: str) -> Mixture:
+    def mix(self, mixture: Mixture, query: Query, prefix: str, share: float, version: int) -> Mixture:
+        """Give the neural model a share of what the sources have. They are the same for the same text and `version`."""
         spaced = bool(query.before) and query.before[-1] not in _TIGHT
-        words, per_claim = self._known.get(query.before) or self._predict(mixture, query.before, spaced)
-        share = NEURAL[bisect_left(NEURAL_STEPS, len(query.words) - 1)]
+        words, per_claim = self._known.get((query.before, version)) or self._predict(
+            mixture, query.before, spaced, version
+        )
         weight = share * sum(weight for weight, _ in mixture.sources)
         extra = mixture.extra
         if prefix and spaced:
@@ -80,7 +66,7 @@ class NeuralWords:
             extra = extra | {key: extra.get(key, 0.0) + weight * probability for key, probability in novel}
         return Mixture([*((each * (1 - share), source) for each, source in mixture.sources), (weight, words)], extra)
 
-    def _predict(self, mixture: Mixture, before: str, spaced: bool) -> tuple[Dense, Array]:
+    def _predict(self, mixture: Mixture, before: str, spaced: bool, version: int) -> tuple[Dense, Array]:
         next_token = self.tokens.distribution(self.tokens.window(without_secret_words(before)))
         first = self._first_tokens[spaced]
         base = mixture.probabilities(self._words) / sum(weight for weight, _ in mixture.sources)
@@ -88,7 +74,7 @@ class NeuralWords:
         per_claim = next_token / (claims + self._novel.claims if spaced else claims)
         values = np.zeros(len(self._ids))
         values[self._words] = base * (per_claim.take(first) * _SPELLINGS).sum(axis=0)
-        return self._known.keep(before, (Dense(values), per_claim), values.nbytes + per_claim.nbytes)
+        return self._known.keep((before, version), (Dense(values), per_claim), values.nbytes + per_claim.nbytes)
 
     def form(self, key: str) -> str:
         """How to write a word that the vocabulary lacks."""
