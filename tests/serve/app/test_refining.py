@@ -6,40 +6,35 @@ from foretext.predict.predictor import Predictor
 from tests.serve.app.writer import Line
 
 
-class Gated:
-    """In place of a neural model: it favours two words of its own, once the test lets it answer."""
+def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_model, monkeypatch):
+    gate, line, suggest = threading.Event(), Line(), Predictor.suggest
 
-    def __init__(self):
-        self.open = threading.Event()
+    def gated(predictor, text, k):
+        """In place of a neural model: two words of its own come first, once the test lets it answer."""
+        if not predictor.neural:
+            return suggest(predictor, text, k)
+        gate.wait(30)
+        words = Predictor(small_model).suggest(text, k - 2)
+        return [*(words[0]._replace(word=word) for word in ("zebra", "yak")), *words]
 
-    def mix(self, mixture, query, prefix):
-        assert self.open.wait(60)
-        return mixture._replace(extra=mixture.extra | {"zebra": 3.0, "yak": 2.0})
-
-    def form(self, key):
-        return key
-
-
-def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_model):
-    neural, line = Gated(), Line()
+    monkeypatch.setattr(Predictor, "suggest", gated)
 
     def prepare(page):
         page.add_init_script("window.now = 0; performance.now = () => now")
         line.attach(page)
 
-    writer = visit(serve(Predictor(small_model, neural=neural)), prepare)
+    writer = visit(serve(Predictor(small_model, neural=object())), prepare)
     page = writer.page
 
     def refined_after(action):
-        neural.open.clear()
+        gate.clear()
         writer.start("")
         writer.start("Thank you very ")
         assert writer.offered()[0] == "much"  # while the neural model has not answered
         action()
         line.hold()
-        neural.open.set()
-        while not any("refined" in message for message in line.held):
-            page.wait_for_timeout(10)
+        gate.set()
+        assert any(page.wait_for_timeout(20) or "refined" in str(line.held) for _ in range(1000))
         line.held.append('{"custom": {"problem": {"message": "delivered"}}}')
         line.release()
         expect(writer.notice).to_have_text("delivered")
