@@ -10,6 +10,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from foretext.atomic import replacing
+from foretext.measure.typist import words_of
 from foretext.text.reading import Reading
 
 WORK = Path(os.environ.get("FORETEXT_BENCH") or user_cache_path("foretext-benchmarks"))
@@ -75,3 +76,9 @@ def grown(copies):
             yield " ".join(words[mixed[:-1]]).replace(" \n ", "\n")
 
     return derived(f"grown-{copies}.txt", make)
+
+
+def before_words(text, letters=0):
+    """What has been typed when each word has just `letters` letters."""
+    words = ((line, start, word) for line in text for start, word in words_of(line, Reading()))
+    return [line[: start + letters] for line, start, word in words if len(word) > letters]

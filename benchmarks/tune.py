@@ -26,15 +26,19 @@ FLOOR = 1e-7  # for a word that no source knows
 def trials(model, line, every=1):
     reader = QueryReader(model, hide_secrets=True)
     for start, word in list(words_of(line, model.reading))[::every]:
-        yield reader.read(line[:start], True), model.reader.word(model.reading.fold(straighten(word)))
+        yield reader.read(line[:start], True)[0], model.reader.word(model.reading.fold(straighten(word)))
 
 
-def parts(predictor, query, word):
-    """What each source, and then the extra, adds to a word's probability."""
-    ngrams, letter = predictor.model.distribution(query.context), predictor.model.reader.key(word)[:1]
-    mixture, _ = predictor.mixer.mix(query, ngrams, letter, predictor.habits())
-    ids = np.array([word if isinstance(word, int) else 0], predictor.model.levels[1].words.dtype)
-    return [*(source.probabilities(ids, weight)[0] for weight, source in mixture.sources), mixture.extra.get(word, 0)]
+def parts(predictor, passage, word):
+    """What each source, and then the memory, adds to a word's probability once its first letter is typed."""
+    model = predictor.model
+    ngrams, letter = model.distribution(passage.context), model.reader.key(word)[:1]
+    sources, memory = predictor.mixer.mix(passage, ngrams, letter, predictor.habits())
+    ids = np.array([word if isinstance(word, int) else 0], model.levels[1].words.dtype)
+    return [
+        *(source.probabilities(ids, weight)[0] for weight, source in sources),
+        (memory.known | memory.novel).get(word, 0),
+    ]
 
 
 def likelihood(model, texts, weights, learning):
@@ -82,9 +86,9 @@ def fit_neural(model):
     """Forward passes are too slow to repeat, so one is made for each word and every share is tried on its result."""
     predictor, weights, shares, rows = foretext.load(model, neural=True), Weights(), np.arange(0.05, 1, 0.05), {}
     for line in [*list(lines(*files("hc-en/dev")))[::12], *lines(data("aac/dev.txt"))]:
-        for query, word in trials(model, line):
-            *others, neural, extra = parts(predictor, query, word)
-            step = weights.neural_step(len(query.words) - 1)
+        for passage, word in trials(model, line):
+            *others, neural, extra = parts(predictor, passage, word)
+            step = weights.neural_step(len(passage.words) - 1)
             used = weights.neural[step]
             mixed = shares * neural / used + (1 - shares) * (sum(others) + extra) / (1 - used)
             rows.setdefault(step, []).append(np.log(mixed + FLOOR))

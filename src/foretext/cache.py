@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 K = TypeVar("K")
 V = TypeVar("V")
 
+_RECENT = 64
 CAP = 64_000_000  # bytes
 
 
@@ -35,3 +36,13 @@ def clear_caches() -> None:
     for reference in Cache._all.valuerefs():
         if (cache := reference()) is not None:
             cache.clear()
+
+
+class Recent(Cache[K, V]):
+    """For what only the next few key presses will ask for again. Being small, it stays out of the shared cap."""
+
+    def note(self, key: K, value: V) -> V:
+        if len(self) >= _RECENT:
+            self.clear()
+        self[key] = value
+        return value

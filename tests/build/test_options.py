@@ -51,7 +51,7 @@ def test_vocabulary_limits(trained, tmp_path):
     assert trained(text, vocabulary_coverage=0.8).vocabulary.keys()[3:] == ["<unk>", "a", "b"]
     model = trained(text, dictionary=tmp_path / "words", drop_unknown=True)
     assert ngram_counts(model, 2) == {"<s> a": 1, "a a": 4, "d </s>": 1}
-    assert "a" not in trained(text, stop_words="english").vocabulary.keys()
+    assert trained(text, stop_words="english").vocabulary.keys()[3:] == ["b", "c", "d"]
 
 
 def test_sampling_is_seeded_and_a_split_loses_no_line(trained, tmp_path):
@@ -64,15 +64,20 @@ def test_sampling_is_seeded_and_a_split_loses_no_line(trained, tmp_path):
     assert 700 < held.info()["lines"] < 900
 
 
-def test_pruning_to_a_size_fills_it_and_beats_pruning_by_count(trained):
-    unseen = as_text(zipf_sentences(1000, seed=1)).splitlines()
-    by_count = trained(TEXT, min_count=3)
-    limit = by_count.container.size
-    by_worth = trained(TEXT, max_size=limit)
-    assert 0.9 * limit < by_worth.container.size <= limit
-    assert by_worth.score_many(unseen).sum() > by_count.score_many(unseen).sum()
+def test_pruning_to_a_size_fills_it_and_keeps_what_tells_most(trained):
+    model = trained(TEXT + "ba rare pair\n" * 6, max_size="25kB")
+    assert 23_000 < model.container.size <= 25_000
+    pairs, every = ngram_counts(model, 2), ngram_counts(trained(TEXT), 2)
+    assert pairs["rare pair"] == 6 < max(count for pair, count in every.items() if pair not in pairs)
     with pytest.raises(foretext.ForetextError, match="Raise --max-size"):
         trained(TEXT, max_size=100)
+
+
+def test_on_real_text_pruning_to_a_size_beats_pruning_by_count(data):
+    unseen = (data / "hc-en/dev/news.txt").read_text().splitlines()
+    by_count = foretext.train(data / "hc-en/train/news.txt.gz", min_count=2)
+    by_worth = foretext.train(data / "hc-en/train/news.txt.gz", max_size=by_count.container.size)
+    assert by_worth.score_many(unseen).sum() > by_count.score_many(unseen).sum()
 
 
 def test_quantising_saves_room_and_changes_little(trained):

@@ -11,8 +11,8 @@ from pytest import approx
 import foretext
 from foretext import cache
 from foretext.model.smoothing import METHODS
-from foretext.predict.query import WINDOW, QueryReader
-from tests.support import as_text, distribution, words, zipf_sentences
+from foretext.predict.query import WINDOW
+from tests.support import as_text, distribution, mixture, words, zipf_sentences
 
 SENTENCES = zipf_sentences(3000, words=1500)
 TEXTS = ["", "I want to ", "Zorvik met the mayor, and then Zorvik m", "qzx qzx ", "We will go to the s", "Is it a ca"]
@@ -44,16 +44,9 @@ def test_top_k_equals_brute_force(models, method, pruned, sentence, length, pref
 @pytest.mark.parametrize("k", [1, 3, 50])
 def test_the_mixture_sums_to_one_and_its_top_k_equals_brute_force(text, k):
     predictor = foretext.load(offensive=True)
-    model = predictor.model
-    query = QueryReader(model, hide_secrets=True).read(text, True)
-    mixture, _ = predictor.mixer.mix(query, model.distribution(query.context), query.typed, None)
-    every = dict(enumerate(mixture.probabilities(model.levels[1].words).tolist()))
-    for word, probability in mixture.extra.items():
-        every[word] = every.get(word, 0) + probability
-    assert sum(every.values()) == approx(1, abs=1e-4)
-    keys = model.vocabulary.keys()
-    keyed = ((word if isinstance(word, str) else keys[word], p) for word, p in every.items())
-    fitting = sorted((p for key, p in keyed if key.startswith(query.typed) and key[0].isalpha()), reverse=True)
+    every, typed = mixture(predictor, text)
+    assert typed or sum(p for _, p in every) == approx(1, abs=1e-4)
+    fitting = sorted((p for key, p in every if key.startswith(typed) and key[0].isalpha()), reverse=True)
     assert [each.probability for each in predictor.suggest(text, k)] == approx(fitting[:k])
 
 

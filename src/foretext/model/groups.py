@@ -23,8 +23,10 @@ class Groups:
         ids, counts = ids[slice(*span)], counts[slice(*span)]
         alone = min(len(ids), max(_FEWEST_ALONE, min(len(ids) // 32, _MOST_ALONE)))
         ranked = (-counts).argpartition([min(_CHECKED, alone) - 1, alone - 1])
-        self.alone: list[int] = ids[ranked[:alone]].tolist()  # the word in each of the first slots
-        self.never = np.array([slot for slot, word in enumerate(self.alone[:_CHECKED]) if not is_word(word)], np.intp)
+        wordy = np.array(list(map(is_word, ids[ranked[:_CHECKED]].tolist())))
+        ranked[:_CHECKED] = ranked[wordy.argsort(kind="stable")]
+        self.marks = len(wordy) - int(wordy.sum())  # so many of the first slots hold no word
+        self.alone: list[int] = ids[ranked[:alone]].tolist()  # the token in each slot that is not shared
         rest = ranked[alone:]
         labels = (rest * _SHARED // len(ids) if classes is None else classes[ids[rest]]).astype(np.uint16)
         rest, sizes = rest[labels.argsort(kind="stable")], np.bincount(labels)

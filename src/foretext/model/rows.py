@@ -59,7 +59,7 @@ class Rows:
         for book in self._books:
             book[WIDE:] = np.nan
         self._chains: Cache[tuple[int, ...], tuple[Row, ...]] = Cache()
-        self._best: Cache[tuple[Row, Span, int], Array] = Cache()
+        self._best: Cache[tuple[Row, int], Array] = Cache()
 
     def chain(self, context: tuple[int, ...]) -> tuple[Row, ...]:
         """The rows of a context's suffixes, shortest first. Those that the model lacks are left out."""
@@ -109,17 +109,13 @@ class Rows:
             first, terms = 0, np.append(0.0, terms)
         return Row(length + 1, first, level.words[first:end], terms, denominator, weight, smoother)
 
-    def best(self, row: Row, span: Span, most: int) -> Array:
-        """A row's words with the largest terms in a span, in no order."""
-        if len(row.words) <= most and not span[0]:
+    def best(self, row: Row, most: int) -> Array:
+        """A row's words with the largest terms, in no order."""
+        if len(row.words) <= most:
             return row.words
-        best = self._best.get((row, span, most))
+        best = self._best.get((row, most))
         if best is None:
-            part = row.within(span)
-            best = row.words[part]
-            if len(best) > most:
-                best = best.take(row.terms[part].argpartition(-most)[-most:])
-            self._best.keep((row, span, most), best, 400 + best.nbytes)
+            best = self._best.keep((row, most), row.words.take(row.terms.argpartition(-most)[-most:]), 500)
         return best
 
 

@@ -9,7 +9,7 @@ from foretext.text.wordlists import packaged
 
 def rule_key(word: str) -> str:
     """The form under which a word is blocked or allowed, whatever the model."""
-    return fold(straighten(word.strip()), turkic=False)
+    return fold(straighten(word.strip()), False)
 
 
 @cache

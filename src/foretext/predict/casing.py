@@ -21,18 +21,16 @@ class Casing(NamedTuple):
         if not typed:
             plain = self.opening and form[1:] == form[1:].lower()  # "iPhone" keeps its shape
             return upper(form[0], self.turkic) + form[1:] if plain else form
-        if typed.islower():
-            return form
         letters = (
             upper(mine, self.turkic) if theirs.isupper() else mine for mine, theirs in zip(form, typed, strict=False)
         )
         return "".join(letters) + form[len(typed) :]
 
 
-def casing_for(line: str, typed: str, reading: Reading) -> Casing:
-    """`line` is the text before the word in progress, back to the line's start."""
-    if reading.pretokenized or (typed and typed.islower()):
-        return Casing("", False, False, False)
+def casing_for(line: str, typed: str, reading: Reading) -> Casing | None:
+    """`line` is the text before the word in progress, back to the line's start. None leaves words as they are."""
+    if reading.pretokenized or (typed.islower() if typed else line[-2:].islower() and line[-1] == " "):
+        return None
     last = line[-80:].split()[-3:]
     shouting = (len(typed) > 1 and typed.isupper()) or (bool(last) and last[-1].isupper() and _shouts(last, typed))
     opening = not typed and not reading.lowercase and starts_sentence(line)

@@ -8,7 +8,7 @@ from foretext.model.classes import ClassDistribution
 from foretext.model.distribution import Distribution
 from foretext.model.smoothing import KNESER_NEY, discounted
 from foretext.model.trie import ABSENT, count_at
-from foretext.predict.query import Query
+from foretext.predict.query import Passage
 from foretext.text.tokens import straighten
 
 if TYPE_CHECKING:
@@ -38,11 +38,11 @@ class Explanation(NamedTuple):
     parts: dict[str, float]  # what each source adds; they sum to the probability, before any penalty for a slip
 
 
-def explain(predictor: "Predictor", query: Query, word: str) -> Explanation:
+def explain(predictor: "Predictor", passage: Passage, typed: str, word: str) -> Explanation:
     model = predictor.model
     found = model.reader.word(model.reading.fold(word if model.reading.pretokenized else straighten(word)))
     [known] = model.reader.ids([found])
-    ids, ngrams = np.array([known], model.levels[1].words.dtype), model.distribution(query.context)
+    ids, ngrams = np.array([known], model.levels[1].words.dtype), model.distribution(passage.context)
     steps = []
     for length, row in enumerate(ngrams.chain, 1):
         level, place = model.levels[row.order], row.place(known)
@@ -54,7 +54,7 @@ def explain(predictor: "Predictor", query: Query, word: str) -> Explanation:
         steps.append(
             Step(
                 row.order,
-                [model.reader.key(each) for each in query.words[len(query.words) - row.order + 1 :]],
+                [model.reader.key(each) for each in passage.words[len(passage.words) - row.order + 1 :]],
                 raw,
                 counted,
                 float(counted - discounted(row.smoother, counted)) if counted else 0.0,
@@ -65,9 +65,10 @@ def explain(predictor: "Predictor", query: Query, word: str) -> Explanation:
             )
         )
     habits = predictor.habits()
-    mixture, _ = predictor.mixer.mix(query, ngrams, model.reading.fold(query.typed), habits)
-    parts = {OWN: mixture.extra[found]} if found in mixture.extra else {}
-    for weight, source in mixture.sources:
+    sources, memory = predictor.mixer.mix(passage, ngrams, model.reading.fold(typed), habits)
+    own = memory.known.get(found) if isinstance(found, int) else memory.novel.get(found)
+    parts = {OWN: own} if own else {}
+    for weight, source in sources:
         name = OWN if habits and source is habits.words else _NAMES.get(type(source), "neural model")
         parts[name] = parts.get(name, 0.0) + float(source.probabilities(ids, weight)[0]) * (found == known)
     return Explanation(word, steps, parts)

@@ -6,8 +6,7 @@ import pytest
 from pytest import approx
 
 import foretext
-from foretext.predict.query import QueryReader
-from tests.support import words
+from tests.support import mixture, words
 
 FAR = "She was born in Paris, and has lived there all of her life, so of course she speaks fluent "
 
@@ -44,18 +43,10 @@ def test_typos_capitals_blocks_and_secrets_behave_as_without_it(neural, tmp_path
 
 
 def test_the_top_k_equals_brute_force(neural):
-    model = neural.model
-    query = QueryReader(model, hide_secrets=True).read(FAR, True)
-    mixture, _ = neural.mixer.mix(query, model.distribution(query.context), "", None)
-    every = mixture.probabilities(model.levels[1].words)
-    for word, probability in mixture.extra.items():
-        every[word] += probability
-    fitting = sorted(
-        (p for key, p in zip(model.vocabulary.keys(), every, strict=True) if key[0].isalpha()), reverse=True
-    )
-    assert every.sum() <= 1.0001 and [each.probability for each in neural.suggest(FAR, 20)] == approx(
-        fitting[:20], rel=1e-5
-    )
+    every, _ = mixture(neural, FAR)
+    fitting = sorted((p for key, p in every if key[0].isalpha()), reverse=True)
+    assert sum(p for _, p in every) <= 1.0001
+    assert [each.probability for each in neural.suggest(FAR, 20)] == approx(fitting[:20], rel=1e-5)
 
 
 def test_without_the_extra_the_message_gives_the_command(monkeypatch):

@@ -9,6 +9,7 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.errors import needs_extra
+from foretext.model.context import Word
 from foretext.model.model import Model, open_model
 from foretext.predict.neural.model import TokenModel
 
@@ -31,13 +32,13 @@ class NovelWords:
         weights = np.concatenate([self._weights, _CAPITAL * self._weights])
         self.claims = np.bincount(self._first.ravel(), weights, len(tokens.token_bytes))  # on each token
 
-    def starting_with(self, prefix: str, per_claim: Array) -> list[tuple[str, float]]:
+    def starting_with(self, prefix: str, per_claim: Array) -> dict[Word, float]:
         """The likeliest few, with their probabilities. `per_claim` is each token's, over all words' claims on it."""
         first, end = bisect_left(self._keys, prefix), bisect_left(self._keys, prefix + "\U0010ffff")
         lower, capital = per_claim.take(self._first[:, first:end])
         probabilities = self._weights[first:end] * (lower + _CAPITAL * capital)
         best = probabilities.argpartition(-_LISTED)[-_LISTED:].tolist() if end - first > _LISTED else range(end - first)
-        return [(self._keys[first + place], float(probabilities[place])) for place in best]
+        return {self._keys[first + place]: float(probabilities[place]) for place in best}
 
     def form(self, key: str) -> str:
         word = self._english.find(key)

@@ -15,10 +15,10 @@ from foretext.atomic import StrPath
 from foretext.cache import Cache
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
+from foretext.predict.memory import Memory
 from foretext.predict.neural.model import DEFAULT_MODEL, TokenModel
 from foretext.predict.neural.novel import NovelWords
-from foretext.predict.query import Query
-from foretext.predict.ranking import Dense, Mixture
+from foretext.predict.ranking import Dense, Sources, mixed
 from foretext.predict.secrets import without_secret_words
 
 _MOST_WORDS = 100_000  # the commonest; rarer ones keep only their n-gram probability
@@ -51,30 +51,29 @@ class NeuralWords:
             for spaced in (False, True)
         }
         self._novel = NovelWords(model, self.tokens)
+        self._bytes = 8 * (len(self._ids) + len(self.tokens.token_bytes))
         self._known: Cache[tuple[str, int], tuple[Dense, Array]] = Cache()
 
-    def mix(self, mixture: Mixture, query: Query, prefix: str, share: float, version: int) -> Mixture:
+    def mix(self, sources: Sources, memory: Memory, before: str, prefix: str, share: float, version: int) -> Sources:
         """Give the neural model a share of what the sources have. They are the same for the same text and `version`."""
-        spaced = bool(query.before) and query.before[-1] not in _TIGHT
-        words, per_claim = self._known.get((query.before, version)) or self._predict(
-            mixture, query.before, spaced, version
+        spaced, weight = bool(before) and before[-1] not in _TIGHT, share * sum(each for each, _ in sources)
+        known = self._known.get((before, version))
+        words, per_claim = known or self._known.keep(
+            (before, version), self._predict(sources, before, spaced), self._bytes
         )
-        weight = share * sum(weight for weight, _ in mixture.sources)
-        extra = mixture.extra
         if prefix and spaced:
-            novel = self._novel.starting_with(prefix, per_claim)
-            extra = extra | {key: extra.get(key, 0.0) + weight * probability for key, probability in novel}
-        return Mixture([*((each * (1 - share), source) for each, source in mixture.sources), (weight, words)], extra)
+            memory.give(self._novel.starting_with(prefix, per_claim), weight)
+        return [*((each * (1 - share), source) for each, source in sources), (weight, words)]
 
-    def _predict(self, mixture: Mixture, before: str, spaced: bool, version: int) -> tuple[Dense, Array]:
+    def _predict(self, sources: Sources, before: str, spaced: bool) -> tuple[Dense, Array]:
         next_token = self.tokens.distribution(self.tokens.window(without_secret_words(before)))
         first = self._first_tokens[spaced]
-        base = mixture.probabilities(self._words) / sum(weight for weight, _ in mixture.sources)
+        base = mixed(sources, self._words) / sum(weight for weight, _ in sources)
         claims = np.bincount(first.ravel(), (base * _SPELLINGS).ravel(), len(next_token)) + _UNKNOWN
         per_claim = next_token / (claims + self._novel.claims if spaced else claims)
         values = np.zeros(len(self._ids))
         values[self._words] = base * (per_claim.take(first) * _SPELLINGS).sum(axis=0)
-        return self._known.keep((before, version), (Dense(values), per_claim), values.nbytes + per_claim.nbytes)
+        return Dense(values), per_claim
 
     def form(self, key: str) -> str:
         """How to write a word that the vocabulary lacks."""

@@ -1,0 +1,8 @@
+"""Every benchmark of speed that takes minutes rather than tens of them: `python -m benchmarks`."""
+
+import subprocess
+import sys
+
+for arguments in ("queries", "interfaces", "interfaces --neural", "app_latency", "http_load", "training"):
+    print(f"\n## {arguments}", flush=True)
+    subprocess.run([sys.executable, "-m", *f"benchmarks.{arguments}".split()], check=True)
