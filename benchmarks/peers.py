@@ -30,7 +30,7 @@ def kenlm(program):
 class Presage:
     """Debian's libpresage with its own English model, through its C interface."""
 
-    def __init__(self, k=3):
+    def __init__(self, *, learning):
         self._library = library = ctypes.CDLL(find_library("presage") or sys.exit("Install Debian's presage first."))
         self._past, self._future, self._handle = (
             ctypes.create_string_buffer(1),
@@ -42,14 +42,17 @@ class Presage:
             callback(lambda _: ctypes.addressof(self._past)),
             callback(lambda _: ctypes.addressof(self._future)),
         )
-        # Presage learns what it is asked into the home folder. Keep that out of the user's, and switch it off.
+        # As shipped, Presage learns what it is asked, into the home folder. Keep that out of the user's.
         self._home = tempfile.TemporaryDirectory()
         config = Path(self._home.name, "presage.xml")
         config.write_text(Path("/etc/presage.xml").read_text().replace("${HOME}", self._home.name))
         past, future = self._callbacks
         if library.presage_new_with_config(past, None, future, None, bytes(config), ctypes.byref(self._handle)):
             sys.exit("Presage did not start.")
-        for name, value in {"Selector.SUGGESTIONS": str(k), "ContextTracker.ONLINE_LEARNING": "no"}.items():
+        for name, value in {
+            "Selector.SUGGESTIONS": "3",
+            "ContextTracker.ONLINE_LEARNING": "yes" if learning else "no",
+        }.items():
             library.presage_config_set(self._handle, f"Presage.{name}".encode(), value.encode())
 
     def suggest(self, text):

@@ -56,14 +56,25 @@ def cases(folder):
 
 
 def main(folder):
-    peer = latency(Presage().suggest, before_words(lines(*files("hc-en/test")))[::40])[0]
-    print(f"Presage's median: {peer:.0f} µs.")
-    row, usual = table("case", "median", "p99", "Presage's median / ours", "ours / the first row"), None
+    asked = before_words(list(lines(*files("hc-en/test")))[::40])
+    shipped, peer = (latency(Presage(learning=each).suggest, asked)[0] for each in (True, False))
+    print(f"Presage's median: {shipped:.0f} µs as shipped, and {peer:.0f} µs with its learning switched off.")
+    row, usual = (
+        table("case", "median", "p99", "Presage as shipped / ours", "not learning / ours", "ours / the first row"),
+        None,
+    )
     for name, call, inputs in cases(folder):
         clear_caches()
         median, p99 = latency(call, inputs)
         usual = usual or median
-        row(name, f"{median:.0f} µs", f"{p99:.0f} µs", f"{peer / median:.0f}x", f"{median / usual:.1f}")
+        row(
+            name,
+            f"{median:.0f} µs",
+            f"{p99:.0f} µs",
+            f"{shipped / median:.0f}x",
+            f"{peer / median:.0f}x",
+            f"{median / usual:.1f}",
+        )
     numpy, ours = median_run(21, sys.executable, "-c", "import numpy"), median_run(21, FORETEXT, "predict", "I want to")
     print(
         f"\nA whole `foretext predict` takes {1000 * ours.seconds:.0f} ms and {show_size(ours.peak)}: "

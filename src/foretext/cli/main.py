@@ -1,6 +1,8 @@
 """Choose a command, and turn failures into short messages."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -28,7 +30,11 @@ _COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The process is ours, and makes few cycles. Looking for them took a tenth of a short run.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(prog="foretext", description="Next-word prediction.", allow_abbrev=False)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, (module, summary) in _COMMANDS.items():

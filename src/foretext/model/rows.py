@@ -15,12 +15,21 @@ from foretext.model.trie import ABSENT, WIDE, Level, as_views, children, context
 class Row:
     """The words seen after one context, their terms, and the context's backoff weight."""
 
-    __slots__ = ("denominator", "first", "order", "smoother", "terms", "weight", "words")
+    __slots__ = ("denominator", "first", "node", "order", "smoother", "terms", "weight", "words")
 
     def __init__(
-        self, order: int, first: int, words: Array, terms: Array, denominator: float, weight: float, smoother: Smoother
+        self,
+        order: int,
+        node: int,
+        first: int,
+        words: Array,
+        terms: Array,
+        denominator: float,
+        weight: float,
+        smoother: Smoother,
     ) -> None:
-        self.order, self.first, self.words, self.terms = order, first, words, terms
+        self.order, self.words, self.terms = order, words, terms
+        self.node, self.first = node, first  # in the trie: the context, and its first continuation
         self.denominator, self.weight, self.smoother = denominator, weight, smoother
 
     def terms_of(self, words: Array) -> Array:
@@ -73,8 +82,10 @@ class Rows:
         return chain
 
     def _extend(self, shorter: tuple[Row, ...], context: tuple[int, ...], node: int) -> tuple[Row, ...]:
-        views = self._views
-        for length in range(1, len(context)):
+        views, walked = self._views, 1
+        if len(context) > 2 and (before := self._chains.get(context[:-1])):  # as it is when words come one by one
+            node, walked = before[-1].node, len(context) - 1
+        for length in range(walked, len(context)):
             first, end = children(views[length].links, node)
             node = find(views[length + 1].words, context[length], first, end)
             if node == ABSENT:
@@ -107,7 +118,7 @@ class Rows:
             terms = pairs.imag / denominator
         if not length:  # <s> follows nothing; a 0 in its place lets a word's id index the terms
             first, terms = 0, np.append(0.0, terms)
-        return Row(length + 1, first, level.words[first:end], terms, denominator, weight, smoother)
+        return Row(length + 1, node, first, level.words[first:end], terms, denominator, weight, smoother)
 
     def best(self, row: Row, most: int) -> Array:
         """A row's words with the largest terms, in no order."""

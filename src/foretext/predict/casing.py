@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from foretext.text.reading import Reading
-from foretext.text.tokens import SENTENCE_END, straighten, upper
+from foretext.text.tokens import ends_sentence, straighten, upper
 
 _OPENERS = "\"'([{¿¡*_#>•- "
 
@@ -27,21 +27,20 @@ class Casing(NamedTuple):
         return "".join(letters) + form[len(typed) :]
 
 
-def casing_for(line: str, typed: str, reading: Reading) -> Casing | None:
-    """`line` is the text before the word in progress, back to the line's start. None leaves words as they are."""
-    if reading.pretokenized or (typed.islower() if typed else line[-2:].islower() and line[-1] == " "):
+def casing_for(before: str, typed: str, reading: Reading) -> Casing | None:
+    """`before` is the text before the word in progress. None leaves words as they are."""
+    if reading.pretokenized or (typed.islower() if typed else before[-2:].islower() and before[-1] == " "):
         return None
-    last = line[-80:].split()[-3:]
+    line = before[-80:].replace("\r", "\n").rpartition("\n")[2]
+    last = line.split()[-3:]
     shouting = (len(typed) > 1 and typed.isupper()) or (bool(last) and last[-1].isupper() and _shouts(last, typed))
     opening = not typed and not reading.lowercase and starts_sentence(line)
     return Casing(typed, shouting, opening, reading.turkic)
 
 
 def starts_sentence(line: str) -> bool:
-    if line[-2:-1].isalpha() and line[-1] == " ":
-        return False
-    end = straighten(line[-40:]).rstrip().rstrip(_OPENERS) + " "
-    return end == " " or any(match.end() == len(end) - 1 for match in SENTENCE_END.finditer(end))
+    end = straighten(line[-40:]).rstrip().rstrip(_OPENERS)
+    return not end or (not end[-1].isalnum() and ends_sentence(end))
 
 
 def _shouts(last: list[str], typed: str) -> bool:

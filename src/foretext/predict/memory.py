@@ -7,7 +7,7 @@ import numpy as np
 from foretext.cache import Recent
 from foretext.model.context import Span, Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import FIRST_WORD
+from foretext.model.vocabulary import FIRST_WORD, START
 from foretext.predict.query import Passage
 from foretext.predict.weights import Weights
 
@@ -54,7 +54,7 @@ class OwnWords:
 
     def add_phrases(self, memory: Memory, passage: Passage, scale: float) -> None:
         """What followed the last word, and the last two, earlier in the text."""
-        if passage.words.index(passage.words[-1]) == len(passage.words) - 1:
+        if passage.words[-1] == START or passage.words.index(passage.words[-1]) == len(passage.words) - 1:
             return
         words = passage.repeatable
         last, at = words[-1], -1

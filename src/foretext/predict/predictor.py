@@ -128,7 +128,7 @@ class Predictor:
                 alone = [(sources[0][0], Distribution((row,))), *sources[1:]]
                 if best := best_words(alone, memory, search, forms.__getitem__, min(k, model.best or k)):
                     break
-        casing = casing_for(passage.line, typed, model.reading)
+        casing = casing_for(passage.text, typed, model.reading)
         suggestions = {}
         for probability, word in best:
             if isinstance(word, int):

@@ -1,7 +1,5 @@
 """Read the text before the cursor: the word in progress, its context, and the words that may be offered again."""
 
-from functools import cached_property
-
 from foretext.cache import Recent
 from foretext.model.classes import WINDOW as CONTEXT
 from foretext.model.context import ChunkWords, Word
@@ -16,23 +14,37 @@ WINDOW = 2000  # characters; no answer depends on text further back
 class Passage:
     """The window, up to the word in progress. Every letter of that word shares it."""
 
-    def __init__(self, text: str, chunks: ChunkWords, model: Model) -> None:
-        self.text, self._chunks, self._model = text, chunks, model
-        cut = max(text.rfind("\n"), text.rfind("\r")) + 1
-        self.line = text[cut:]
-        sentence = chunks.of(self.line)
-        # START begins the last line, or the last sentence if the model keeps them apart. UNKNOWN hides a secret.
-        self.words = [*chunks.of(text[:cut]), START, *sentence] if cut else [START, *sentence]
-        if model.reading.sentences and END in sentence:
-            sentence = sentence[len(sentence) - sentence[::-1].index(END) :]
-            self.words[-len(sentence) - 1] = START
-        self.context = model.reader.ids(self.words[-min(len(sentence) + 1, CONTEXT) :])
+    __slots__ = ("_chunks", "_model", "_repeatable", "context", "text", "words")
 
-    @cached_property
+    def __init__(self, text: str, chunks: ChunkWords, model: Model, earlier: "Passage | None" = None) -> None:
+        """If `earlier` is given, `text` starts with its text, which ends in a space, and only the rest is read."""
+        self.text, self._chunks, self._model = text, chunks, model
+        self._repeatable: list[Word] | None = None
+        rest, words, context = (
+            (text[len(earlier.text) :], earlier.words, earlier.context) if earlier else (text, [START], (START,))
+        )
+        if "\n" in rest or "\r" in rest:
+            *lines, rest = rest.replace("\r", "\n").split("\n")
+            words, context = words + [word for line in lines for word in (*chunks.of(line), START)], (START,)
+        new = chunks.of(rest)
+        if model.reading.sentences and END in new:
+            ended = len(new) - new[::-1].index(END)
+            words, context, new = (
+                [*words, *(START if word == END else word for word in new[:ended])],
+                (START,),
+                new[ended:],
+            )
+        # START begins each line, and each sentence if the model keeps them apart. UNKNOWN hides a secret.
+        self.words: list[Word] = words + new
+        self.context: tuple[int, ...] = (context + model.reader.ids(new[-CONTEXT:]))[-CONTEXT:]
+
+    @property
     def repeatable(self) -> list[Word]:
         """Its words, less any in an address or after "password:"."""
-        safe = without_secret_passages(self.text)
-        return self.words if safe == self.text else Passage(safe, self._chunks, self._model).words
+        if self._repeatable is None:
+            safe = without_secret_passages(self.text)
+            self._repeatable = self.words if safe == self.text else Passage(safe, self._chunks, self._model).words
+        return self._repeatable
 
     def written(self, key: str) -> str:
         """A word as the text last wrote it, or "" if it has not."""
@@ -58,9 +70,11 @@ class QueryReader:
         before = text[:start] if start <= WINDOW else text[start - WINDOW : start]
         if start > WINDOW:  # the window's first chunk may be cut, so it is made to look like an address
             before = "a@" + before
-        return self._passages.get(before) or self._passages.note(
-            before, Passage(before, self._chunks, self._model)
-        ), typed
+        passage = self._passages.get(before)
+        if passage is None:
+            earlier = self._passages.get(before[: before.rfind(" ", 0, -1) + 1])
+            passage = self._passages.note(before, Passage(before, self._chunks, self._model, earlier))
+        return passage, typed
 
     def _typed(self, text: str) -> str:
         reading, end = self._model.reading, text[-4 * LONGEST_WORD :]

@@ -20,6 +20,7 @@ from foretext.text.tokens import LONGEST_WORD
 _UNMARKED = 0.3  # an accent or an apostrophe left out
 _BESIDE, _ALIKE, _SWAPPED, _MISSED, _DOUBLED, _BRUSHED, _OTHER = 3e-3, 1e-3, 3e-3, 2e-3, 3e-3, 1e-3, 1e-4
 _SHORTEST = 3
+_STRAY = 1e-3
 _LISTED, _LISTED_EACH = 48, 12  # the commonest words that fit are always candidates; the context brings others
 
 # A prefix of the vocabulary's keys is known by its span of ids and its text; a walk holds how likely each is.
@@ -53,8 +54,17 @@ class Typos:
             return self._fits[typed]
         except KeyError:
             clean, slipped = self._after(typed)
-            meant = slipped | clean if len(typed) >= _SHORTEST else clean
+            meant = slipped | clean if len(typed) >= _SHORTEST else self._without_strays(clean)
             return self._fits.keep(typed, self._gather(meant), 1000 + 40 * len(meant))
+
+    def _without_strays(self, walks: _Walks) -> _Walks:
+        """Drop the readings of a short prefix that only a few stray words have, such as "à" for "a" in English."""
+        uses = {prefix: self._model.frequencies[slice(*prefix[0])].sum() for prefix in walks}
+        return {
+            prefix: chance
+            for prefix, chance in walks.items()
+            if uses[prefix] >= _STRAY * max(uses.values()) or chance == 1
+        }
 
     def _gather(self, meant: _Walks) -> Fits | None:
         spans = sorted([(chance, span) for (span, _), chance in meant.items()])

@@ -28,7 +28,7 @@ class Reading(NamedTuple):
     def tokens(self, text: str) -> list[str]:
         """The tokens and newlines of raw text that ends in white space."""
         text = tokens.straighten(text)
-        return tokens.scan(tokens.SENTENCE_END.sub(rf"\g<0> {tokens.BREAK}", text) if self.sentences else text)
+        return tokens.scan(tokens.with_breaks(text) if self.sentences else text)
 
     def key(self, token: str) -> str:
         """The key of a token of raw text, or "" if it is dropped."""
@@ -42,7 +42,10 @@ class Reading(NamedTuple):
         return "" if dropped else other
 
     def keys(self, chunk: str) -> list[str]:
-        return [chunk] if self.pretokenized else list(filter(None, map(self.key, self.tokens(chunk + " "))))
+        if self.pretokenized:
+            return [chunk]
+        found = [chunk] if chunk.isascii() and chunk.isalpha() else self.tokens(chunk + " ")
+        return list(filter(None, map(self.key, found)))
 
     def fold(self, word: str) -> str:
         """The key of a word or of the start of one."""

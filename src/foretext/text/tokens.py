@@ -1,8 +1,11 @@
 """The tokeniser. No token spans white space, so a text's tokens are those of its chunks, one after another."""
 
 import unicodedata
+from functools import cache
+from typing import TYPE_CHECKING
 
-import regex
+if TYPE_CHECKING:
+    import regex
 
 NUMBER, LINK, HANDLE, HASHTAG = "<number>", "<link>", "<handle>", "<hashtag>"
 BREAK = "\ufdd0"  # a Unicode noncharacter, set after each sentence when n-grams may not cross one
@@ -35,14 +38,32 @@ _KINDS = [
     rf"[^\s\p{{C}}\p{{M}}]|{BREAK}",
     r"\x1b\[[\d;]{0,20}m(*SKIP)(*FAIL)",  # a terminal's colour code
 ]
-_TOKEN = regex.compile(rf"(?:{'|'.join(_KINDS)})\n?")
+_TOKEN = rf"(?:{'|'.join(_KINDS)})\n?"
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|gov|sen|rep|gen|lt|col|sgt|capt|rev|mme|mlle|bzw"
 # A stop after a title, an initial or "e.g" ends no sentence, and neither does an ellipsis.
-SENTENCE_END = regex.compile(
+_SENTENCE_END = (
     rf"""(?:[!?।॥؟۔。！？]|\.(?<!\.\.|(?<![\w'])(?:(?i:{_TITLES})|[^\P{{Lu}}I]|\p{{L}}\.\p{{L}})\.))["')\]]*+(?=\s)"""
 )
-_LONG_NUMBER = regex.compile(r"(?:\p{N}\P{N}*){4}")
+_LONG_NUMBER = r"(?:\p{N}\P{N}*){4}"
 _PUNCTUATION = {"…": "...", "—": "--", "―": "--"}
+
+
+@cache
+def _compiled(pattern: str) -> "regex.Pattern[str]":
+    """Not before it is needed: a query of plain words then starts a tenth sooner."""
+    import regex
+
+    return regex.compile(pattern)
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether straightened text ends a sentence."""
+    return any(match.end() == len(text) for match in _compiled(_SENTENCE_END).finditer(text + " "))
+
+
+def with_breaks(text: str) -> str:
+    """Straightened text with BREAK after each sentence."""
+    return _compiled(_SENTENCE_END).sub(rf"\g<0> {BREAK}", text)
 
 
 def straighten(text: str) -> str:
@@ -56,7 +77,9 @@ def straighten(text: str) -> str:
 
 def scan(text: str) -> list[str]:
     """The tokens of straightened text that ends in white space. A newline is kept, with the token before it if any."""
-    return _TOKEN.findall(text, concurrent=False)  # releasing the GIL for each match costs more than it gains
+    return _compiled(_TOKEN).findall(
+        text, concurrent=False
+    )  # releasing the GIL for each match costs more than it gains
 
 
 def stand_in(token: str) -> str | None:
@@ -69,7 +92,7 @@ def stand_in(token: str) -> str | None:
     if "@" in token[1:] or "/" in token[1:] or (first.isalpha() and "." in token):
         return LINK
     if first.isalpha():
-        return NUMBER if len(token) > LONGEST_WORD or _LONG_NUMBER.search(token) else None
+        return NUMBER if len(token) > LONGEST_WORD or _compiled(_LONG_NUMBER).search(token) else None
     if first.isalnum():
         return NUMBER
     if first in "!?":

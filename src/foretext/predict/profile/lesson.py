@@ -8,7 +8,7 @@ from typing import NamedTuple
 from foretext.model.vocabulary import SPECIALS, START, UNKNOWN
 from foretext.predict.secrets import HIDDEN, without_secrets
 from foretext.text.reading import Reading
-from foretext.text.tokens import SENTENCE_END, straighten
+from foretext.text.tokens import ends_sentence, straighten
 
 Gram = tuple[str, str, str]  # two words of context, '' where it is shorter, and the word
 READING = Reading()  # a profile outlives any one model, so it has its own way to read
@@ -33,7 +33,7 @@ def lesson_of(lines: Iterable[str], refused: Callable[[str], bool]) -> Lesson:
         tokens = READING.tokens(chunk + " ")
         keys = [GAP if refused(key) else key for key in map(READING.key, tokens)]
         forms = {key: READING.form(token) for key, token in zip(keys, tokens, strict=True) if READING.is_word(key)}
-        return [key for key in keys if key], forms, bool(SENTENCE_END.search(straighten(chunk) + " "))
+        return [key for key in keys if key], forms, ends_sentence(straighten(chunk))
 
     for line in lines:
         keys, opening = [GAP, LINE_START], True
