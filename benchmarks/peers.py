@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.texts import WORK
 
-KENLM = "0.3.0"
+KENLM, PROGRAMS = "0.3.0", ("lmplz", "build_binary", "query")
 
 
 def kenlm(program):
@@ -22,8 +22,8 @@ def kenlm(program):
         subprocess.run([sys.executable, "-m", "pip", "--quiet", *download], check=True)
         with tarfile.open(WORK / f"kenlm-{KENLM}.tar.gz") as archive:
             archive.extractall(WORK, filter="data")
-        for step in (["-B", "build", "-DCMAKE_BUILD_TYPE=Release"], ["--build", "build", "-j2", "--target", program]):
-            subprocess.run(["cmake", *step], cwd=source, check=True, stdout=subprocess.DEVNULL)
+        for step in (["-B", "build", "-DCMAKE_BUILD_TYPE=Release"], ["--build", "build", "-j2", "--target", *PROGRAMS]):
+            subprocess.run(["cmake", *step], cwd=source, check=True, capture_output=True)
     return path
 
 

@@ -13,12 +13,17 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
-def kernel(function: F) -> F:
+def kernel(function: F, **options: bool) -> F:
     """Compile a function that Python calls. It releases the GIL, so threads run it side by side."""
     try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(F, numba.njit(cache=True, **_OPTIONS, **options)(function))
     except RuntimeError:  # Numba found no writable folder for its cache
-        return cast(F, numba.njit(**_OPTIONS)(function))
+        return cast(F, numba.njit(**_OPTIONS, **options)(function))
+
+
+def bare_kernel(function: F) -> F:
+    """A kernel that makes and returns no arrays. It needs no reference counts, which can double a loop's time."""
+    return kernel(function, _nrt=False)
 
 
 def step(function: F) -> F:
@@ -64,21 +69,32 @@ def _trailing_zeros(typing: Any, value: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _choose(typing: Any, condition: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(arguments[0], arguments[1], arguments[1].type(0))
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64), generate
+
+
 # Machine operations that Numba does not offer. None checks bounds: callers pad their arrays.
 load8: Any = intrinsic(_load8)  # load8(bytes, i): bytes i to i + 7 as one little-endian word
 store8: Any = intrinsic(_store8)  # store8(bytes, i, word)
 prefetch: Any = intrinsic(_prefetch)  # prefetch(array, i): start loading the item, which need not exist
 trailing_zeros: Any = intrinsic(_trailing_zeros)
+only_if: Any = intrinsic(_choose)  # only_if(condition, n): n or 0, never by a jump that could be mispredicted
+unsigned: Any = numba.uint64  # as an index, it spares the test for a negative one
 
 
 def _bisect_left(a: Any, x: Any, lo: Any, hi: Any) -> Any:
     def search(a: Any, x: Any, lo: Any, hi: Any) -> Any:
         first, size = numba.int64(lo), numba.int64(hi) - numba.int64(lo)
-        while size > 1:  # the comparison feeds arithmetic, not a jump, so it cannot be mispredicted
+        while size > 1:
             half = size >> 1
-            first += half * (a[numba.uint64(first + half - 1)] < x)
+            first += only_if(a[unsigned(first + half - 1)] < x, half)
             size -= half
-        return first + (size == 1 and a[numba.uint64(first)] < x)
+        return first + (size == 1 and a[unsigned(first)] < x)
 
     return search
 

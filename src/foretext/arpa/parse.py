@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.jit import kernel, step
+from foretext.jit import bare_kernel, step
 from foretext.text.interning import ABSENT, Table, chunk_end, home_slot, is_space, look_up, padded
 
 ZERO = -99.0  # the logarithm that stands for a probability of 0
@@ -71,7 +71,7 @@ def _number(data: Array, at: int) -> tuple[Any, int]:
     return max(sign * value * _POWERS[60 + max(-60, min(power, 60))], ZERO), end
 
 
-@kernel
+@bare_kernel
 def _parse(data: Array, size: int, order: int, words: Table, rows: Array, floats: Array) -> tuple[int, int, int]:
     at = count = line = 0
     while at < size:

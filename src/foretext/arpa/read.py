@@ -17,7 +17,7 @@ from foretext.build.pack import pack
 from foretext.build.partitions import first_levels
 from foretext.build.store import Stored
 from foretext.build.words import sort_order, vocabulary_arrays
-from foretext.jit import kernel
+from foretext.jit import bare_kernel, kernel
 from foretext.model.compiled import find
 from foretext.model.model import Model, open_model
 from foretext.model.smoothing import IMPORTED
@@ -190,7 +190,7 @@ def _group(rows: Array, group_of: Array) -> tuple[Array, Array]:
     return grouped, starts
 
 
-@kernel
+@bare_kernel
 def _descend(nodes: Array, rows: Array, place: int, step: _Step) -> int:
     """Follow each row's word at `place` from its node. Returns the first row that cannot, or ABSENT."""
     for row, node in enumerate(nodes):

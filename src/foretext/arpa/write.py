@@ -15,7 +15,7 @@ from foretext.atomic import StrPath, replacing
 from foretext.build.options import TrainOptions
 from foretext.build.training import train
 from foretext.errors import ForetextError
-from foretext.jit import kernel, load8, step, store8
+from foretext.jit import bare_kernel, load8, step, store8
 from foretext.model.baking import bake, spell
 from foretext.model.model import Model
 from foretext.model.smoothing import Method
@@ -95,7 +95,9 @@ def _logarithms(model: Model) -> Iterator[tuple[Array, Array]]:
 
 
 def _piece(model: Model, names: Ragged, n: int, probabilities: Array, backoffs: Array, grams: Array) -> Array:
-    return _format(grams, spell(model.levels, n, grams), names.values, names.offsets, probabilities, backoffs)
+    words = spell(model.levels, n, grams)
+    text = np.empty(2 * _NUMBER * len(grams) + _length(words, names.offsets) + 8, np.uint8)
+    return text[: _format(grams, words, names, probabilities, backoffs, text)]
 
 
 @step
@@ -115,23 +117,29 @@ def _put_number(text: Array, at: int, value: float) -> int:
     return at + 8
 
 
-@kernel
-def _format(grams: Array, words: Array, names: Array, offsets: Array, probabilities: Array, backoffs: Array) -> Array:
-    size = 2 * _NUMBER * len(grams) + 8
-    for word in words.ravel():
+@bare_kernel
+def _length(words: Array, offsets: Array) -> int:
+    size = 0
+    for word in words.flat:
         size += offsets[word + 1] - offsets[word]
-    text, at = np.empty(size, np.uint8), 0
+    return size
+
+
+@bare_kernel
+def _format(grams: Array, words: Array, names: Ragged, probabilities: Array, backoffs: Array, text: Array) -> int:
+    """Returns the length written."""
+    offsets, at = names.offsets, 0
     for i, gram in enumerate(grams):
         at = _put_number(text, at, probabilities[gram]) + 1
         text[at - 1] = 9
         for place in range(len(words)):
             start, end = offsets[words[place, i]], offsets[words[place, i] + 1]
             for done in range(0, end - start, 8):
-                store8(text, at + done, load8(names, start + done))
+                store8(text, at + done, load8(names.values, start + done))
             at += end - start
             text[at - 1] = 32
         if len(backoffs):
             text[at - 1] = 9
             at = _put_number(text, at, backoffs[gram]) + 1
         text[at - 1] = 10
-    return text[:at]
+    return at

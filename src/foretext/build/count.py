@@ -12,7 +12,7 @@ from foretext.arrays import Array, word_type
 from foretext.build.columns import count_column, fan_column
 from foretext.build.gather import Slice, gather
 from foretext.build.store import Store, Stored
-from foretext.jit import kernel
+from foretext.jit import bare_kernel, kernel
 from foretext.model.smoothing import TALLIED
 from foretext.model.vocabulary import END
 
@@ -103,7 +103,7 @@ def _survivors(grams: Grams, live_parents: Array, rules: Rules, n: int) -> Array
     return alive & (grams.lines >= rules.min_lines) if rules.min_lines > 1 else alive
 
 
-@kernel
+@bare_kernel
 def _count_runs(
     records: Array, weights: Array, play: _Keys, n: int, order: int, stamps: Array, grams: Grams, tally: Array
 ) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.jit import kernel, prefetch
+from foretext.jit import bare_kernel, prefetch
 from foretext.model.compiled import Order, orders_of, run_of, term_of, weights_of
 from foretext.model.model import Model
 from foretext.model.smoothing import KATZ, blend
@@ -52,7 +52,7 @@ def _bake_order(order: Order, shorter: Order, above: Baked) -> Baked:
     return baked
 
 
-@kernel
+@bare_kernel
 def _bake(order: Order, shorter: Order, above: Baked, baked: Baked, first: int, end: int) -> None:
     links = shorter.contexts.links
     for context in range(first, end):
@@ -79,17 +79,17 @@ def _bake(order: Order, shorter: Order, above: Baked, baked: Baked, first: int, 
 
 def spell(levels: list[Level], n: int, grams: Array) -> Array:
     """The word ids of some n-grams, which are in ascending order: one row for each place in the n-gram."""
-    words = np.empty((n, len(grams)), np.uint32)
+    words, grams = np.empty((n, len(grams)), np.uint32), grams.astype(np.int64)
     for place in range(n, 0, -1):
         words[place - 1] = levels[place].words.take(grams)
-        grams = parents(levels[place - 1], grams) if place > 1 else grams
+        if place > 1:
+            _to_parents(levels[place - 1], grams)
     return words
 
 
-@kernel
-def parents(contexts: Level, grams: Array) -> Array:
-    """The context of each of some n-grams, which are in ascending order."""
-    found = np.empty(len(grams), np.int64)
+@bare_kernel
+def _to_parents(contexts: Level, grams: Array) -> None:
+    """Replace each of some n-grams, which are in ascending order, with its context."""
     context, last = 0, len(contexts.words) - 1
     for i, gram in enumerate(grams):
         while context < last and run_of(contexts, context)[1] <= gram:
@@ -97,5 +97,4 @@ def parents(contexts: Level, grams: Array) -> Array:
             while context + 2 * leap < last and run_of(contexts, context + 2 * leap)[0] <= gram:
                 leap *= 2
             context += leap
-        found[i] = context
-    return found
+        grams[i] = context

@@ -1,15 +1,15 @@
 """Score many lines at once, on all cores."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from foretext.arrays import Array
 from foretext.errors import ForetextError
-from foretext.jit import kernel, prefetch
-from foretext.model.compiled import Order, orders_of, run_of, term_of, weights_of
+from foretext.jit import bare_kernel, only_if, prefetch, step, unsigned
+from foretext.model.compiled import LN10, MEMO_SHIFT, Order, orders_of, run_of, term_of, weights_of
 from foretext.model.encoding import Encoder
 from foretext.model.smoothing import KNESER_NEY, blend
 from foretext.model.trie import ABSENT, find
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 _BLOCK = 1 << 20
 _TILE = 1 << 15
 _GROUP = 128
-_NEAR = 16  # a search this short stays within a cache line or two
 
 
 class _State(NamedTuple):
@@ -35,6 +34,15 @@ class _State(NamedTuple):
     probabilities: Array
 
 
+class _Group(NamedTuple):
+    """Room to work on some tokens together."""
+
+    at: Array  # their places
+    low: Array  # where each one's search has got to
+    size: Array
+    searching: Array  # which searches are still long
+
+
 class BulkScorer:
     def __init__(self, model: "Model") -> None:
         self._unknown = model.vocabulary.unknown
@@ -42,6 +50,8 @@ class BulkScorer:
         self._encoder = Encoder(model.container.arrays, model.reading)
         if len(self._encoder.keys) != model.vocabulary.size - FIRST_WORD:
             raise model.damaged()
+        self._unigrams = np.empty(model.vocabulary.size)
+        self._total = _unigrams(self._orders[0], self._unigrams)
 
     def score_lines(self, lines: Iterable[str]) -> Array:
         if isinstance(lines, str):
@@ -57,26 +67,36 @@ class BulkScorer:
 
     def _score_block(self, block: bytes) -> Array:
         tokens, line_ends = self._encoder.sentences(block, UNKNOWN, keep_empty=True)
-        unknown = tokens == UNKNOWN
+        unknown, starts = np.flatnonzero(tokens == UNKNOWN), np.flatnonzero(tokens == START)
         tokens[unknown] = self._unknown
-        logs, starts = np.log10(self.probabilities(tokens)), np.append(0, line_ends[:-1])
-        return np.array(
-            [np.add.reduceat(each, starts, dtype=float) for each in (logs, tokens != START, logs * unknown, unknown)]
-        )
+        probabilities = self.probabilities(tokens)
+        probabilities[starts] = 1
+        logs = np.log(np.maximum(probabilities, 1e-99, out=probabilities), out=probabilities)
+        unknown_lines, lines = line_ends.searchsorted(unknown, "right"), len(line_ends)
+        columns = [
+            np.add.reduceat(logs, np.append(0, line_ends[:-1])) / LN10,
+            np.diff(line_ends - starts.searchsorted(line_ends), prepend=0),
+            np.bincount(unknown_lines, logs[unknown], lines) / LN10,
+            np.bincount(unknown_lines, minlength=lines),
+        ]
+        return np.array(columns)
 
     def probabilities(self, tokens: Array) -> Array:
-        """P(each token | those before it in its sentence), and 1 for <s>."""
-        result = np.empty(len(tokens))
+        """P(each token | those before it in its sentence)."""
+        result, group = np.empty(len(tokens)), _Group(*np.empty((4, _GROUP), np.int64))
         for first in range(0, len(tokens), _TILE):
             back = min(first, len(self._orders))  # a tile starts early, to have its context
             tile = tokens[first - back : first + _TILE]
-            size, uniform = len(tile), 1 / self._orders[0].smoother.words
-            state = _State(np.zeros(size, np.int64), np.zeros(size, np.int64), np.ones(size), np.full(size, uniform))
-            for order in self._orders:
-                state = _extend(order, self._orders[max(order.n - 2, 0)], tile, state)
+            size = len(tile)
+            state = _State(
+                tile.astype(np.int64), np.zeros(size, np.int64), np.full(size, self._total), self._unigrams[tile]
+            )
+            for shorter, order in pairwise(self._orders):
+                grams = np.full(size, ABSENT, np.int64)
+                _extend(order, shorter, tile, state, grams, group)
+                state = state._replace(grams=grams, suffixes=state.grams)
             result[first : first + _TILE] = state.probabilities[back:]
-        result[tokens == START] = 1
-        return np.maximum(result, 1e-99, out=result)
+        return result
 
 
 def _passages(lines: Iterator[str]) -> Iterator[str]:
@@ -85,59 +105,63 @@ def _passages(lines: Iterator[str]) -> Iterator[str]:
         yield (text if text.count("\n") < len(batch) else "\n".join(each.replace("\n", " ") for each in batch)) + "\n"
 
 
-@kernel
-def _extend(order: Order, shorter: Order, tokens: Array, state: _State) -> _State:
-    """Lengthen every token's context by one word.
+@bare_kernel
+def _unigrams(order: Order, probabilities: Array) -> float:
+    """Fill in every word's probability. Returns the empty context's denominator."""
+    denominator: float
+    denominator, weight = weights_of(order, 0, order, ABSENT, 1.0)
+    for word in range(len(probabilities)):
+        probabilities[word] = blend(order.smoother, term_of(order, word, denominator), weight, 1 / order.smoother.words)
+    return denominator
 
-    Memory is the cost, so tokens go in groups, and each loop asks for what the next will read: the whole group's
-    cache misses then overlap. The searches are narrowed in lockstep for the same reason.
+
+@bare_kernel
+def _extend(order: Order, shorter: Order, tokens: Array, state: _State, grams: Array, group: _Group) -> None:
+    """Lengthen every token's context by one word, and find the `grams` that result.
+
+    Tokens go in groups, and each loop asks for the memory that the next will read, so that the group's cache misses
+    overlap.
     """
-    contexts, words = order.contexts, order.grams.words
-    codes = order.grams.adjusted.codes if order.smoother.rule == KNESER_NEY else order.grams.raw.codes
-    grams = np.full(len(tokens), ABSENT, np.int64)
-    at, low, size = np.empty(_GROUP, np.int64), np.empty(_GROUP, np.int64), np.empty(_GROUP, np.int64)
-    searching = np.empty(_GROUP, np.int64)
-    if order.n == 1:
-        denominator, weight = weights_of(order, 0, shorter, ABSENT, 1.0)
-        for i in range(len(tokens)):
-            grams[i] = tokens[i]
-            term = term_of(order, grams[i], denominator)
-            state.probabilities[i] = blend(order.smoother, term, weight, state.probabilities[i])
-        return _State(grams, state.grams, state.denominators * denominator, state.probabilities)
     for first in range(1, len(tokens), _GROUP):
         count = 0
         for i in range(first, min(first + _GROUP, len(tokens))):
-            context = state.grams[i - 1]
-            prefetch(contexts.links.base, context >> contexts.links.shift)
-            prefetch(contexts.links.offset, context)
-            at[count] = i
+            context, links = state.grams[i - 1], order.contexts.links
+            prefetch(links.base, context >> links.shift)
+            prefetch(links.offset, context)
+            group.at[count] = i
             count += (context != ABSENT) & (tokens[i] != START)
-        left = 0
-        for j in range(count):
-            start, end = run_of(contexts, state.grams[at[j] - 1])
-            low[j], size[j], searching[left] = start, end - start, j
-            left += size[j] > _NEAR
-            prefetch(words, start + (size[j] >> 1))
-            prefetch(codes, start)
-            prefetch(order.memo, 2 * (start >> 4) * (size[j] >= 16))
-        while left:
-            before, left = left, 0
-            for j in searching[:before]:
-                half = size[j] >> 1
-                low[j] += half * (words[low[j] + half] <= tokens[at[j]])
-                size[j] -= half
-                prefetch(words, low[j] + (size[j] >> 1))
-                searching[left] = j
-                left += size[j] > _NEAR
-        for j in range(count):
-            grams[at[j]] = find(words, tokens[at[j]], low[j], low[j] + size[j])
-            prefetch(codes, grams[at[j]])
-        for i in at[:count]:
-            denominator, weight = weights_of(
-                order, state.grams[i - 1], shorter, state.suffixes[i - 1], state.denominators[i]
-            )
+        _search(order, tokens, state.grams, grams, group, count)
+        for i in group.at[:count]:
+            context, suffix = state.grams[i - 1], state.suffixes[i - 1]
+            denominator, weight = weights_of(order, context, shorter, suffix, state.denominators[i])
             if denominator:
                 term = term_of(order, grams[i], denominator)
                 state.probabilities[i] = blend(order.smoother, term, weight, state.probabilities[i])
                 state.denominators[i] = denominator
-    return _State(grams, state.grams, state.denominators, state.probabilities)
+
+
+@step
+def _search(order: Order, tokens: Array, contexts: Array, grams: Array, group: _Group, count: int) -> None:
+    """The binary searches advance in lockstep, so none waits for memory and none ends in a mispredicted jump."""
+    at, low, size, searching = group
+    words, left = order.grams.words, 0
+    codes = order.grams.adjusted.codes if order.smoother.rule == KNESER_NEY else order.grams.raw.codes
+    for j in range(count):
+        start, end = run_of(order.contexts, contexts[unsigned(at[j] - 1)])
+        low[j], size[j], searching[unsigned(left)] = start, end - start, j
+        left += end - start > 1
+        prefetch(words, (start + end) >> 1)
+        prefetch(codes, start)
+        prefetch(order.memo, 2 * (start >> MEMO_SHIFT) * (end - start >= 1 << MEMO_SHIFT))
+    while left:
+        before, left = left, 0
+        for turn in range(before):
+            j = unsigned(searching[turn])
+            start, half, rest = low[j], size[j] >> 1, size[j] - (size[j] >> 1)
+            start += only_if(words[unsigned(start + half)] <= tokens[unsigned(at[j])], half)
+            prefetch(words, start + (rest >> 1))
+            low[j], size[j], searching[unsigned(left)] = start, rest, j
+            left += rest > 1
+    for j in range(count):
+        grams[unsigned(at[j])] = gram = find(words, tokens[unsigned(at[j])], low[j], low[j] + size[j])
+        prefetch(codes, gram)

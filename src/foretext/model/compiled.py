@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.jit import kernel, step
+from foretext.jit import bare_kernel, step
 from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, blend, discounted, weigh
 from foretext.model.trie import ABSENT, Level, Links, children, context_total, count_at, find
 
 for _function in (blend, children, context_total, count_at, discounted, find, weigh):
     step(_function)
 
-__all__ = ["Order", "find", "links_ascend", "orders_of", "run_of", "term_of", "weights_of"]
+__all__ = ["LN10", "MEMO_SHIFT", "Order", "find", "links_ascend", "orders_of", "run_of", "term_of", "weights_of"]
 
 LN10 = float(np.log(10))
 MEMO_SHIFT = 4
@@ -94,7 +94,7 @@ def weights_of(order: Order, context: int, shorter: Order, suffix: int, suffix_d
     return denominator, weight
 
 
-@kernel
+@bare_kernel
 def links_ascend(links: Links, size: int) -> bool:
     """Whether the runs follow one another and end at `size`."""
     ordered = True

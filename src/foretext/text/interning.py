@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.jit import kernel, load8, prefetch, step, store8, trailing_zeros
+from foretext.jit import bare_kernel, load8, prefetch, step, store8, trailing_zeros
 from foretext.text.ragged import Ragged
 
 LINE_END = -1
@@ -49,9 +49,9 @@ class Interner:
     def _stream(self, lines: bytes | Array, insert: bool) -> Array:
         data = padded(lines)
         stream = np.empty(len(lines), np.int32)  # the most there can be; pages never written cost nothing
-        position = count = 0
+        position, count, batch = 0, 0, np.empty((_BATCH, 4), np.int64)  # each chunk's start, length, slot and place
         while True:
-            position, count, wanted = _intern(self.table, data, position, len(lines), stream, count, insert)
+            position, count, wanted = _intern(self.table, data, position, len(lines), stream, count, insert, batch)
             if not wanted:
                 stream.resize(count, refcheck=False)
                 return stream
@@ -144,15 +144,14 @@ def _insert(table: Table, data: Array, start: int, length: int, slot: int) -> in
     return new
 
 
-@kernel
+@bare_kernel
 def _intern(
-    table: Table, data: Array, position: int, end: int, stream: Array, count: int, insert: bool
+    table: Table, data: Array, position: int, end: int, stream: Array, count: int, insert: bool, batch: Array
 ) -> tuple[int, int, int]:
     """Append to stream[:count]. Returns the new position and count, and the bytes of room wanted if it stopped early.
 
     A batch of chunks is hashed before any is looked up, so that their slots load from memory side by side.
     """
-    batch = np.empty((_BATCH, 4), np.int64)
     while position < end:
         began, written, size = position, count, 0
         while size < _BATCH and position < end:

@@ -56,9 +56,13 @@ def _compiled(pattern: str) -> "regex.Pattern[str]":
     return regex.compile(pattern)
 
 
+def sentence_ends(text: str, start: int = 0) -> list[int]:
+    """Where sentences end in straightened text. White space must follow."""
+    return [match.end() for match in _compiled(_SENTENCE_END).finditer(text, start)]
+
+
 def ends_sentence(text: str) -> bool:
-    """Whether straightened text ends a sentence."""
-    return any(match.end() == len(text) for match in _compiled(_SENTENCE_END).finditer(text + " "))
+    return len(text) in sentence_ends(text + " ")
 
 
 def with_breaks(text: str) -> str:
@@ -77,9 +81,7 @@ def straighten(text: str) -> str:
 
 def scan(text: str) -> list[str]:
     """The tokens of straightened text that ends in white space. A newline is kept, with the token before it if any."""
-    return _compiled(_TOKEN).findall(
-        text, concurrent=False
-    )  # releasing the GIL for each match costs more than it gains
+    return _compiled(_TOKEN).findall(text, concurrent=False)  # freeing the GIL for each match is slower
 
 
 def stand_in(token: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 from foretext.errors import ForetextError
 from foretext.predict.casing import starts_sentence
 from foretext.predict.profile import Profile
-from foretext.text.tokens import SENTENCE_END, straighten
+from foretext.text.tokens import sentence_ends, straighten
 
 _LISTED = 50
 
@@ -72,7 +72,7 @@ def whole_sentences(before: str, passage: str) -> str:
     Half a sentence could hold half a word, or a password without the "password:" that gives it away.
     """
     text = straighten(before + passage)
-    ends = [match.end() for match in SENTENCE_END.finditer(text, len(before))]
+    ends = sentence_ends(text, len(before))
     ends += [place + 1 for place in (text.find("\n", len(before)), text.rfind("\n", len(before))) if place >= 0]
     line = before.rpartition("\n")[2]
     opens = not line or (starts_sentence(line) and (line[-1].isspace() or passage[:1].isspace()))
