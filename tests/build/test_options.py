@@ -41,7 +41,8 @@ def test_no_ngram_crosses_a_sentence(trained):
     model = trained("Go home. Stay here!\n", sentences=True, drop="punctuation")
     assert ngram_counts(model, 3).keys() == {"<s> go home", "go home </s>", "<s> stay here", "stay here </s>"}
     assert foretext.load(model).context("Go home. Stay ") == ["<s>", "stay"]
-    assert model.score("Go home. Stay.") == pytest.approx(model.score_many(["Go home. Stay."])[0])
+    for line in ("Go home. Stay.", "?! Stay"):
+        assert model.score(line) == pytest.approx(model.score_many([line])[0])
 
 
 def test_vocabulary_limits(trained, tmp_path):

@@ -89,6 +89,14 @@ def test_indexes_out_of_range_are_caught_though_the_checksum_is_right(saved, nam
         use(saved.with_name("crafted"))
 
 
+def test_counts_of_zero_are_reported_as_damage(saved):
+    opened, file = foretext.open_model(saved).container, io.BytesIO()
+    container.write(file, opened.header, (opened.arrays | {"2.adjusted.book": np.zeros(256, np.uint8)}).items())
+    saved.with_name("crafted").write_bytes(file.getvalue())
+    with pytest.raises(foretext.ForetextError, match="damaged"):
+        use(saved.with_name("crafted"))
+
+
 def test_the_embedded_model_is_small_and_holds_statistics_only(english):
     card, keys = english.model.info(), english.model.vocabulary.keys()
     assert card["bytes"] <= 17_000_000 and card["options"]["min_lines"] == 2

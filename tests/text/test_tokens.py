@@ -2,7 +2,7 @@ import gzip
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import foretext
@@ -75,6 +75,7 @@ def test_the_word_in_progress(chunk, expected):
     st.text(st.sampled_from(list("ab Il'’.:@#/1é\u0301\u00a0\u2028\x1c\0😀")) | st.characters(codec="utf-8")),
     st.booleans(),
 )
+@example("end.\0 next.\x1cl'\0x", True)
 def test_training_and_queries_read_alike(text, sentences):
     reading, chunks = Reading(sentences=sentences), Interner()
     stream = chunks.add(text.encode())

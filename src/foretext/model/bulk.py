@@ -108,11 +108,11 @@ def _passages(lines: Iterator[str]) -> Iterator[str]:
 @bare_kernel
 def _unigrams(order: Order, probabilities: Array) -> float:
     """Fill in every word's probability. Returns the empty context's denominator."""
-    denominator: float
+
     denominator, weight = weights_of(order, 0, order, ABSENT, 1.0)
     for word in range(len(probabilities)):
         probabilities[word] = blend(order.smoother, term_of(order, word, denominator), weight, 1 / order.smoother.words)
-    return denominator
+    return float(denominator)
 
 
 @bare_kernel

@@ -1,5 +1,6 @@
 """Score one sentence, and sample one, with the rows that queries use."""
 
+from itertools import groupby
 from math import log10
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,13 @@ if TYPE_CHECKING:
 
 
 def score(model: "Model", sentence: str) -> float:
+    runs = groupby(model.reader.ids(model.reader.words(sentence)), END.__eq__)
     total = 0.0
-    context: tuple[int, ...] = (START,)
-    for word in (*model.reader.ids(model.reader.words(sentence)), END):
-        if word != END or len(context) > 1 or not total:  # an empty sentence counts only if it is the whole line
-            probability = model.distribution(context).probabilities(np.array([word], model.levels[1].words.dtype))
-            total += log10(max(probability[0], 1e-99))
-        context = (START,) if word == END else (*context[-model.order :], word)
+    for words in [tuple(run) for ends, run in runs if not ends] or [()]:  # several if the model keeps sentences apart
+        tokens = (START, *words, END)
+        for at in range(1, len(tokens)):
+            given = model.distribution(tokens[max(at - model.order, 0) : at])
+            total += log10(max(given.probabilities(np.array([tokens[at]], model.levels[1].words.dtype))[0], 1e-99))
     return total
 
 

@@ -110,9 +110,8 @@ class Predictor:
         try:
             passage, typed = self._queries.read(text, completing)
             return self._rank(passage, typed, len(text) - len(typed), k)
-        except DAMAGE:
-            self.model.verify()  # names the cause if it is the file; anything else is a bug, and is not hidden
-            raise
+        except DAMAGE as error:
+            raise self.model.damaged() from error
 
     def _rank(self, passage: Passage, typed: str, start: int, k: int) -> list[Suggestion]:
         model, forms, habits = self.model, self._forms, self.habits()

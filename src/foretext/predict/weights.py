@@ -30,7 +30,7 @@ class Weights(NamedTuple):
     classless: float = 0.25
     adaptation: Adaptation = Adaptation(word_prior=20, class_prior=1.5, power=0.75)
     # The neural model's share of the whole, after 0, 1, up to 3, 7 and 15 tokens of text, and after more
-    neural: tuple[float, ...] = (0.1, 0.3, 0.5, 0.6, 0.7, 0.8)
+    neural: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.8, 0.85)
 
     def neural_step(self, tokens: int) -> int:
         return min(tokens.bit_length(), len(self.neural) - 1)

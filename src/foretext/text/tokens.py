@@ -31,7 +31,7 @@ _KINDS = [
     rf"{_DOMAIN}(?:[a-z]{{2,6}}/(?:{_PATH})?|(?i:com|org|net|edu|gov|io|ly|uk)\b)",
     r"[@#]\w++",
     # French and Italian elision: l'homme is two words, but c'mon and aujourd'hui are one.
-    r"(?i:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su)ll|un)'(?=(?i:[aeiouyhàâæéèêëîïôœùû])|\s)",
+    r"(?i:[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su)ll|un)'(?=(?i:[aeiouyhàâæéèêëîïôœùû])|[\s\p{Cc}])",
     rf"\p{{L}}{_REST}(?:'\p{{L}}{_REST})*+",
     rf"\p{{N}}{_REST}(?:[.,:]\p{{N}}{_REST}|'\p{{L}}{_REST})*+",
     r"[:;]-?(?:[()]|[DPp]\b)|\.{2,}|-{2,}|[!?]+",
@@ -42,7 +42,8 @@ _TOKEN = rf"(?:{'|'.join(_KINDS)})\n?"
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|gov|sen|rep|gen|lt|col|sgt|capt|rev|mme|mlle|bzw"
 # A stop after a title, an initial or "e.g" ends no sentence, and neither does an ellipsis.
 _SENTENCE_END = (
-    rf"""(?:[!?।॥؟۔。！？]|\.(?<!\.\.|(?<![\w'])(?:(?i:{_TITLES})|[^\P{{Lu}}I]|\p{{L}}\.\p{{L}})\.))["')\]]*+(?=\s)"""
+    rf"""(?:[!?।॥؟۔。！？]|\.(?<!\.\.|(?<![\w'])(?:(?i:{_TITLES})|[^\P{{Lu}}I]|\p{{L}}\.\p{{L}})\.))"""
+    r"""["')\]]*+(?=[\s\p{Cc}])"""
 )
 _LONG_NUMBER = r"(?:\p{N}\P{N}*){4}"
 _PUNCTUATION = {"…": "...", "—": "--", "―": "--"}

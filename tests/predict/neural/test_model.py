@@ -6,6 +6,7 @@ import pytest
 
 from foretext.errors import ForetextError
 from foretext.predict.neural import TokenModel
+from foretext.predict.neural.model import PRIMER
 from foretext.predict.neural.runtime import Runtime
 from tests.predict.neural.reference import VOCABULARY
 
@@ -73,7 +74,7 @@ def test_the_longest_window_leaves_room_to_look_ahead(folder):
     longest = max((model.window("x" * n) for n in range(1100)), key=len)
     assert len(longest) == 384
     assert model.distribution(longest + [5] * 32).sum() == pytest.approx(1, abs=1e-4)
-    assert spell(model, model.window("")) == "\n"
+    assert spell(model, model.window("")) == PRIMER and spell(model, model.window("x" * 40)) == "\n" + "x" * 40
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,12 @@ from foretext.predict.neural.window import WINDOW_TOKENS, last_tokens
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
 # On dev text SmolLM2 predicts better after a newline than after its end-of-text token, and GPT-2 about the same.
 DOCUMENT_START = "\n"
+# After a few words alone, it expects the start of a web page or a program. These lines set it to everyday writing.
+SHORT_TEXT = 32
+PRIMER = (
+    "Thanks so much! See you tomorrow.\nCan you give me a hand with this?\n"
+    "The council said on Monday that it would reopen the road.\nI love this song lol\n"
+)
 CACHE_BYTES = 96 * 2**20
 # The part of the cache that holds finished distributions. Keys and values get the rest.
 ANSWERS_SHARE = 1 / 8
@@ -52,7 +58,7 @@ class TokenModel:
         self.token_bytes = self._tokenizer.token_bytes
         #: The forward passes made so far.
         self.passes = 0
-        self._start = self.encode(DOCUMENT_START)
+        self._start, self._primer = self.encode(DOCUMENT_START), self.encode(PRIMER)
         self._cache = AttentionCache(self._runtime.memory, int(cache_bytes * (1 - ANSWERS_SHARE)))
         self._answers: OrderedDict[tuple[int, ...], NDArray[np.float32]] = OrderedDict()
         self._max_answers = max(int(cache_bytes * ANSWERS_SHARE) // (4 * len(self.token_bytes)), 1)
@@ -74,8 +80,9 @@ class TokenModel:
         return np.array(first, np.int32)
 
     def window(self, text: str) -> list[int]:
-        """The tokens to predict from after `text`: a newline, then the end of the text, less trailing spaces."""
-        return self._start + last_tokens(text, self.encode, WINDOW_TOKENS - len(self._start))
+        """The tokens to predict from after `text`: a start, then the end of the text, less trailing spaces."""
+        start = self._primer if len(text) <= SHORT_TEXT else self._start
+        return start + last_tokens(text, self.encode, WINDOW_TOKENS - len(start))
 
     def distribution(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """The probability of each token coming next, read-only. `tokens` is a window, and up to 32 more."""

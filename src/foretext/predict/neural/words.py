@@ -66,7 +66,7 @@ class NeuralWords:
         return [*((each * (1 - share), source) for each, source in sources), (weight, words)]
 
     def _predict(self, sources: Sources, before: str, spaced: bool) -> tuple[Dense, Array]:
-        next_token = self.tokens.distribution(self.tokens.window(without_secret_words(before)))
+        next_token = self.tokens.distribution(self.tokens.window(without_secret_words(before).rstrip(" ")))
         first = self._first_tokens[spaced]
         base = mixed(sources, self._words) / sum(weight for weight, _ in sources)
         claims = np.bincount(first.ravel(), (base * _SPELLINGS).ravel(), len(next_token)) + _UNKNOWN
