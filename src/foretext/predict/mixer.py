@@ -47,5 +47,5 @@ class Mixer:
             sources = [(left * (1 - share), ngrams), (left * share, habits.words)]
             memory.give(habits.novel(prefix), left * share * habits.word_worth)
         if self._neural:
-            sources = self._neural.mix(sources, memory, passage.text, prefix, neural, habits.version if habits else 0)
+            sources = self._neural.mix(sources, memory, passage, prefix, neural, habits.version if habits else 0)
         return sources, memory

@@ -22,7 +22,7 @@ def phrases(predictor: "Predictor", text: str, k: int) -> list[Suggestion]:
         for _ in range(_LONGEST - 1):
             if phrase.probability * _LEAST_STEP < _LEAST_WHOLE * scale:
                 break
-            following = predictor.predict(f"{before}{_gap(before, phrase.start == len(text))}{phrase.word} ", 1)
+            following = predictor.predict(f"{before}{_gap(before, phrase.start == len(text))}{phrase.word}", 1)
             if not following or following[0].probability < _LEAST_STEP:
                 break
             word, probability, order, _ = following[0]

@@ -64,8 +64,10 @@ class QueryReader:
         self._passages: Recent[str, Passage] = Recent()
 
     def read(self, text: str, completing: bool) -> tuple[Passage, str]:
-        """What comes before the word in progress, and that word. Unless `completing`, there is none."""
-        typed = self._typed(text) if completing and text and text[-1] != " " else ""
+        """What comes before the word in progress, and that word. Unless `completing`, a space is supplied."""
+        typed = ""
+        if text and text[-1] not in " \n":
+            text, typed = (text, self._typed(text)) if completing else (text[-WINDOW:] + " ", "")
         start = len(text) - len(typed)
         before = text[:start] if start <= WINDOW else text[start - WINDOW : start]
         if start > WINDOW:  # the window's first chunk may be cut, so it is made to look like an address
