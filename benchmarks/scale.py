@@ -1,6 +1,6 @@
 """160M words under a 2 GB cap, beside KenLM under the same; and the same arrays in memory, capped and on a cluster.
 
-python -m benchmarks.scale [--skip-kenlm]        # KenLM needs about 20 minutes and 45 GB of disk
+python -m benchmarks.scale [--skip-kenlm]        # KenLM needs about 15 minutes and 30 GB of disk
 """
 
 import sys
@@ -43,7 +43,7 @@ def main(folder):
     model.unlink()
     if "--skip-kenlm" not in sys.argv:
         arpa, binary = folder / "kenlm.arpa", folder / "kenlm.bin"
-        lmplz = run(kenlm("lmplz"), "-o5", "-S2G", "-T", folder, "--arpa", arpa, stdin=large)
+        lmplz = run(kenlm("lmplz"), "-o5", "-S2G", "--discount_fallback", "-T", folder, "--arpa", arpa, stdin=large)
         row("lmplz -S 2G", "", "", "", f"{lmplz.seconds:.0f} s", show_size(lmplz.peak), show_size(arpa.stat().st_size))
         build = run(kenlm("build_binary"), "probing", arpa, binary)
         row(

@@ -29,9 +29,8 @@ class Scatter(NamedTuple):
 
 def sample_pairs(partition_size: int, block: Stored) -> Array:
     tokens = block.read("tokens")
-    stride = max(1, partition_size // _SAMPLES)
-    steps = np.arange(0, len(tokens) - 1, stride)
-    at = np.minimum(steps + steps // stride * 7919 % stride, len(tokens) - 2)  # uneven steps, for repetitive text
+    chance = np.random.default_rng(len(tokens))
+    at = chance.integers(max(len(tokens) - 1, 1), size=chance.poisson(len(tokens) * _SAMPLES / partition_size))
     at = at[tokens[at] != END]
     pairs: Array = tokens[at].astype(np.int64) << 32 | tokens[at + 1]
     return pairs
