@@ -10,9 +10,9 @@ from foretext.errors import ForetextError
 from foretext.parallel import cores
 from foretext.sizes import parse_size, show_size
 
-PROGRAM = 300_000_000  # Python, NumPy and Numba, while it compiles
-LEAST = 400_000_000
-_PER_CHUNK = 200  # a distinct chunk, while the vocabulary is made
+PROGRAM = 230_000_000  # Python, NumPy and Numba, while it compiles
+LEAST = 300_000_000
+_PER_CHUNK = 215  # a distinct chunk, while the vocabulary is made; 54 of their bytes cost as much as one more
 _PER_BLOCK_BYTE = 30  # a byte of a block of text, in the queue and in one thread
 _PER_RECORD = 180  # a record of a partition, while it is counted
 _PER_NGRAM = 110  # an n-gram, while a model is shrunk
@@ -40,7 +40,7 @@ class Budget(NamedTuple):
 
     @property
     def chunks(self) -> int:
-        return int(0.7 * self.free / _PER_CHUNK)
+        return int(0.8 * self.free / _PER_CHUNK)
 
     @property
     def block_bytes(self) -> int:

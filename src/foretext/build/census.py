@@ -49,7 +49,7 @@ def take_census(text: Iterable[bytes], store: Store, workers: Workers, budget: B
         _add_counts(counts, found, block.text.read("counts"))
         if ids is not None:
             ids.append(store.put({"ids": found.copy()}))
-        if len(chunks) + len(chunks.chunks.values) // 32 > budget.chunks:
+        if len(chunks) + len(chunks.chunks.values) // 54 > budget.chunks:
             if not may_forget:
                 raise ForetextError(
                     f"The vocabulary does not fit in {show_size(budget.cap)}: it has passed {len(chunks):,} forms. "

@@ -40,12 +40,14 @@ def read_chunks(chunks: Ragged, reading: Reading) -> Lexicon:
         return Lexicon(Ragged(itself, np.arange(chunks.rows + 1)), chunks, itself, chunks)
     tokens = Interner(chunks.rows // 2 + 64)
     stream = [tokens.add(" ".join(reading.tokens(part.text())).encode()) for part in batches(chunks)]
-    keys = Interner(len(tokens) + 64)
-    keyed = [keys.add("\n".join([*map(reading.key, part.strings()), ""]).encode()) for part in batches(tokens.chunks)]
+    written = tokens.chunks
+    del tokens  # its table is as large as the next
+    keys = Interner(written.rows + 64)
+    keyed = [keys.add("\n".join([*map(reading.key, part.strings()), ""]).encode()) for part in batches(written)]
     keyed_stream = np.concatenate(keyed)
     # Each token left a key and a line end, or a line end alone: what stands before each line end is the answer.
     token_keys = np.roll(keyed_stream, 1)[keyed_stream < 0]
-    return Lexicon(Ragged.of_stream(np.concatenate(stream)), tokens.chunks, token_keys, keys.chunks)
+    return Lexicon(Ragged.of_stream(np.concatenate(stream)), written, token_keys, keys.chunks)
 
 
 def batches(rows: Ragged) -> list[Ragged]:
