@@ -16,6 +16,7 @@ h2 { margin: 2.2rem 0 .4rem } p, caption, figcaption { color: var(--soft); text-
   align-items: start }
 .facts { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: 1rem }
 .facts b { display: block; font-size: 1.7rem } .wide { overflow-x: auto }
+.wide th { white-space: normal } @media (width < 30rem) { .wide { font-size: .8rem } }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 td, th { padding: .15rem .4rem; text-align: end; white-space: nowrap }
 tr > :first-child { text-align: start; white-space: normal; overflow-wrap: anywhere; min-width: 6rem }

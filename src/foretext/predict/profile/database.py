@@ -44,7 +44,7 @@ class Database:
             raise self._failure(error) from error
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, _PATIENCE, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
         for setting in ("trusted_schema = OFF", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"):
             connection.execute(f"PRAGMA {setting}").fetchall()
         return connection
