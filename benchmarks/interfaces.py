@@ -11,7 +11,7 @@ import tempfile
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import DEVNULL, PIPE, Popen
 
 from websockets.sync.client import connect
 
@@ -24,7 +24,7 @@ OPTIONS = sys.argv[1:]
 
 @contextmanager
 def started(*arguments):
-    with Popen([FORETEXT, *map(str, arguments), *OPTIONS], stdin=PIPE, stdout=PIPE) as process:
+    with Popen([FORETEXT, *map(str, arguments), *OPTIONS], stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as process:
         try:
             yield process
         finally:
@@ -114,7 +114,7 @@ def round_trips():
         medians = []
         for k, texts in cases.values():
             with interface(k) as ask:
-                medians.append(latency(ask, texts[:: 6 if OPTIONS else 1])[0])
+                medians.append(latency(ask, texts[: 120 if OPTIONS else None])[0])
         row(
             interface.__name__.replace("_", " "),
             *(f"{each:.0f} µs" for each in medians),
