@@ -1,28 +1,27 @@
 """What a new word costs the neural model, against one cached greedy step in transformers; and its memory.
 
-    FORETEXT_DATA=... python -m benchmarks.neural_step [--model NAME] [--accuracy LINES]
+    FORETEXT_DATA=... python -m benchmarks.neural_step [--model NAME] [--accuracy N]
 
-Needs the neural extra, torch and transformers 5.27 or later. `--accuracy` compares int8 with float32 instead.
+Needs the neural extra, torch and transformers 5.27 or later. `--accuracy` instead compares int8 with float32, on
+every Nth line of hc-en/dev.
 """
 
 import argparse
-import os
 import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from pathlib import Path
 
 import numpy as np
 import psutil
 
+import foretext
+from benchmarks.texts import data, files, lines
+from foretext.measure.typist import type_line
 from foretext.predict.neural import DEFAULT_MODEL, TokenModel
+from foretext.predict.neural.words import NeuralWords
 
 ROUNDS, WORDS_A_ROUND, PEER_STEPS, WRITERS = 6, 80, 20, 40
-
-
-def dev_lines(kind):
-    return (Path(os.environ["FORETEXT_DATA"]) / f"hc-en/dev/{kind}.txt").read_text("utf-8").split("\n")
 
 
 def load_peer(name, dtype):
@@ -57,7 +56,7 @@ def speed(name):
     """The contenders take turns on the same contexts, so that a busy spell slows them all."""
     model = TokenModel(name)
     peers = {dtype: load_peer(name, dtype) for dtype in ("float32", "bfloat16")}
-    text = "\n".join(dev_lines("blogs"))[:20_000]
+    text = "\n".join(lines(data("hc-en/dev/blogs.txt")))[:20_000]
     ends = [word.end() for word in re.finditer(r"\S+ ", text)]
     padding = text * (1_000_000 // len(text))
     times = {"a new word": [], "a new word after 1 MB": []} | {f"transformers {dtype} step": [] for dtype in peers}
@@ -76,7 +75,7 @@ def speed(name):
 def crowded_megabytes(name):
     """The most memory in use while more writers than the cache holds take turns."""
     model, process, most = TokenModel(name), psutil.Process(), 0
-    text = "\n".join(dev_lines("news"))
+    text = "\n".join(lines(data("hc-en/dev/news.txt")))
     for length in range(400, 430, 10):
         for start in range(0, WRITERS * 2000, 2000):
             model.distribution(model.window(text[start : start + length]))
@@ -85,29 +84,23 @@ def crowded_megabytes(name):
     return max(most, process.memory_info().rss) / 1e6
 
 
-def accuracy(name, count):
-    import torch
-
-    model, peer = TokenModel(name), load_peer(name, "float32")
-    hits = []
-    for line in (line for kind in ("blogs", "news", "twitter") for line in dev_lines(kind)[: count // 3]):
-        tokens = model.window(line)
-        exact = peer(torch.tensor([tokens])).logits[0].numpy()
-        for n, token in enumerate(tokens[1:], 1):
-            hits.append([(p > p[token]).sum() < 3 for p in (exact[n - 1], model.distribution(tokens[:n]))])
-    exact, rounded = np.array(hits).T * 100.0
+def accuracy(name, every):
+    """Top-3 of whole words, with everything mixed in. Both sets of weights meet the same words."""
+    model, text, hits = foretext.open_model(), list(lines(*files("hc-en/dev")))[::every], []
+    for quantized in (False, True):
+        predictor = foretext.Predictor(model, neural=NeuralWords(model, TokenModel(name, quantized=quantized)))
+        hits.append([trial.rank is not None for line in text for trial in type_line(predictor, 0, line, 0)])
+    exact, rounded = np.array(hits) * 100.0
     loss = exact - rounded
-    print(f"top-3 of {len(hits)} tokens: transformers float32 {exact.mean():.2f}, int8 {rounded.mean():.2f}")
+    print(f"top-3 of {len(loss):,} words: float32 {exact.mean():.2f}, int8 {rounded.mean():.2f}")
     print(f"loss {loss.mean():.2f} points, standard error {loss.std() / len(loss) ** 0.5:.2f}")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default=DEFAULT_MODEL)
-    parser.add_argument("--accuracy", type=int, metavar="LINES")
+    parser.add_argument("--accuracy", type=int, metavar="N")
     options = parser.parse_args()
-    if "FORETEXT_DATA" not in os.environ:
-        parser.error("set FORETEXT_DATA to the folder that holds hc-en/")
     if options.accuracy:
         accuracy(options.model, options.accuracy)
         return

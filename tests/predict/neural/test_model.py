@@ -6,9 +6,10 @@ import pytest
 
 from foretext.errors import ForetextError
 from foretext.predict.neural import TokenModel
-from foretext.predict.neural.model import PRIMER
+from foretext.predict.neural.primer import EVERYDAY, primer_path
 from foretext.predict.neural.runtime import Runtime
-from tests.predict.neural.reference import VOCABULARY
+from foretext.predict.neural.store import converted
+from tests.predict.neural.reference import VOCABULARY, write_checkpoint
 
 
 def spell(model, tokens):
@@ -54,9 +55,9 @@ def test_threads_that_overflow_the_cache_get_the_answers_of_a_lone_caller(folder
         np.testing.assert_allclose(actual, [lone.distribution(tokens) for tokens in questions(seed)], rtol=1e-4)
 
 
-@pytest.mark.parametrize("tokens", [[], [-1], [VOCABULARY], [1] * 417])
+@pytest.mark.parametrize("tokens", [[], [-1], [VOCABULARY], [1] * 385])
 def test_bad_tokens_are_refused(folder, tokens):
-    with pytest.raises(ForetextError, match="1 to 416 tokens"):
+    with pytest.raises(ForetextError, match="1 to 384 tokens"):
         TokenModel(folder).distribution(tokens)
 
 
@@ -69,12 +70,31 @@ def test_all_text_is_plain_text(folder):
     assert model.encode_batch([" the", "", "he the"]) == [[259], [], [258, 259]]
 
 
-def test_the_longest_window_leaves_room_to_look_ahead(folder):
+def test_the_longest_window_fits(folder):
     model = TokenModel(folder)
     longest = max((model.window("x" * n) for n in range(1100)), key=len)
     assert len(longest) == 384
-    assert model.distribution(longest + [5] * 32).sum() == pytest.approx(1, abs=1e-4)
-    assert spell(model, model.window("")) == PRIMER and spell(model, model.window("x" * 40)) == "\n" + "x" * 40
+    assert model.distribution(longest).sum() == pytest.approx(1, abs=1e-4)
+    assert spell(model, model.window("")) == EVERYDAY and spell(model, model.window("x" * 40)) == "\n" + "x" * 40
+
+
+def test_a_primer_acts_as_the_tokens_that_it_was_taken_from(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("foretext.predict.neural.primer.PRIMERS", tmp_path)
+    bare, home = TokenModel(folder, quantized=False), converted(folder, quantized=False)
+    runtime = Runtime(home)
+    runtime.forward([7, 8, 9], known=0)
+    np.save(primer_path(home), runtime.memory[:, :, :3])
+    primed = TokenModel(folder, quantized=False)
+    for tokens in ([1, 2], [1, 2, 3], [5] * 381, [1, 4]):
+        np.testing.assert_allclose(primed.distribution(tokens), bare.distribution([7, 8, 9, *tokens]), rtol=1e-4)
+    assert primed.distribution([5] * 384).sum() == pytest.approx(1, abs=1e-4)
+
+    write_checkpoint(folder, "llama", seed=1)
+    assert spell(bare, TokenModel(folder).window("")) == EVERYDAY  # other weights do not get it
+
+
+def test_the_real_model_has_a_primer(real_model):
+    assert spell(real_model, real_model.window("Hi")) == "\n\nHi"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 
 from foretext.predict.neural.checkpoint import Config, Weights, unsupported
 from foretext.predict.neural.graph import CONTRIB, Graph
-from foretext.predict.neural.runtime import MAX_TOKENS
+from foretext.predict.neural.runtime import MAX_POSITIONS
 
 
 def llama(graph: Graph, config: Config, weights: Weights) -> str:
@@ -14,7 +14,7 @@ def llama(graph: Graph, config: Config, weights: Weights) -> str:
     kv_heads = config.get("num_key_value_heads") or heads
     head_size = config.get("head_dim") or config["hidden_size"] // heads
     theta = (config.get("rope_parameters") or config).get("rope_theta", 10_000)
-    angles = np.outer(np.arange(MAX_TOKENS), float(theta) ** -(np.arange(0, head_size, 2) / head_size))
+    angles = np.outer(np.arange(MAX_POSITIONS), float(theta) ** -(np.arange(0, head_size, 2) / head_size))
     rotary = [graph.constant(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
 
     def norm(x: str, name: str) -> str:
@@ -46,7 +46,7 @@ def gpt2(graph: Graph, config: Config, weights: Weights) -> str:
     def linear(x: str, name: str) -> str:
         return graph.linear(x, weights[f"{name}.weight"].T, weights[f"{name}.bias"])
 
-    places = graph.embed("positions", weights["wpe.weight"][:MAX_TOKENS])
+    places = graph.embed("positions", weights["wpe.weight"][:MAX_POSITIONS])
     x = graph.op("Add", graph.embed("tokens", weights["wte.weight"]), places)
     for number in range(config["n_layer"]):
         layer = f"h.{number}"
@@ -83,6 +83,6 @@ def choose_layout(config: Config) -> Callable[[Graph, Config, Weights], str]:
     for name, value in ASSUMED.items():
         if settings.get(name, value) != value:
             raise unsupported(f"the setting {name} = {settings[name]!r}")
-    if min(config.get(name, MAX_TOKENS) for name in ("n_positions", "max_position_embeddings")) < MAX_TOKENS:
-        raise unsupported(f"a context of under {MAX_TOKENS} tokens")
+    if min(config.get(name, MAX_POSITIONS) for name in ("n_positions", "max_position_embeddings")) < MAX_POSITIONS:
+        raise unsupported(f"a context of under {MAX_POSITIONS} tokens")
     return LAYOUTS[config["model_type"]]

@@ -8,6 +8,7 @@ import ml_dtypes  # noqa: F401  Importing it teaches NumPy bfloat16.
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+from xxhash import xxh3_64
 
 from foretext.errors import ForetextError
 
@@ -38,12 +39,19 @@ class Weights:
 
     def __init__(self, folder: Path) -> None:
         self._places: dict[str, tuple[Path, str]] = {}
-        for path in sorted(folder.glob("model*.safetensors")):
+        self._paths = sorted(folder.glob("model*.safetensors"))
+        for path in self._paths:
             with safe_open(path, framework="np") as file:
                 for key in file.keys():  # noqa: SIM118  It is not a dict.
                     self._places[key.removeprefix("model.").removeprefix("transformer.")] = path, key
         if not self._places:
             raise unsupported("no weights in model.safetensors")
+
+    def checksum(self) -> str:
+        digest = xxh3_64()
+        for path in self._paths:
+            digest.update(np.memmap(path, mode="r").data)
+        return digest.hexdigest()
 
     def __contains__(self, name: str) -> bool:
         return name in self._places

@@ -11,6 +11,7 @@ from foretext.errors import ForetextError
 from foretext.predict.neural.architectures import choose_layout
 from foretext.predict.neural.checkpoint import Weights, read_tokenizer
 from foretext.predict.neural.graph import WEIGHTS_FILE, Graph
+from foretext.predict.neural.primer import CHECKSUM_FILE
 from foretext.predict.neural.runtime import GRAPH_FILE
 
 
@@ -31,10 +32,10 @@ def convert(source: str | Path, target: Path, *, quantized: bool) -> None:
             f"Cannot read the neural model {source} ({type(error).__name__}: {error}). "
             "It needs a complete config.json, tokenizer.json and model.safetensors."
         ) from error
-    with replacing(target / "tokenizer.json") as file:
-        file.write(json.dumps(tokenizer).encode())
-    with replacing(target / GRAPH_FILE) as file:
-        file.write(model)
+    rest = {"tokenizer.json": json.dumps(tokenizer).encode(), CHECKSUM_FILE: weights.checksum().encode()}
+    for name, content in (*rest.items(), (GRAPH_FILE, model)):
+        with replacing(target / name) as file:
+            file.write(content)
 
 
 def _fetch(source: str | Path, *patterns: str) -> Path:

@@ -11,20 +11,13 @@ from numpy.typing import NDArray
 from foretext.atomic import StrPath
 from foretext.errors import ForetextError, needs_extra
 from foretext.predict.neural.cache import AttentionCache
+from foretext.predict.neural.primer import DOCUMENT_START, EVERYDAY, SHORT_TEXT, read_primer
 from foretext.predict.neural.runtime import MAX_TOKENS, Runtime, import_onnxruntime
 from foretext.predict.neural.store import converted
 from foretext.predict.neural.tokenizer import Tokenizer
-from foretext.predict.neural.window import WINDOW_TOKENS, last_tokens
+from foretext.predict.neural.window import last_tokens
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
-# On dev text SmolLM2 predicts better after a newline than after its end-of-text token, and GPT-2 about the same.
-DOCUMENT_START = "\n"
-# After a few words alone, it expects the start of a web page or a program. These lines set it to everyday writing.
-SHORT_TEXT = 32
-PRIMER = (
-    "Thanks so much! See you tomorrow.\nCan you give me a hand with this?\n"
-    "The council said on Monday that it would reopen the road.\nI love this song lol\n"
-)
 CACHE_BYTES = 96 * 2**20
 # The part of the cache that holds finished distributions. Keys and values get the rest.
 ANSWERS_SHARE = 1 / 8
@@ -48,7 +41,8 @@ class TokenModel:
 
             folder = converted(name_or_folder, quantized=quantized)
         try:
-            self._runtime = Runtime(folder)
+            primer = read_primer(folder)
+            self._runtime = Runtime(folder, primer)
             self._tokenizer = Tokenizer(folder / "tokenizer.json", self._runtime.vocabulary_size)
         except Exception as error:  # Both libraries raise direct subclasses of Exception.
             raise ForetextError(
@@ -58,7 +52,10 @@ class TokenModel:
         self.token_bytes = self._tokenizer.token_bytes
         #: The forward passes made so far.
         self.passes = 0
-        self._start, self._primer = self.encode(DOCUMENT_START), self.encode(PRIMER)
+        if primer is None:
+            self._start, self._short_start = self.encode(DOCUMENT_START), self.encode(EVERYDAY)
+        else:  # Twice, so that no token runs alone: see Runtime.forward.
+            self._start = self._short_start = 2 * self.encode(DOCUMENT_START)
         self._cache = AttentionCache(self._runtime.memory, int(cache_bytes * (1 - ANSWERS_SHARE)))
         self._answers: OrderedDict[tuple[int, ...], NDArray[np.float32]] = OrderedDict()
         self._max_answers = max(int(cache_bytes * ANSWERS_SHARE) // (4 * len(self.token_bytes)), 1)
@@ -81,11 +78,11 @@ class TokenModel:
 
     def window(self, text: str) -> list[int]:
         """The tokens to predict from after `text`: a start, then the end of the text, less trailing spaces."""
-        start = self._primer if len(text) <= SHORT_TEXT else self._start
-        return start + last_tokens(text, self.encode, WINDOW_TOKENS - len(start))
+        start = self._short_start if len(text) <= SHORT_TEXT else self._start
+        return start + last_tokens(text, self.encode, MAX_TOKENS - len(start))
 
     def distribution(self, tokens: Sequence[int]) -> NDArray[np.float32]:
-        """The probability of each token coming next, read-only. `tokens` is a window, and up to 32 more."""
+        """The probability of each token coming next, read-only."""
         key = tuple(tokens)
         # A known answer does not wait for another writer's pass.
         if (answer := self._recall(key)) is not None:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 GRAPH_FILE = "model.onnx"
-MAX_TOKENS = 416
+MAX_TOKENS = 384
+MAX_POSITIONS = MAX_TOKENS + 32  # a primer takes the first few
 # A step is bound by memory bandwidth, which a few cores fill.
 MAX_THREADS = 4
 # Tokens run at once. The attention kernel cuts a longer run into tiles, and the last might hold a lone token.
@@ -27,9 +28,12 @@ def import_onnxruntime() -> ModuleType:
 
 
 class Runtime:
-    """Not thread-safe. `memory` is [keys and values of each layer, head, position, head size]."""
+    """Not thread-safe. `memory` is [keys and values of each layer, head, position, head size].
 
-    def __init__(self, folder: Path) -> None:
+    Its positions follow the primer's.
+    """
+
+    def __init__(self, folder: Path, primer: NDArray[np.float16] | None = None) -> None:
         import psutil
 
         onnxruntime = import_onnxruntime()
@@ -45,12 +49,16 @@ class Runtime:
         output, *present = self._session.get_outputs()
         _, heads, _, head_size = present[0].shape
         self.vocabulary_size: int = output.shape[-1]
-        self.memory = np.zeros((len(present), heads, MAX_TOKENS, head_size), np.float32)
+        self._first = 0 if primer is None else primer.shape[2]
+        whole = np.zeros((len(present), heads, self._first + MAX_TOKENS, head_size), np.float32)
+        if primer is not None:
+            whole[:, :, : self._first] = primer
+        self.memory = whole[:, :, self._first :]
         self._probabilities = np.zeros(self.vocabulary_size, np.float32)
 
         self._binding = self._session.io_binding()
         self._binding.bind_output(output.name, "cpu", 0, np.float32, output.shape, self._probabilities.ctypes.data)
-        for number, part in enumerate(self.memory):
+        for number, part in enumerate(whole):
             place = "cpu", 0, np.float32, (1, *part.shape), part.ctypes.data
             self._binding.bind_input(f"past.{number}", *place)
             self._binding.bind_output(f"present.{number}", *place)
@@ -65,11 +73,12 @@ class Runtime:
         return self._probabilities.copy()
 
     def _run(self, tokens: Sequence[int], start: int, stop: int) -> None:
+        end = self._first + stop
         inputs = {
             "tokens": np.array([tokens[start:stop]], np.int32),
-            "positions": np.arange(start, stop, dtype=np.int32)[None],
-            "last": np.array([stop - 1], np.int32),
-            "length": np.array(stop, np.int32),
+            "positions": np.arange(self._first + start, end, dtype=np.int32)[None],
+            "last": np.array([end - 1], np.int32),
+            "length": np.array(end, np.int32),
         }
         for name, array in inputs.items():
             self._binding.bind_cpu_input(name, array)

@@ -11,7 +11,6 @@ from zlib import crc32
 
 MIN_CHARACTERS = 384
 MAX_CHARACTERS = 1024
-WINDOW_TOKENS = 384
 TOKEN_STRIDE = 128
 SPACE = re.compile(r"\s")
 
