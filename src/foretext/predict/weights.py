@@ -29,7 +29,8 @@ class Weights(NamedTuple):
     profile_words: Trust = Trust(0.5, 1000)
     classless: float = 0.25
     adaptation: Adaptation = Adaptation(word_prior=20, class_prior=1.5, power=0.75)
-    # The neural model's share of the whole, after 0, 1, up to 3, 7 and 15 tokens of text, and after more
+    # The neural model's share of the whole, after 0, 1, up to 3, 7 and 15 tokens of text, and after more. These
+    # are fitted without a primer, as most models have none. The larger shares that fit with one rank no better.
     neural: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.8, 0.85)
 
     def neural_step(self, tokens: int) -> int:
