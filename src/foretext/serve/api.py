@@ -1,5 +1,6 @@
 """The HTTP API. `create_api(predictor)` is an ASGI app whose paths begin with /api; `server.site` guards it."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
@@ -12,6 +13,7 @@ from starlette.concurrency import run_in_threadpool
 
 from foretext.errors import ForetextError
 from foretext.predict.predictor import Predictor
+from foretext.predict.suggestion import Suggestion
 from foretext.serve.bodies import JsonRoute
 from foretext.serve.schema import MAX_BODY, MAX_SCORED, Health, Passage, Problem, Question, Score, Suggestions
 
@@ -78,13 +80,22 @@ def _suggesting(predictor: Predictor, name: str) -> Callable[[Question], Awaitab
     ask, measure = getattr(predictor, name), "score" if predictor.model.method.scores_only else "probability"
     # One query of the n-grams costs less than the trip to a thread. Anything else could hold up other requests.
     quick = predictor.neural is None and predictor.profile is None and name != "phrases"
+    run = _run_in_turn if quick else run_in_threadpool
 
     async def endpoint(body: Question) -> Response:
         text = _whole(body.text)
-        found = ask(text, body.k) if quick else await run_in_threadpool(ask, text, body.k)
+        found = await run(ask, text, body.k)
         return _json({"suggestions": [each._asdict() for each in found], "measure": measure})
 
     return endpoint
+
+
+async def _run_in_turn(ask: Callable[[str, int], list[Suggestion]], text: str, k: int) -> list[Suggestion]:
+    """Giving way before and after makes waiting requests run their queries back to back, with the CPU's caches warm."""
+    await asyncio.sleep(0)
+    found = ask(text, k)
+    await asyncio.sleep(0)
+    return found
 
 
 def _scoring(predictor: Predictor) -> Callable[[Passage], Awaitable[Response]]:
