@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.jit import bare_kernel, step
+from foretext.jit import bare_kernel, prefetch, step
 from foretext.text.interning import ABSENT, Table, chunk_end, home_slot, is_space, look_up, padded
 
 ZERO = -99.0  # the logarithm that stands for a probability of 0
@@ -17,6 +17,7 @@ PROBLEMS = (
     "it has a word that the 1-grams do not list",
     "it has too many words for its section, or its backoff weight is not a number up to 99",
 )
+_BATCH = 16  # lines
 _POWERS = 10.0 ** np.arange(-60, 61)
 
 
@@ -28,7 +29,8 @@ class Parsed(NamedTuple):
 
 def parse(text: bytes, order: int, words: Table) -> Parsed:
     rows = np.empty((len(text) // (2 * order + 2) + 1, order + 3), np.uint32)  # pages never written cost nothing
-    count, lines, problem = _parse(padded(text), len(text), order, words, rows, rows.view(np.float32))
+    batch = np.empty((_BATCH, order, 3), np.int64)  # each word's start, length and slot
+    count, lines, problem = _parse(padded(text), len(text), words, rows, rows.view(np.float32), batch)
     return Parsed(rows[:count], lines, PROBLEMS[problem])
 
 
@@ -71,31 +73,48 @@ def _number(data: Array, at: int) -> tuple[Any, int]:
     return max(sign * value * _POWERS[60 + max(-60, min(power, 60))], ZERO), end
 
 
-@bare_kernel
-def _parse(data: Array, size: int, order: int, words: Table, rows: Array, floats: Array) -> tuple[int, int, int]:
-    at = count = line = 0
-    while at < size:
+@step
+def _line(data: Array, at: int, words: Table, found: Array, floats: Array) -> tuple[int, int]:
+    """Read a line's numbers, and note where its words are `found`. Returns its end and its problem."""
+    probability, at = _number(data, at)
+    if not probability <= 0:
+        return at, 1
+    for place in range(len(found)):
+        start = _skip_blanks(data, at)
+        if data[start] == 10:
+            return at, 2
+        at = chunk_end(data, start)
+        slot = home_slot(words, data, start, at - start)
+        prefetch(words.slots, slot)
+        found[place, 0], found[place, 1], found[place, 2] = start, at - start, slot
+    backoff, at = 0.0, _skip_blanks(data, at)
+    if data[at] != 10:
+        backoff, at = _number(data, at)
         at = _skip_blanks(data, at)
-        if data[at] != 10:
-            probability, at = _number(data, at)
-            if not probability <= 0:
-                return count, line, 1
-            for place in range(order):
-                start = _skip_blanks(data, at)
-                if data[start] == 10:
-                    return count, line, 2
-                at = chunk_end(data, start)
-                word, _ = look_up(words, data, start, at - start, home_slot(words, data, start, at - start))
-                if word == ABSENT:
-                    return count, line, 3
-                rows[count, place] = word
-            backoff, at = 0.0, _skip_blanks(data, at)
+    floats[PROBABILITY], floats[BACKOFF] = probability, backoff
+    return at, 0 if data[at] == 10 and backoff <= -ZERO else 4
+
+
+@bare_kernel
+def _parse(data: Array, size: int, words: Table, rows: Array, floats: Array, batch: Array) -> tuple[int, int, int]:
+    """A batch of lines is read before its words are looked up, so that their slots load from memory side by side."""
+    at = count = line = problem = 0
+    while at < size and not problem:
+        first = count
+        while at < size and count - first < _BATCH:
+            at = _skip_blanks(data, at)
             if data[at] != 10:
-                backoff, at = _number(data, at)
-                at = _skip_blanks(data, at)
-            if data[at] != 10 or not backoff <= -ZERO:
-                return count, line, 4
-            floats[count, order], floats[count, order + 1], rows[count, order + 2] = probability, backoff, line
-            count += 1
-        at, line = at + 1, line + 1
-    return count, line, 0
+                at, problem = _line(data, at, words, batch[count - first], floats[count])
+                if problem:
+                    break
+                rows[count, LINE] = line
+                count += 1
+            at, line = at + 1, line + 1
+        for row in range(first, count):
+            for place in range(batch.shape[1]):
+                found = batch[row - first, place]
+                word, _ = look_up(words, data, found[0], found[1], found[2])
+                if word == ABSENT:
+                    return row, rows[row, LINE], 3
+                rows[row, place] = word
+    return count, line, problem

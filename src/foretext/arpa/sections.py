@@ -9,7 +9,7 @@ from foretext.text.corpus import blocks
 from foretext.text.decoding import passages
 from foretext.text.sources import Source
 
-_BLOCK = 8 << 20
+_BLOCK = 4 << 20
 
 
 class Sections:

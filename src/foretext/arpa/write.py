@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
 from itertools import chain, pairwise
@@ -39,7 +40,8 @@ def write_arpa(model: Model, path: StrPath) -> None:
     # ARPA has one <unk>. If the corpus spells it, that word takes the place of ours, as it does in queries.
     skipped = [UNKNOWN] if model.vocabulary.unknown != UNKNOWN else []
     sizes = [len(level.words) for level in model.levels]
-    with replacing(path) as raw:
+    with replacing(path) as raw, ThreadPoolExecutor(1) as disk:
+        flushed = disk.submit(os.fsync, raw.fileno())
         zipped = os.fspath(path).lower().endswith(".gz")
         with igzip.IGzipFile("", "wb", 1, raw, 0) if zipped else nullcontext(raw) as file:
             file.write(b"\\data\\\n")
@@ -51,7 +53,11 @@ def write_arpa(model: Model, path: StrPath) -> None:
                 pieces = (np.setdiff1d(piece, skipped, True) if n == 1 else piece for piece in pieces)
                 for text in thread_map(partial(_piece, model, names, n, probabilities, backoffs), pieces):
                     file.write(text.data)
+                    if flushed.done():  # the disk works while we format, and not all at the end
+                        flushed.result()
+                        flushed = disk.submit(os.fsync, raw.fileno())
             file.write(b"\n\\end\\\n")
+        flushed.result()
 
 
 def train_arpa(files: Paths, *, output: StrPath, **choices: Any) -> Model:

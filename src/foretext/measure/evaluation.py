@@ -1,13 +1,13 @@
 """Measure a predictor on some files: for each file, and over all. The figures are defined in docs/evaluation.md."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
 from xxhash import xxh3_64
 
-from foretext.arrays import Array
 from foretext.build.progress import Progress
 from foretext.errors import ForetextError
 from foretext.measure.estimates import Estimate, mean, ratio
@@ -35,8 +35,14 @@ def fingerprint(texts: Sequence[Text]) -> str:
     """Figures can be compared only if this is the same."""
     digest = xxh3_64()
     for text in texts:
-        digest.update("\n".join([*text.lines, "", ""]).encode(errors="replace"))
+        for passage in chain(_passages(text), ["\n"]):
+            digest.update(passage.encode(errors="replace"))
     return digest.hexdigest()
+
+
+def _passages(text: Text) -> Iterator[str]:
+    """They are short, as one emoji makes a whole string four times as wide."""
+    return ("\n".join(text.lines[first : first + 64]) + "\n" for first in range(0, len(text.lines), 64))
 
 
 def accuracy(
@@ -86,10 +92,7 @@ def accuracy(
 
 def perplexity(model: Model, texts: Sequence[Text]) -> list[Figures]:
     """The figures of each text, then those of all their tokens together."""
-    columns: list[Array] = []
-    for text in texts:
-        passages = ("\n".join(text.lines[first : first + 1024]) + "\n" for first in range(0, len(text.lines), 1024))
-        columns.append(np.concatenate(list(model.bulk.score(passages)), axis=1))
+    columns = [np.concatenate(list(model.bulk.score(_passages(text))), axis=1) for text in texts]
     rows = []
     for logs, tokens, unknown_logs, unknown in [*columns, np.concatenate(columns, axis=1)]:
         rates = {"perplexity": ratio(-logs, tokens), "perplexity_known": ratio(unknown_logs - logs, tokens - unknown)}

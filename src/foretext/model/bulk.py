@@ -88,9 +88,8 @@ class BulkScorer:
             back = min(first, len(self._orders))  # a tile starts early, to have its context
             tile = tokens[first - back : first + _TILE]
             size = len(tile)
-            state = _State(
-                tile.astype(np.int64), np.zeros(size, np.int64), np.full(size, self._total), self._unigrams[tile]
-            )
+            words = tile.astype(np.int64)
+            state = _State(words, np.zeros(size, np.int64), np.full(size, self._total), self._unigrams.take(words))
             for shorter, order in pairwise(self._orders):
                 grams = np.full(size, ABSENT, np.int64)
                 _extend(order, shorter, tile, state, grams, group)
@@ -131,8 +130,9 @@ def _extend(order: Order, shorter: Order, tokens: Array, state: _State, grams: A
             group.at[count] = i
             count += (context != ABSENT) & (tokens[i] != START)
         _search(order, tokens, state.grams, grams, group, count)
-        for i in group.at[:count]:
-            context, suffix = state.grams[i - 1], state.suffixes[i - 1]
+        for j in range(count):
+            i = unsigned(group.at[j])
+            context, suffix = state.grams[unsigned(i - 1)], state.suffixes[unsigned(i - 1)]
             denominator, weight = weights_of(order, context, shorter, suffix, state.denominators[i])
             if denominator:
                 term = term_of(order, grams[i], denominator)
@@ -151,7 +151,7 @@ def _search(order: Order, tokens: Array, contexts: Array, grams: Array, group: _
         low[j], size[j], searching[unsigned(left)] = start, end - start, j
         left += end - start > 1
         prefetch(words, (start + end) >> 1)
-        prefetch(codes, start)
+        prefetch(codes, start * (end - start < 1 << MEMO_SHIFT))
         prefetch(order.memo, 2 * (start >> MEMO_SHIFT) * (end - start >= 1 << MEMO_SHIFT))
     while left:
         before, left = left, 0

@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from foretext.errors import ForetextError
 from foretext.sizes import show_size
 from foretext.text.sources import Source
@@ -63,7 +65,7 @@ def _decoded(read: Callable[[int], bytes], name: str, encoding: str) -> Iterator
         except UnicodeDecodeError as error:
             if not offset and data.count(0) > len(data) // 1000:
                 raise _binary(name) from error
-            line += error.object[: error.start].count(b"\n") + 1
+            line += _line_ends(error.object[: error.start]) + 1
             offset += len(data) - len(error.object) + error.start
             raise ForetextError(
                 f"{name}, line {line}, byte {offset}: 0x{error.object[error.start]:02X} is not {encoding}. "
@@ -76,8 +78,13 @@ def _decoded(read: Callable[[int], bytes], name: str, encoding: str) -> Iterator
         yield piece
         if not data:
             return
-        offset, line = offset + len(data), line + piece.count("\n")
+        offset, line = offset + len(data), line + _line_ends(data)
         data = read(_READ)
+
+
+def _line_ends(data: bytes) -> int:
+    """For messages. `count` is several times slower, which a large file would feel."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == (10 if b"\n" in data else 13)))
 
 
 def _binary(name: str) -> ForetextError:
