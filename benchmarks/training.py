@@ -5,6 +5,7 @@ python -m benchmarks.training        # needs cmake, Boost and `pip install kenlm
 
 import json
 import tempfile
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -54,10 +55,14 @@ def main(folder):
     )
 
     scored = derived("scored.txt", lambda: islice(islice(lines(text), 0, None, 3), 190_000))
-    sentences, peer, model = list(lines(scored)), module.Model(str(binary)), foretext.open_model(ours)
-    model.score_many(["compile"])
-    mine, theirs = timed(lambda: model.score_many(sentences).sum()), timed(lambda: sum(map(peer.score, sentences)))
-    compare("bulk scoring, beside the Python module", mine[0], theirs[0])
+    sentences, peer, turns = list(lines(scored)), module.Model(str(binary)), []
+    for _ in range(5):
+        model = foretext.open_model(ours)  # afresh, so that it remembers nothing of the last turn
+        model.score_many(["compile"])
+        turns.append(
+            [timed(partial(model.score_many, sentences))[0], timed(lambda: sum(map(peer.score, sentences)))[0]]
+        )
+    compare("bulk scoring, beside the Python module", *np.median(turns, axis=0))
     evaluated = median_run(3, FORETEXT, "evaluate", scored, "--model", ours, "--only", "perplexity", "--json")
     query = median_run(3, kenlm("query"), "-v", "summary", binary, stdin=scored)
     compare("bulk scoring, as a process beside query", evaluated.seconds, query.seconds)
