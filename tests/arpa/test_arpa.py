@@ -1,8 +1,9 @@
+import numpy as np
 import pytest
 from pytest import approx
 
 import foretext
-from foretext.arpa.read import read_arpa
+from foretext.arpa.read import _sort_order, read_arpa
 from foretext.arpa.write import write_arpa
 from tests.support import as_text, distribution, words, zipf_sentences
 
@@ -111,3 +112,9 @@ def test_a_corpus_that_spells_the_markers_still_exports(trained, tmp_path):
 def test_scores_cannot_be_exported(trained, tmp_path):
     with pytest.raises(foretext.ForetextError, match="backoff probabilities"):
         write_arpa(trained("a b", method="stupid-backoff"), tmp_path / "a.arpa")
+
+
+@pytest.mark.parametrize("bits", [0, 5, 40, 63])
+def test_keys_of_any_width_sort_stably(bits):
+    keys = np.random.default_rng(0).integers(0, 2**bits, 1000).repeat(2)
+    assert np.array_equal(_sort_order(keys), keys.argsort(kind="stable"))

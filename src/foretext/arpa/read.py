@@ -17,7 +17,7 @@ from foretext.build.pack import pack
 from foretext.build.partitions import first_levels
 from foretext.build.store import Stored
 from foretext.build.words import sort_order, vocabulary_arrays
-from foretext.jit import bare_kernel, kernel
+from foretext.jit import bare_kernel, kernel, unsigned
 from foretext.model.compiled import find
 from foretext.model.model import Model, open_model
 from foretext.model.smoothing import IMPORTED
@@ -130,7 +130,7 @@ def _level(
     contexts = np.arange(len(vocabulary) + 1)  # where those with each first word start
     for step in trie:
         contexts = step.starts[contexts]
-    group_of = contexts[:-1] * _GROUPS // (contexts[-1] + 1)
+    group_of = (contexts[:-1] * _GROUPS // (contexts[-1] + 1)).astype(np.uint8)
     bounds = contexts[group_of.searchsorted(np.arange(_GROUPS + 1))]
 
     def grouped(text: bytes) -> tuple[Parsed, Array]:
@@ -163,8 +163,8 @@ def _sort(
         if (missing := _descend(nodes, rows, place, step)) != ABSENT:
             raise sections.malformed(f"its first {place + 1} words are not listed as an n-gram", line_of(missing))
     nodes -= bounds[group]
-    keys = nodes << 32 | rows[:, n - 1]
-    places = keys.argsort()
+    keys = nodes * words + rows[:, n - 1]
+    places = _sort_order(keys)
     if len(twice := np.flatnonzero(np.diff(keys[places]) == 0)):
         raise sections.malformed("this n-gram is listed twice", line_of(places[twice[0] : twice[0] + 2].max()))
     ordered, fan = rows.take(places, 0), np.bincount(nodes, minlength=bounds[group + 1] - bounds[group])
@@ -173,6 +173,17 @@ def _sort(
         | fan_column(n - 1, fan)
         | _logarithms(ordered, n, order)
     )
+
+
+def _sort_order(keys: Array) -> Array:
+    """Like argsort, in a third of the time: each key carries its place. Keys too long for that take further rounds."""
+    bits = len(keys).bit_length()
+    places = rank = np.arange(len(keys))
+    for shift in range(0, int(keys.max(initial=0)).bit_length(), 64 - bits):
+        tagged = (keys.take(places) >> shift << bits | rank).view(np.uint64)
+        tagged.sort()
+        places = places.take(tagged.view(np.int64) & ((1 << bits) - 1))
+    return places
 
 
 @kernel
@@ -184,9 +195,10 @@ def _group(rows: Array, group_of: Array) -> tuple[Array, Array]:
     grouped, filled = np.empty_like(rows), starts.copy()
     for row in range(len(rows)):
         group = group_of[rows[row, 0]]
-        for column in range(rows.shape[1]):
-            grouped[filled[group], column] = rows[row, column]
+        to = unsigned(filled[group])
         filled[group] += 1
+        for column in range(rows.shape[1]):
+            grouped[to, column] = rows[row, column]
     return grouped, starts
 
 

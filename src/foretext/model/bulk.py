@@ -11,7 +11,7 @@ from foretext.errors import ForetextError
 from foretext.jit import bare_kernel, only_if, prefetch, step, unsigned
 from foretext.model.compiled import LN10, MEMO_SHIFT, Order, orders_of, run_of, term_of, weights_of
 from foretext.model.encoding import Encoder
-from foretext.model.smoothing import KNESER_NEY, blend
+from foretext.model.smoothing import blend
 from foretext.model.trie import ABSENT, find
 from foretext.model.vocabulary import FIRST_WORD, START, UNKNOWN
 from foretext.parallel import thread_map
@@ -119,19 +119,20 @@ def _extend(order: Order, shorter: Order, tokens: Array, state: _State, grams: A
     """Lengthen every token's context by one word, and find the `grams` that result.
 
     Tokens go in groups, and each loop asks for the memory that the next will read, so that the group's cache misses
-    overlap.
+    overlap. A later group's links load during this one's arithmetic.
     """
+    links = order.contexts.links
     for first in range(1, len(tokens), _GROUP):
         count = 0
         for i in range(first, min(first + _GROUP, len(tokens))):
-            context, links = state.grams[i - 1], order.contexts.links
-            prefetch(links.base, context >> links.shift)
-            prefetch(links.offset, context)
-            group.at[count] = i
-            count += (context != ABSENT) & (tokens[i] != START)
+            group.at[unsigned(count)] = i
+            count += (state.grams[unsigned(i - 1)] != ABSENT) & (tokens[unsigned(i)] != START)
         _search(order, tokens, state.grams, grams, group, count)
         for j in range(count):
             i = unsigned(group.at[j])
+            later = state.grams[unsigned(min(group.at[j] + 2 * _GROUP, len(tokens) - 1))]
+            prefetch(links.base, later >> links.shift)
+            prefetch(links.offset, later)
             context, suffix = state.grams[unsigned(i - 1)], state.suffixes[unsigned(i - 1)]
             denominator, weight = weights_of(order, context, shorter, suffix, state.denominators[i])
             if denominator:
@@ -144,8 +145,7 @@ def _extend(order: Order, shorter: Order, tokens: Array, state: _State, grams: A
 def _search(order: Order, tokens: Array, contexts: Array, grams: Array, group: _Group, count: int) -> None:
     """The binary searches advance in lockstep, so none waits for memory and none ends in a mispredicted jump."""
     at, low, size, searching = group
-    words, left = order.grams.words, 0
-    codes = order.grams.adjusted.codes if order.smoother.rule == KNESER_NEY else order.grams.raw.codes
+    words, codes, left = order.grams.words, order.counts.codes, 0
     for j in range(count):
         start, end = run_of(order.contexts, contexts[unsigned(at[j] - 1)])
         low[j], size[j], searching[unsigned(left)] = start, end - start, j

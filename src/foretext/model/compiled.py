@@ -7,7 +7,7 @@ import numpy as np
 from foretext.arrays import Array
 from foretext.jit import bare_kernel, step
 from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, blend, discounted, weigh
-from foretext.model.trie import ABSENT, Level, Links, children, context_total, count_at, find
+from foretext.model.trie import ABSENT, Counts, Level, Links, children, context_total, count_at, find
 
 for _function in (blend, children, context_total, count_at, discounted, find, weigh):
     step(_function)
@@ -24,6 +24,7 @@ class Order(NamedTuple):
     n: int
     contexts: Level
     grams: Level
+    counts: Counts  # those that the method uses
     smoother: Smoother
     # The denominator and weight of each context with 16 or more continuations, once known. No two such runs start
     # within the same 16 n-grams, so a run's start divided by 16 is its row.
@@ -31,10 +32,13 @@ class Order(NamedTuple):
 
 
 def orders_of(levels: list[Level], smoothers: list[Smoother]) -> list[Order]:
-    return [
-        Order(n, levels[n - 1], levels[n], smoother, np.zeros(((len(levels[n].words) >> MEMO_SHIFT) + 1, 2)))
-        for n, smoother in enumerate(smoothers, 1)
-    ]
+    def order(n: int, smoother: Smoother) -> Order:
+        grams, memo = levels[n], np.zeros(((len(levels[n].words) >> MEMO_SHIFT) + 1, 2))
+        return Order(
+            n, levels[n - 1], grams, grams.adjusted if smoother.rule == KNESER_NEY else grams.raw, smoother, memo
+        )
+
+    return [order(*each) for each in enumerate(smoothers, 1)]
 
 
 @step
@@ -45,10 +49,7 @@ def run_of(contexts: Level, context: int) -> tuple[int, int]:
 
 @step
 def count_of(order: Order, gram: int) -> Any:
-    """The count that the method uses."""
-    if order.smoother.rule == KNESER_NEY:
-        return np.int64(count_at(order.grams.adjusted, gram))
-    return np.int64(count_at(order.grams.raw, gram))
+    return np.int64(count_at(order.counts, gram))
 
 
 @step
@@ -75,23 +76,30 @@ def weights_of(order: Order, context: int, shorter: Order, suffix: int, suffix_d
     long, row = end - first >= 1 << MEMO_SHIFT, first >> MEMO_SHIFT
     if long and order.memo[row, 0] and order.memo[row, 1]:  # threads may race here, but write the same values
         return order.memo[row, 0], order.memo[row, 1]
-    remaining, kept, covered = 0, 0.0, 0.0
+    remaining, kept = 0, 0.0
     for gram in range(first, end):
         count = count_of(order, gram)
         remaining += count
         kept += discounted(smoother, count)
-        if smoother.rule == KATZ and order.n == 1:
-            covered += (count > 0) / smoother.words
-        elif smoother.rule == KATZ and suffix != ABSENT:
-            low, high = run_of(shorter.contexts, suffix)
-            covered += term_of(
-                shorter, find(shorter.grams.words, order.grams.words[gram], low, high), suffix_denominator
-            )
+    covered = _covered(order, first, end, shorter, suffix, suffix_denominator) if smoother.rule == KATZ else 0.0
     total = np.float64(context_total(order.contexts, context, smoother.rule == KNESER_NEY, remaining))
     denominator, weight = weigh(smoother, total, kept, covered)
     if long:
         order.memo[row, 0], order.memo[row, 1] = denominator, weight
     return denominator, weight
+
+
+@step
+def _covered(order: Order, first: int, end: int, shorter: Order, suffix: int, denominator: float) -> Any:
+    """The probability that the shorter context gives to a run's words."""
+    covered = 0.0
+    for gram in range(first, end):
+        if order.n == 1:
+            covered += (count_of(order, gram) > 0) / order.smoother.words
+        elif suffix != ABSENT:
+            low, high = run_of(shorter.contexts, suffix)
+            covered += term_of(shorter, find(shorter.grams.words, order.grams.words[gram], low, high), denominator)
+    return covered
 
 
 @bare_kernel
