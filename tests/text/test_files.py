@@ -56,6 +56,7 @@ def test_compressed_files_folders_and_zip_members(tmp_path):
         ("a.bin", bytes(500), "a.bin is binary"),
         ("a.txt", TEXT.encode("utf-16-le"), "--encoding utf-16-le"),
         ("a.txt", b"ok\n" * 100_000 + b"caf\xe9 x\n", r"a.txt, line 100001, byte 300003: 0xE9 .*--encoding"),
+        ("a.txt", b"ok\r" * 100_000 + b"caf\xe9 x\r", r"a.txt, line 100001, byte 300003: 0xE9"),
         ("a.gz", gzip.compress(b"one two")[:-9], "Cannot unpack"),
         ("a.xz", b"plain", "Cannot unpack"),
         ("a.zip", b"plain", "Cannot unpack"),
