@@ -57,6 +57,7 @@ def test_compressed_files_folders_and_zip_members(tmp_path):
         ("a.txt", TEXT.encode("utf-16-le"), "--encoding utf-16-le"),
         ("a.txt", b"ok\n" * 100_000 + b"caf\xe9 x\n", r"a.txt, line 100001, byte 300003: 0xE9 .*--encoding"),
         ("a.txt", b"ok\r" * 100_000 + b"caf\xe9 x\r", r"a.txt, line 100001, byte 300003: 0xE9"),
+        ("a.txt", ("上\n" * 100_000).encode("utf-16") + b"\x00\xdc", "a.txt, line 100001, byte 400002"),
         ("a.gz", gzip.compress(b"one two")[:-9], "Cannot unpack"),
         ("a.xz", b"plain", "Cannot unpack"),
         ("a.zip", b"plain", "Cannot unpack"),
@@ -64,7 +65,7 @@ def test_compressed_files_folders_and_zip_members(tmp_path):
         ("a.txt", b"id;text\n1;hi\n", "--column"),
         ("a.txt", b'{"text": "hi"}\n', "--column"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_bad_file_is_named_with_its_fix(tmp_path, name, content, message):
     if content is not None:

@@ -65,7 +65,7 @@ def _decoded(read: Callable[[int], bytes], name: str, encoding: str) -> Iterator
         except UnicodeDecodeError as error:
             if not offset and data.count(0) > len(data) // 1000:
                 raise _binary(name) from error
-            line += _line_ends(error.object[: error.start]) + 1
+            line += len(re.split(r"\r\n?|\n", error.object[: error.start].decode(error.encoding, "replace")))
             offset += len(data) - len(error.object) + error.start
             raise ForetextError(
                 f"{name}, line {line}, byte {offset}: 0x{error.object[error.start]:02X} is not {encoding}. "
@@ -78,13 +78,15 @@ def _decoded(read: Callable[[int], bytes], name: str, encoding: str) -> Iterator
         yield piece
         if not data:
             return
-        offset, line = offset + len(data), line + _line_ends(data)
+        offset, line = offset + len(data), line + _line_ends(data, piece)
         data = read(_READ)
 
 
-def _line_ends(data: bytes) -> int:
-    """For messages. `count` is several times slower, which a large file would feel."""
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == (10 if b"\n" in data else 13)))
+def _line_ends(data: bytes, text: str) -> int:
+    """Bytes are several times faster to count, but will not do for UTF-16, UTF-32 or lines that end in CR alone."""
+    if 0 in data or 13 in data:
+        return text.count("\n")
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
 
 
 def _binary(name: str) -> ForetextError:
