@@ -43,7 +43,7 @@ def batches(tokens, sources):
 def losses(model, primer, batch, asked):
     """-log P of each token that follows a whole word or a mark: those are the places where foretext asks."""
     cache = DynamicCache()
-    for layer, pair in enumerate(primer.to(model.dtype).unflatten(0, (-1, 2))):
+    for layer, pair in enumerate(primer.unflatten(0, (-1, 2))):
         cache.update(*(each.expand(len(batch), -1, -1, -1) for each in pair), layer)
     hidden = model.model(batch[:, :-1], cache=cache).last_hidden_state
     counted = asked[batch[:, 1:]]
@@ -54,7 +54,7 @@ def losses(model, primer, batch, asked):
 
 def main(name=DEFAULT_MODEL, steps=STEPS):
     tokens = TokenModel(name)
-    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16, attn_implementation="eager")
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32, attn_implementation="eager")
     model.requires_grad_(False)
     asked = torch.tensor([bool(each) and not each[:1].isalnum() for each in tokens.token_bytes])
     total, train = int(steps) * PARTS * BATCH, files("hc-en/train")
