@@ -40,11 +40,24 @@ def button(page, word):
 def test_a_click_completes_a_word_after_emoji_and_can_be_undone(page):
     area = page.locator("textarea")
     page.keyboard.type("🙂🙂 my wheelch")
+    expect(page.get_by_role("button").first).to_have_text("wheelchair")  # earlier keys put it in other slots
     button(page, "wheelchair").click()
     expect(area).to_have_value("🙂🙂 my wheelchair ")
     expect(area).to_be_focused()
     page.keyboard.press("Control+z")
     expect(area).to_have_value("🙂🙂 my wheelch")
+
+
+def test_a_press_keeps_its_word_when_an_answer_changes_the_button(page):
+    page.keyboard.type("my wheel")
+    second = page.get_by_role("button").nth(1)
+    expect(page.get_by_role("button")).to_have_text(["wheelhouse", "wheelchair", "wheels"])
+    second.hover()
+    page.mouse.down()
+    page.keyboard.type("c")
+    expect(second).to_have_text("wheelchairs")
+    page.mouse.up()
+    expect(page.locator("textarea")).to_have_value("my wheelchair ")
 
 
 def test_a_shortcut_picks_for_the_text_as_it_is_and_a_stop_takes_the_space(page, english):

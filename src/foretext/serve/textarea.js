@@ -79,7 +79,14 @@
     for (const name of ["input", "focus", "keyup", "click", "compositionend"]) on(area, name, refresh);
     on(document, "selectionchange", () => area.matches(":focus") && refresh());
     on(bar, "mousedown", (event) => event.preventDefault()); // keeps the cursor, and a phone's keyboard
-    buttons.forEach((button, slot) => on(button, "click", () => pick(slot, button.textContent)));
+    buttons.forEach((button, slot) => {
+      let pressed = ""; // an answer may change the button before the finger lifts
+      on(button, "pointerdown", () => (pressed = button.textContent));
+      on(button, "click", (event) => {
+        pick(slot, (event.detail && pressed) || button.textContent);
+        pressed = "";
+      });
+    });
     if (area.matches(":focus")) refresh();
 
     attached.set(area, () => {
