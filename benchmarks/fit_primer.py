@@ -48,7 +48,7 @@ def losses(model, primer, batch, asked):
     hidden = model.model(batch[:, :-1], cache=cache).last_hidden_state
     counted = asked[batch[:, 1:]]
     counted[:, :2] = torch.tensor([False, True])
-    logits = model.lm_head(hidden[counted]).float()
+    logits = model.lm_head(hidden[counted])
     return torch.nn.functional.cross_entropy(logits, batch[:, 1:][counted], reduction="none")
 
 
@@ -64,7 +64,7 @@ def main(name=DEFAULT_MODEL, steps=STEPS):
 
     # It starts as the keys and values of ordinary text. Steps are in proportion to each head's spread.
     cache = model(torch.tensor([tokens.encode(DOCUMENT_START + EVERYDAY)[:LENGTH]]), use_cache=True).cache
-    start = torch.cat([each for layer in cache.layers for each in (layer.keys, layer.values)]).float()
+    start = torch.cat([each for layer in cache.layers for each in (layer.keys, layer.values)])
     spread, change = start.std(dim=(2, 3), keepdim=True), torch.zeros_like(start, requires_grad=True)
     steps = len(training) // PARTS
     optimizer = torch.optim.Adam([change], RATE, betas=(0.9, 0.99))

@@ -52,10 +52,9 @@ def _run(options: argparse.Namespace) -> None:
     runs = list(product(options.model or [None], methods))
     for path, method in runs:  # fail before any long work
         model = foretext.open_model(path, method=method)
+        model.container.verify()
         if options.only == "perplexity":
-            model.need_probabilities("perplexity")  # scoring verifies the file
-        else:
-            model.container.verify()
+            model.need_probabilities("perplexity")
     corpus = Corpus(options.files, InputOptions(**chosen(options, InputOptions)))
     corpus.protect(options.log, *set(options.model or []))
     texts = read_texts(corpus)

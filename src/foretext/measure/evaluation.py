@@ -1,6 +1,6 @@
 """Measure a predictor on some files: for each file, and over all. The figures are defined in docs/evaluation.md."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from math import isfinite
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from foretext.measure.estimates import Estimate, mean, ratio
 from foretext.measure.typist import Trial, type_line
 from foretext.model.model import Model
 from foretext.predict.predictor import Predictor
-from foretext.text.corpus import Corpus
+from foretext.text.corpus import Corpus, as_passages
 
 Figures = dict[str, Any]
 
@@ -35,14 +35,9 @@ def fingerprint(texts: Sequence[Text]) -> str:
     """Figures can be compared only if this is the same."""
     digest = xxh3_64()
     for text in texts:
-        for passage in chain(_passages(text), ["\n"]):
+        for passage in chain(as_passages(text.lines), ["\n"]):
             digest.update(passage.encode(errors="replace"))
     return digest.hexdigest()
-
-
-def _passages(text: Text) -> Iterator[str]:
-    """They are short, as one emoji makes a whole string four times as wide."""
-    return ("\n".join(text.lines[first : first + 64]) + "\n" for first in range(0, len(text.lines), 64))
 
 
 def accuracy(
@@ -92,7 +87,7 @@ def accuracy(
 
 def perplexity(model: Model, texts: Sequence[Text]) -> list[Figures]:
     """The figures of each text, then those of all their tokens together."""
-    columns = [np.concatenate(list(model.bulk.score(_passages(text))), axis=1) for text in texts]
+    columns = [np.concatenate(list(model.bulk.score(as_passages(text.lines))), axis=1) for text in texts]
     rows = []
     for logs, tokens, unknown_logs, unknown in [*columns, np.concatenate(columns, axis=1)]:
         rates = {"perplexity": ratio(-logs, tokens), "perplexity_known": ratio(unknown_logs - logs, tokens - unknown)}

@@ -1,7 +1,7 @@
 """Score many lines at once, on all cores."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from foretext.model.smoothing import blend
 from foretext.model.trie import ABSENT, find
 from foretext.model.vocabulary import FIRST_WORD, START, UNKNOWN
 from foretext.parallel import thread_map
-from foretext.text.corpus import blocks
+from foretext.text.corpus import as_passages, blocks
 
 if TYPE_CHECKING:
     from foretext.model.model import Model
@@ -56,7 +56,7 @@ class BulkScorer:
     def score_lines(self, lines: Iterable[str]) -> Array:
         if isinstance(lines, str):
             raise ForetextError("score_many takes a list of lines. For one line, call score.")
-        return np.concatenate([np.zeros(0), *(each[0] for each in self.score(_passages(iter(lines))))])
+        return np.concatenate([np.zeros(0), *(each[0] for each in self.score(as_passages(lines)))])
 
     def score(self, passages: Iterable[str]) -> Iterator[Array]:
         """Arrays with a column for each line: its log10 probability, its tokens, and the same of its unknown tokens.
@@ -96,12 +96,6 @@ class BulkScorer:
                 state = state._replace(grams=grams, suffixes=state.grams)
             result[first : first + _TILE] = state.probabilities[back:]
         return result
-
-
-def _passages(lines: Iterator[str]) -> Iterator[str]:
-    while batch := list(islice(lines, 2048)):
-        text = "\n".join(batch)
-        yield (text if text.count("\n") < len(batch) else "\n".join(each.replace("\n", " ") for each in batch)) + "\n"
 
 
 @bare_kernel

@@ -6,6 +6,7 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.jit import bare_kernel, step
+from foretext.model.rows import counts_used
 from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, blend, discounted, weigh
 from foretext.model.trie import ABSENT, Counts, Level, Links, children, context_total, count_at, find
 
@@ -34,9 +35,7 @@ class Order(NamedTuple):
 def orders_of(levels: list[Level], smoothers: list[Smoother]) -> list[Order]:
     def order(n: int, smoother: Smoother) -> Order:
         grams, memo = levels[n], np.zeros(((len(levels[n].words) >> MEMO_SHIFT) + 1, 2))
-        return Order(
-            n, levels[n - 1], grams, grams.adjusted if smoother.rule == KNESER_NEY else grams.raw, smoother, memo
-        )
+        return Order(n, levels[n - 1], grams, counts_used(grams, smoother), smoother, memo)
 
     return [order(*each) for each in enumerate(smoothers, 1)]
 

@@ -9,7 +9,7 @@ from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.model.context import Span
 from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, discounted, weigh
-from foretext.model.trie import ABSENT, WIDE, Level, as_views, children, context_total, counts_of, find
+from foretext.model.trie import ABSENT, WIDE, Counts, Level, as_views, children, context_total, counts_of, find
 
 
 class Row:
@@ -60,10 +60,7 @@ class Rows:
     def __init__(self, levels: Sequence[Level], smoothers: Sequence[Smoother]) -> None:
         self._levels, self._smoothers = levels, smoothers
         self._views = [as_views(level) for level in levels]
-        self._counts = [
-            level.adjusted if each.rule == KNESER_NEY else level.raw
-            for level, each in zip(levels[1:], smoothers, strict=True)
-        ]
+        self._counts = [counts_used(level, each) for level, each in zip(levels[1:], smoothers, strict=True)]
         self._books = [_pairs(each, counts.book) for each, counts in zip(smoothers, self._counts, strict=True)]
         for book in self._books:
             book[WIDE:] = np.nan
@@ -128,6 +125,10 @@ class Rows:
         if best is None:
             best = self._best.keep((row, most), row.words.take(row.terms.argpartition(-most)[-most:]), 500)
         return best
+
+
+def counts_used(level: Level, smoother: Smoother) -> Counts:
+    return level.adjusted if smoother.rule == KNESER_NEY else level.raw
 
 
 def _pairs(smoother: Smoother, counts: Array) -> Array:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain, compress, islice
 from typing import AnyStr
 
 import numpy as np
@@ -92,6 +92,13 @@ def hold_out(text: Iterable[str], share: float, seed: int, write: Callable[[byte
         held, kept = split_lines(passage, share, chance)
         write(held.encode())
         yield kept
+
+
+def as_passages(lines: Iterable[str]) -> Iterator[str]:
+    """A newline within a line becomes a space. Passages are short, as one emoji makes a string four times as wide."""
+    rest = iter(lines)
+    while batch := list(islice(rest, 64)):
+        yield "\n".join([each.replace("\n", " ") for each in batch]) + "\n"
 
 
 def blocks(text: Iterable[str], size: int) -> Iterator[bytes]:

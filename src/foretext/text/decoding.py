@@ -5,8 +5,6 @@ import io
 import re
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
 from foretext.errors import ForetextError
 from foretext.sizes import show_size
 from foretext.text.sources import Source
@@ -78,15 +76,8 @@ def _decoded(read: Callable[[int], bytes], name: str, encoding: str) -> Iterator
         yield piece
         if not data:
             return
-        offset, line = offset + len(data), line + _line_ends(data, piece)
+        offset, line = offset + len(data), line + piece.count("\n")
         data = read(_READ)
-
-
-def _line_ends(data: bytes, text: str) -> int:
-    """Bytes are several times faster to count, but will not do for UTF-16, UTF-32 or lines that end in CR alone."""
-    if 0 in data or 13 in data:
-        return text.count("\n")
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
 
 
 def _binary(name: str) -> ForetextError:
