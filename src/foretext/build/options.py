@@ -14,8 +14,8 @@ from foretext.text.corpus import InputOptions
 from foretext.text.reading import Reading
 from foretext.text.wordlists import stop_words
 
-_PATHS = ("stop_words", "dictionary", "favor")
-_UNRECORDED = ("output", "held_out", "memory", "scratch", "scheduler", "progress", "order", "method")
+_PATHS = ("stop_words", "dictionary", "lexicon", "favor", "word_vectors")
+_UNRECORDED = ("output", "held_out", "checkpoint", "memory", "scratch", "scheduler", "progress", "order", "method")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +35,7 @@ class TrainOptions(InputOptions):
     vocabulary_size: int | None = None
     vocabulary_coverage: float | None = None
     dictionary: StrPath | None = None
+    lexicon: StrPath | None = None
     # Pruning
     drop_unknown: bool = False
     min_count: Sequence[int] | int = 1
@@ -42,11 +43,14 @@ class TrainOptions(InputOptions):
     best: int | None = None
     max_size: int | str | None = None
     quantize: bool = False
-    # The word-class predictor
-    class_passes: int = 0
+    # The network
+    network_passes: float = 0
+    network_width: int = 256
+    word_vectors: StrPath | None = None
     favor: StrPath | None = None
     # Where and how the work is done; the model does not depend on these.
     output: StrPath | None = None
+    checkpoint: StrPath | None = None
     memory: int | str | None = None
     scratch: StrPath | None = None
     scheduler: str | None = None
@@ -65,8 +69,15 @@ class TrainOptions(InputOptions):
             raise ForetextError("--held-out-share is a share of the lines, between 0 and 1, such as 0.1.")
         if Method.parse(self.method).name != "longest-match" and self.best:
             raise ForetextError("--best keeps too little for a probability. Add --method longest-match.")
-        if self.class_passes < (self.favor is not None):
-            raise ForetextError("--class-passes is 0 or more, and 1 or more with --favor.")
+        if self.lexicon is not None and (self.dictionary or self.vocabulary_size or self.vocabulary_coverage):
+            raise ForetextError("--lexicon is the whole vocabulary. Leave out --dictionary and the --vocabulary options.")
+        if not 0 <= self.network_passes <= 1000:
+            raise ForetextError(f"--network-passes must be from 0 to 1000, not {self.network_passes}.")
+        if self.network_width not in range(64, 1025, 64):
+            raise ForetextError(f"--network-width must be a multiple of 64, up to 1024, not {self.network_width}.")
+        for name in ("favor", "word_vectors", "checkpoint"):
+            if getattr(self, name) is not None and not self.network_passes:
+                raise ForetextError(f"--{name.replace('_', '-')} is for the network. Add --network-passes N.")
         counts = self.min_counts
         if counts != sorted(counts) or not 1 <= counts[0] <= counts[-1] < 2**62:
             raise ForetextError("--min-count is 1 or more, and may not fall from one order to the next, as in 1,2,2.")
@@ -79,6 +90,11 @@ class TrainOptions(InputOptions):
         """The least count kept at each order from 2 up; the last one given serves all higher orders."""
         given = list(self.min_count) if isinstance(self.min_count, Sequence) else [self.min_count]
         return given + (given[-1:] or [1]) * MAX_ORDER
+
+    @property
+    def checkpoint_path(self) -> StrPath | None:
+        """By default it is beside the output, and is removed once the model is written."""
+        return self.checkpoint or (f"{self.output}.checkpoint" if self.output and self.network_passes else None)
 
     def reading(self) -> Reading:
         drop = self.drop.replace(",", " ").split() if isinstance(self.drop, str) else self.drop

@@ -32,11 +32,11 @@ def shrink(model: Model, file: IO[bytes], options: TrainOptions, budget: Budget)
     tables = tables_of(model)
     limit = parse_size(options.max_size or 2**62)
     arrays = model.container.arrays
-    word_bytes = (
-        np.diff(arrays["key_offsets"]) + np.diff(arrays["form_offsets"]) + 8.0 + 4 * (model.classes is not None)
-    )
+    word_bytes = np.diff(arrays["key_offsets"]) + np.diff(arrays["form_offsets"]) + 8.0
+    word_bytes += sum(each.itemsize for name, each in arrays.items() if name.endswith("of_word"))
     # Fewer words leave room for more n-grams, as ids then take two bytes. Both sizes are tried.
-    sizes = {model.vocabulary.size, min(model.vocabulary.size, _SHORT_IDS if options.max_size else 2**32)}
+    may_cut = options.max_size and options.lexicon is None
+    sizes = {model.vocabulary.size, min(model.vocabulary.size, _SHORT_IDS if may_cut else 2**32)}
     choices = [(size, worth_of(model, tables, size, options.best, word_bytes)) for size in sorted(sizes)]
     room = float(limit)
     while True:
@@ -99,14 +99,14 @@ def _write(model: Model, tables: list[Table], keep: list[Array], quantize: bool,
         Ragged(arrays[f"{name}s"].copy(), arrays[f"{name}_offsets"].astype(np.int64)).take(words[FIRST_WORD:])
         for name in ("key", "form")
     )
-    classes = {
+    others = {
         name: each[words] if name.endswith("of_word") else each
         for name, each in arrays.items()
-        if name.startswith("classes.")
+        if name.startswith(("network.", "lexicon."))
     }
     pack(
         file,
         model.container.header,
-        vocabulary_arrays(keys, forms) | classes,
+        vocabulary_arrays(keys, forms) | others,
         [Stored(columns | first_levels(len(words)))],
     )

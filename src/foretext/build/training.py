@@ -21,7 +21,7 @@ from foretext.build.progress import Progress
 from foretext.build.store import Store, scratch_store
 from foretext.build.words import Words, make_words
 from foretext.build.workers import start_workers
-from foretext.errors import ForetextError
+from foretext.errors import ForetextError, needs_extra
 from foretext.model.encoding import Encoder
 from foretext.model.model import Model, open_model
 from foretext.model.smoothing import Method
@@ -29,7 +29,7 @@ from foretext.model.vocabulary import UNKNOWN
 from foretext.text.corpus import Corpus, blocks, hold_out
 from foretext.text.sources import Paths
 
-_FAVOR = 6  # how many more times the class predictor sees favoured text
+_FAVOR = 4  # how many more times the network sees favoured text in each pass
 
 
 def train(files: Paths, **choices: Any) -> Model:
@@ -65,6 +65,8 @@ def train_on(text: Iterable[str], sources: list[str], options: TrainOptions, bud
             _write_exact(file, text, sources, options, budget, store)
         if not options.output:
             return Model.from_file(file, "the new model")
+    if options.checkpoint is None and options.checkpoint_path:
+        os.unlink(options.checkpoint_path)
     return open_model(options.output)
 
 
@@ -78,7 +80,7 @@ def _write_exact(
         lines = sum(block.lines for block in census.blocks)
         words = make_words(census, reading, options, store, workers)
         del census
-        classes = _word_classes(words, options, budget, progress) if options.class_passes else {}
+        network = _network(words, options, budget, progress) if options.network_passes else {}
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
         rules = Rules(options.order, words.size, options.min_counts, options.min_lines, banned, budget.records)
         pieces, tallies, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
@@ -92,17 +94,18 @@ def _write_exact(
         "sources": sources[:20] + ([f"and {len(sources) - 20} more"] if len(sources) > 20 else []),
         "options": options.recorded(),
     }
-    pack(file, header, words.arrays | classes, pieces)
+    pack(file, header, words.arrays | network, pieces)
 
 
-def _word_classes(words: Words, options: TrainOptions, budget: Budget, progress: Progress) -> dict[str, Array]:
-    from foretext.build.network import train_network
+def _network(words: Words, options: TrainOptions, budget: Budget, progress: Progress) -> dict[str, Array]:
+    with needs_extra("network", "--network-passes"):
+        from foretext.build.network.fit import train_network
 
     if sum(block.rows("tokens") for block in words.blocks) > budget.ngrams:
-        raise ForetextError("--class-passes holds the whole text in memory. Use --sample, or raise --memory.")
+        raise ForetextError("--network-passes holds the whole text in memory. Use --sample, or raise --memory.")
     parts = [block.read("tokens") for block in words.blocks]
     if options.favor is not None:
         encoder = Encoder(words.arrays, words.reading)
         favored = blocks(Corpus(options.favor, replace(options, sample=1.0)).all_passages(), budget.block_bytes)
         parts += [encoder.sentences(block, words.rare).tokens for block in favored] * _FAVOR
-    return train_network(np.concatenate(parts), words.size, options.class_passes, progress)
+    return train_network(np.concatenate(parts), words, options, progress)

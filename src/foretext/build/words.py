@@ -8,11 +8,13 @@ import numpy as np
 
 from foretext.arrays import Array, index_type
 from foretext.build.census import Block, Census
+from foretext.build.lexicon import Entry, read_lexicon
 from foretext.build.options import TrainOptions
 from foretext.build.store import Store, Stored
 from foretext.build.workers import Workers
 from foretext.errors import ForetextError
 from foretext.model.encoding import Sentences, break_keys, chunk_words, encode
+from foretext.model.frequencies import frequency_codes
 from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN
 from foretext.text import tokens
 from foretext.text.interning import Interner, padded
@@ -53,8 +55,12 @@ def make_words(census: Census, reading: Reading, options: TrainOptions, store: S
         allowed = lines[FIRST_WORD:] >= options.min_lines
     else:
         allowed = counts > 0
-    kept = _choose(keys, counts, allowed, reading, options)
-    limited = len(kept) < np.count_nonzero(counts) or census.ids is None
+    entries = read_lexicon(options.lexicon, reading) if options.lexicon is not None else {}
+    if entries:
+        keys, kept = _with_lexicon(keys, allowed, reading, entries)
+    else:
+        kept = _choose(keys, counts, allowed, reading, options)
+    limited = bool(entries) or len(kept) < np.count_nonzero(counts) or census.ids is None
     if limited:  # a corpus may spell RARE itself
         at = (b"\n" + keys.values.tobytes()).find(f"\n{RARE}\n".encode())
         rare_key = int(keys.offsets.searchsorted(at)) if at >= 0 else keys.rows
@@ -68,8 +74,12 @@ def make_words(census: Census, reading: Reading, options: TrainOptions, store: S
         for each in spent:
             each.discard()
         encoded.append(block)
-    forms = None if reading.pretokenized else _usual_forms(lexicon, census.counts, reading, keys, kept)
-    return Words(reading, vocabulary_arrays(keys.take(kept), forms), rare, encoded)
+    forms = None if reading.pretokenized else _usual_forms(lexicon, census.counts, reading, keys, kept, entries)
+    arrays = vocabulary_arrays(keys.take(kept), forms)
+    if entries:
+        listed = [entries[key].frequency if key in entries else np.nan for key in keys.take(kept).strings()]
+        arrays["lexicon.code_of_word"] = frequency_codes(np.array([np.nan] * FIRST_WORD + listed))
+    return Words(reading, arrays, rare, encoded)
 
 
 def vocabulary_arrays(keys: Ragged, forms: Ragged | None = None) -> dict[str, Array]:
@@ -130,14 +140,29 @@ def _choose(keys: Ragged, counts: Array, allowed: Array, reading: Reading, optio
     return kept
 
 
-def _usual_forms(lexicon: Lexicon, counts: Array, reading: Reading, keys: Ragged, kept: Array) -> Ragged:
-    """Each word as it is most often written within a sentence. A capital seen only at a sentence's start is dropped."""
+def _with_lexicon(keys: Ragged, allowed: Array, reading: Reading, entries: dict[str, Entry]) -> tuple[Ragged, Array]:
+    """The keys, with the lexicon's others after them, and those that are kept: its words, and the allowed marks."""
+    seen = keys.strings()
+    added = sorted(entries.keys() - set(seen))
+    keep = [key in entries or (each and not reading.is_word(key)) for key, each in zip(seen, allowed, strict=True)]
+    return Ragged.join([keys, Ragged.of_text(added)]), np.flatnonzero(keep + [True] * len(added))
+
+
+def _usual_forms(
+    lexicon: Lexicon, counts: Array, reading: Reading, keys: Ragged, kept: Array, entries: dict[str, Entry]
+) -> Ragged:
+    """Each word with the lexicon's capitals, or else as it is most often written within a sentence.
+
+    A capital seen only at a sentence's start is dropped.
+    """
     anywhere, inside = lexicon.token_totals(counts[:, 0]), lexicon.token_totals(counts[:, 1])
     ranked = np.lexsort((anywhere, inside))
     usual = np.zeros(keys.rows + 1, np.int64)
     usual[lexicon.token_keys[ranked]] = ranked  # the last assignment to each key stands
 
     def form(key: str, token: str, seen_inside: int) -> str:
+        if key in entries and (entries[key].form != key or not seen_inside):
+            return "" if entries[key].form == key else entries[key].form
         if key == token or not key[0].isalpha():
             return ""
         word = reading.form(token)
@@ -148,7 +173,8 @@ def _usual_forms(lexicon: Lexicon, counts: Array, reading: Reading, keys: Ragged
     parts = []
     for some in np.array_split(kept, len(kept) // 32768 + 1):
         written = lexicon.tokens.take(usual[some]).strings()
-        parts.append(Ragged.of_text(map(form, keys.take(some).strings(), written, inside[usual[some]].tolist())))
+        seen_inside = np.where(some < lexicon.keys.rows, inside[usual[some]], 0).tolist()
+        parts.append(Ragged.of_text(map(form, keys.take(some).strings(), written, seen_inside)))
     return Ragged.join(parts)
 
 

@@ -58,6 +58,8 @@ def worth_of(model: Model, tables: list[Table], words: int, best: int | None, wo
     worth = [table.gain.copy() for table in tables[1:]]
     worth[0] *= 8 / word_bytes  # a word takes more room than an n-gram
     worth[0][[*range(FIRST_WORD), model.vocabulary.unknown]] = np.inf
+    if (codes := model.container.arrays.get("lexicon.code_of_word")) is not None:
+        worth[0][codes > 0] = np.inf
     allowed = np.zeros(len(worth[0]), bool)
     allowed[np.argsort(-worth[0], kind="stable")[:words]] = True
     worth[0] *= allowed

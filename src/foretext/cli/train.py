@@ -30,6 +30,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     add("--vocabulary-size", type=int, metavar="N", help="keep the N commonest tokens; the rest become <unk>")
     add("--vocabulary-coverage", type=float, metavar="SHARE", help="keep the fewest that cover this share of the text")
     add("--dictionary", metavar="FILE", help="keep only the words in this file")
+    add("--lexicon", metavar="FILE", help="offer exactly these words, also those that the text lacks")
     add = parser.add_argument_group("pruning (none unless asked)").add_argument
     add("--min-count", type=counts, metavar="N[,N...]", help="the least count of an n-gram, for orders 2, 3 and so on")
     add("--min-lines", type=int, metavar="N", help="the least number of lines that a word or an n-gram occurs in")
@@ -37,9 +38,12 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     add("--best", type=int, metavar="N", help="keep each context's N best words; for longest-match")
     add("--max-size", metavar="SIZE", help="keep what contributes most, up to a size such as 17MB")
     add("--quantize", action="store_true", help="store an n-gram's counts in one byte")
-    add = parser.add_argument_group("word classes").add_argument
-    add("--class-passes", type=int, metavar="N", help="also train a word-class predictor, in N slow passes")
-    add("--favor", metavar="FILE", help="text that the class predictor sees more often")
+    add = parser.add_argument_group("the network").add_argument
+    add("--network-passes", type=float, metavar="N", help="also train a small transformer, in N slow passes")
+    add("--network-width", type=int, metavar="N", help="a multiple of 64; default: 256")
+    add("--favor", metavar="FILE", help="text that the network sees more often")
+    add("--word-vectors", metavar="FILE", help="start from these embeddings, in the text format of GloVe")
+    add("--checkpoint", metavar="FILE", help="save to this and resume from it; default: beside the model, until done")
     add = parser.add_argument_group("resources").add_argument
     add("--memory", metavar="SIZE", help="stay under this, as in 2GB; default: 80%% of what is available")
     add("--scratch", metavar="FOLDER", help="for temporary files; default: beside the model")

@@ -1,0 +1,1 @@
+"""Train the transformer. This is the only package that imports PyTorch."""

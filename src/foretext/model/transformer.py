@@ -1,0 +1,4 @@
+import numpy as np
+EPSILON, HEAD_WIDTH = 1e-6, 64
+def slopes(heads):
+    return (2.0 ** -np.linspace(1, 7, heads, dtype=np.float32))[:, None, None]
