@@ -12,9 +12,9 @@ from transformers import AutoModelForCausalLM, DynamicCache
 
 from benchmarks.texts import data, files, lines
 from foretext.atomic import replacing
-from foretext.predict.neural import DEFAULT_MODEL, TokenModel
-from foretext.predict.neural.primer import DOCUMENT_START, EVERYDAY, primer_path
-from foretext.predict.neural.store import converted
+from foretext.lm.pretrained import DEFAULT_MODEL, TokenModel
+from foretext.lm.pretrained.primer import DOCUMENT_START, EVERYDAY, primer_path
+from foretext.lm.pretrained.store import converted
 
 LENGTH = 16
 STEPS, BATCH, PARTS, RATE = 250, 400, 3, 0.03  # a step is PARTS batches of BATCH tokens

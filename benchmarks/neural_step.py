@@ -17,9 +17,9 @@ import psutil
 
 import foretext
 from benchmarks.texts import data, files, lines
+from foretext.lm.pretrained import DEFAULT_MODEL, TokenModel
+from foretext.lm.pretrained.words import NeuralWords
 from foretext.measure.typist import type_line
-from foretext.predict.neural import DEFAULT_MODEL, TokenModel
-from foretext.predict.neural.words import NeuralWords
 
 ROUNDS, WORDS_A_ROUND, PEER_STEPS, WRITERS = 6, 80, 20, 40
 

@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from foretext.atomic import replacing
 from foretext.measure.typist import words_of
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 
 WORK = Path(os.environ.get("FORETEXT_BENCH") or user_cache_path("foretext-benchmarks"))
 
@@ -47,7 +47,7 @@ def raw():
 
 def tokenized(text):
     """Lines as our tokeniser reads them, so that KenLM counts the same n-grams."""
-    keys = cache(lambda chunk: " ".join(Reading().keys(chunk)))
+    keys = cache(lambda chunk: " ".join(Tokenizer().keys(chunk)))
     return filter(None, (" ".join(filter(None, map(keys, line.split()))) for line in text))
 
 
@@ -80,5 +80,5 @@ def grown(copies):
 
 def before_words(text, letters=0):
     """What has been typed when each word has just `letters` letters."""
-    words = ((line, start, word) for line in text for start, word in words_of(line, Reading()))
+    words = ((line, start, word) for line in text for start, word in words_of(line, Tokenizer()))
     return [line[: start + letters] for line, start, word in words if len(word) > letters]

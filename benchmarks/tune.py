@@ -15,9 +15,9 @@ import numpy as np
 import foretext
 from benchmarks.texts import data, files, lines
 from foretext.measure.typist import words_of
-from foretext.predict.profile import Profile
 from foretext.predict.query import QueryReader
 from foretext.predict.weights import Weights
+from foretext.profile import Profile
 from foretext.text.tokens import straighten
 
 FLOOR = 1e-7  # for a word that no source knows
@@ -25,8 +25,8 @@ FLOOR = 1e-7  # for a word that no source knows
 
 def trials(model, line, every=1):
     reader = QueryReader(model, hide_secrets=True)
-    for start, word in list(words_of(line, model.reading))[::every]:
-        yield reader.read(line[:start], True)[0], model.reader.word(model.reading.fold(straighten(word)))
+    for start, word in list(words_of(line, model.tokenizer))[::every]:
+        yield reader.read(line[:start], True)[0], model.reader.word(model.tokenizer.fold(straighten(word)))
 
 
 def parts(predictor, passage, word):

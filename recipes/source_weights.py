@@ -19,7 +19,7 @@ from recipes.corpus import cleaned, sources
 
 
 def token_probabilities(model: foretext.Model, text: list[str]) -> np.ndarray:
-    tokens = Encoder(model.container.arrays, model.reading).sentences("\n".join([*text, ""]).encode(), UNKNOWN).tokens
+    tokens = Encoder(model.container.arrays, model.tokenizer).sentences("\n".join([*text, ""]).encode(), UNKNOWN).tokens
     return np.where(tokens == UNKNOWN, 1e-9, model.bulk.probabilities(tokens))[tokens != START]
 
 

@@ -22,7 +22,7 @@ TEXT = as_text(zipf_sentences(20_000, words=3000))
 def squeeze(monkeypatch, **limits):
     for name, value in limits.items():
         monkeypatch.setattr(Budget, name, value)
-    monkeypatch.setattr("foretext.text.decoding._READ", 4096)
+    monkeypatch.setattr("foretext.corpus.decoding._READ", 4096)
 
 
 @pytest.mark.parametrize("options", [{}, {"min_lines": 2}, {"min_count": 2, "order": 3}, {"order": 1}], ids=str)

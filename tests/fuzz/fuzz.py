@@ -23,9 +23,9 @@ with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}
     import foretext
     from foretext.arpa.read import read_arpa
     from foretext.arpa.write import write_arpa
-    from foretext.predict.profile import Profile
-    from foretext.predict.profile.exchange import export_profile, import_profile
-    from foretext.text.corpus import Corpus, InputOptions
+    from foretext.corpus.corpus import Corpus, InputOptions
+    from foretext.profile import Profile
+    from foretext.profile.exchange import export_profile, import_profile
 
 FOLDER = tempfile.TemporaryDirectory()
 SAMPLE = Path(__file__).parents[1] / "model/format-1.foretext"

@@ -10,7 +10,7 @@ import foretext
 from foretext.measure.estimates import ratio
 from foretext.measure.evaluation import Text, accuracy, perplexity
 from foretext.measure.typist import words_of
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 
 
 def test_accuracy_by_hand(trained):
@@ -42,7 +42,7 @@ def test_intervals_cover_the_truth_though_words_cluster_in_lines():
 
 def test_words_are_right_in_other_languages():
     line = "l’école हिन्दी किताबें don't 3 @me"
-    assert [word for _, word in words_of(line, Reading())] == ["l’", "école", "हिन्दी", "किताबें", "don't", "3", "@me"]
+    assert [word for _, word in words_of(line, Tokenizer())] == ["l’", "école", "हिन्दी", "किताबें", "don't", "3", "@me"]
 
 
 @pytest.mark.parametrize("name", ["aac/dev.txt", "hc-en/dev/twitter.txt"])

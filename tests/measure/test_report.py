@@ -3,9 +3,9 @@ from html.parser import HTMLParser
 import pytest
 
 from foretext.build.options import TrainOptions
+from foretext.corpus.corpus import Corpus
 from foretext.measure.report import render
 from foretext.measure.survey import survey
-from foretext.text.corpus import Corpus
 
 
 def facts_of(path, text, **options):

@@ -6,15 +6,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import foretext
-from foretext.text.interning import Interner
-from foretext.text.lexicon import read_chunks
-from foretext.text.reading import Reading
+from foretext.corpus.chunks import read_chunks
+from foretext.corpus.interning import Interner
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import BREAK, word_in_progress
 from tests.support import words
 
 
 def keys(text, **choices):
-    return " ".join(key for chunk in text.split() for key in Reading(**choices).keys(chunk))
+    return " ".join(key for chunk in text.split() for key in Tokenizer(**choices).keys(chunk))
 
 
 @pytest.mark.parametrize(
@@ -77,14 +77,14 @@ def test_the_word_in_progress(chunk, expected):
 )
 @example("end.\0 next.\x1cl'\0x", True)
 def test_training_and_queries_read_alike(text, sentences):
-    reading, chunks = Reading(sentences=sentences), Interner()
+    tokenizer, chunks = Tokenizer(sentences=sentences), Interner()
     stream = chunks.add(text.encode())
-    lexicon = read_chunks(chunks.chunks, reading)
+    lexicon = read_chunks(chunks.chunks, tokenizer)
     known = lexicon.keys.strings()
     in_bulk = [
         known[key] for key in lexicon.token_keys[lexicon.chunk_tokens.take(stream[stream >= 0]).values] if key >= 0
     ]
-    assert in_bulk == [key for chunk in reading.chunks(text) for key in reading.keys(chunk)]
+    assert in_bulk == [key for chunk in tokenizer.chunks(text) for key in tokenizer.keys(chunk)]
 
 
 @given(st.lists(st.text("ab\x01\x1aé", min_size=1, max_size=30), max_size=400))
@@ -107,13 +107,13 @@ def test_turkish_keeps_its_two_letters_i_apart(trained):
 def test_real_text_keeps_its_words_whole_and_can_be_completed(data, language):
     path = data / f"languages/{language}.txt.gz"
     predictor = foretext.load(foretext.train(path, order=3), offensive=True)
-    reading, found, tried = predictor.model.reading, 0, 0
-    assert reading.turkic == (language == "tr")
+    tokenizer, found, tried = predictor.model.tokenizer, 0, 0
+    assert tokenizer.turkic == (language == "tr")
     for line in gzip.decompress(path.read_bytes()).decode().split("\n")[:300]:
         chunks = line.split()
         for i, chunk in enumerate(chunks):
             if chunk[0].isalpha() and all(unicodedata.category(each)[0] in "LM" for each in chunk) and len(chunk) < 40:
-                assert len(reading.keys(chunk)) == 1
+                assert len(tokenizer.keys(chunk)) == 1
                 offered = predictor.suggest(" ".join([*chunks[:i], chunk[: len(chunk) // 2]]), 5)
-                found, tried = found + (reading.fold(chunk) in map(reading.fold, words(offered))), tried + 1
+                found, tried = found + (tokenizer.fold(chunk) in map(tokenizer.fold, words(offered))), tried + 1
     assert found > 0.85 * tried > 0

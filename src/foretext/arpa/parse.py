@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.corpus.interning import ABSENT, Table, chunk_end, home_slot, is_space, look_up, padded
 from foretext.jit import bare_kernel, prefetch, step
-from foretext.text.interning import ABSENT, Table, chunk_end, home_slot, is_space, look_up, padded
 
 ZERO = -99.0  # the logarithm that stands for a probability of 0
 PROBABILITY, BACKOFF, LINE = -3, -2, -1  # a row's last columns; the first two are float32, viewed as uint32

@@ -17,6 +17,8 @@ from foretext.build.pack import pack
 from foretext.build.partitions import first_levels
 from foretext.build.store import Stored
 from foretext.build.words import sort_order, vocabulary_arrays
+from foretext.corpus.interning import Interner
+from foretext.corpus.sources import find_sources
 from foretext.jit import bare_kernel, kernel, unsigned
 from foretext.model.compiled import find
 from foretext.model.model import Model, open_model
@@ -24,9 +26,7 @@ from foretext.model.smoothing import IMPORTED
 from foretext.model.trie import ABSENT
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, START
 from foretext.parallel import thread_map
-from foretext.text.interning import Interner
-from foretext.text.reading import Reading
-from foretext.text.sources import find_sources
+from foretext.text.tokenizer import Tokenizer
 
 _GROUPS = 256
 
@@ -74,7 +74,7 @@ def _convert(sections: Sections, file: IO[bytes]) -> None:
     header = {
         "order": len(claims),
         "method": IMPORTED,
-        "reading": Reading(pretokenized=True).to_json(),
+        "reading": Tokenizer(pretokenized=True).to_json(),
         "tallies": [{}] * len(claims),
         "tokens": 0,
         "lines": 0,

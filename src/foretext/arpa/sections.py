@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from foretext.corpus.corpus import blocks
+from foretext.corpus.decoding import passages
+from foretext.corpus.sources import Source
 from foretext.errors import ForetextError
 from foretext.model.model import MAX_ORDER
-from foretext.text.corpus import blocks
-from foretext.text.decoding import passages
-from foretext.text.sources import Source
 
 _BLOCK = 4 << 20
 

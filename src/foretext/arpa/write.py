@@ -15,6 +15,10 @@ from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
 from foretext.build.options import TrainOptions
 from foretext.build.training import train
+from foretext.corpus.corpus import Corpus
+from foretext.corpus.interning import padded
+from foretext.corpus.ragged import Ragged
+from foretext.corpus.sources import Paths
 from foretext.errors import ForetextError
 from foretext.jit import bare_kernel, load8, step, store8
 from foretext.model.baking import bake, spell
@@ -22,10 +26,6 @@ from foretext.model.model import Model
 from foretext.model.smoothing import Method
 from foretext.model.vocabulary import FIRST_WORD, SPECIALS, UNKNOWN
 from foretext.parallel import thread_map
-from foretext.text.corpus import Corpus
-from foretext.text.interning import padded
-from foretext.text.ragged import Ragged
-from foretext.text.sources import Paths
 
 _PIECE = 1 << 15
 _NUMBER = 12  # the most bytes that a number and its tab take

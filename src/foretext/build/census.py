@@ -10,11 +10,11 @@ from foretext.arrays import Array
 from foretext.build.budget import Budget
 from foretext.build.store import Store, Stored
 from foretext.build.workers import Workers
+from foretext.corpus.interning import Interner
+from foretext.corpus.ragged import Ragged
 from foretext.errors import ForetextError
 from foretext.jit import kernel
 from foretext.sizes import show_size
-from foretext.text.interning import Interner
-from foretext.text.ragged import Ragged
 
 _CLOSERS = np.isin(np.arange(256), list(b".!?:\"')*-"))
 

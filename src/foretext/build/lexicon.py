@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from foretext.atomic import StrPath
+from foretext.corpus.lists import read_lines
 from foretext.errors import ForetextError
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import straighten
-from foretext.text.wordlists import read_lines
 
 
 class Entry(NamedTuple):
@@ -14,16 +14,16 @@ class Entry(NamedTuple):
     frequency: float  # a count or a share; 0 if none was given
 
 
-def read_lexicon(path: StrPath, reading: Reading) -> dict[str, Entry]:
+def read_lexicon(path: StrPath, tokenizer: Tokenizer) -> dict[str, Entry]:
     """Entries by key. Each line is a word, perhaps followed by its frequency. "well-known" gives both its words."""
     entries: dict[str, Entry] = {}
     for line in read_lines(path):
         written, *rest = line.split()
         frequency = _frequency(rest, line, path)
-        for token in [written] if reading.pretokenized else reading.tokens(straighten(written) + " "):
-            key = token if reading.pretokenized else reading.key(token)
-            if reading.is_word(key):
-                entry = Entry(token if reading.pretokenized else reading.form(token), frequency)
+        for token in [written] if tokenizer.pretokenized else tokenizer.tokens(straighten(written) + " "):
+            key = token if tokenizer.pretokenized else tokenizer.key(token)
+            if tokenizer.is_word(key):
+                entry = Entry(token if tokenizer.pretokenized else tokenizer.form(token), frequency)
                 entries[key] = _merged(entries[key], entry, key) if key in entries else entry
     if not entries:
         raise ForetextError(f"The lexicon {path} has no words. Give one word a line.")

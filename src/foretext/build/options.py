@@ -6,13 +6,13 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from foretext.atomic import StrPath
+from foretext.corpus.corpus import InputOptions
+from foretext.corpus.lists import stop_words
 from foretext.errors import ForetextError
 from foretext.model.model import MAX_ORDER
 from foretext.model.smoothing import DEFAULT, Method
 from foretext.sizes import parse_size
-from foretext.text.corpus import InputOptions
-from foretext.text.reading import Reading
-from foretext.text.wordlists import stop_words
+from foretext.text.tokenizer import Tokenizer
 
 _PATHS = ("stop_words", "dictionary", "lexicon", "favor", "word_vectors")
 _UNRECORDED = ("output", "held_out", "checkpoint", "memory", "scratch", "scheduler", "progress", "order", "method")
@@ -70,7 +70,7 @@ class TrainOptions(InputOptions):
         if Method.parse(self.method).name != "longest-match" and self.best:
             raise ForetextError("--best keeps too little for a probability. Add --method longest-match.")
         if self.lexicon is not None and (self.dictionary or self.vocabulary_size or self.vocabulary_coverage):
-            raise ForetextError("--lexicon is the whole vocabulary. Leave out --dictionary and the --vocabulary options.")
+            raise ForetextError("--lexicon sets the vocabulary. Leave out --dictionary and the --vocabulary options.")
         if not 0 <= self.network_passes <= 1000:
             raise ForetextError(f"--network-passes must be from 0 to 1000, not {self.network_passes}.")
         if self.network_width not in range(64, 1025, 64):
@@ -96,12 +96,12 @@ class TrainOptions(InputOptions):
         """By default it is beside the output, and is removed once the model is written."""
         return self.checkpoint or (f"{self.output}.checkpoint" if self.output and self.network_passes else None)
 
-    def reading(self) -> Reading:
+    def tokenizer(self) -> Tokenizer:
         drop = self.drop.replace(",", " ").split() if isinstance(self.drop, str) else self.drop
-        reading = Reading(self.pretokenized, self.lowercase, self.ascii, self.sentences, drop=frozenset(drop))
+        tokenizer = Tokenizer(self.pretokenized, self.lowercase, self.ascii, self.sentences, drop=frozenset(drop))
         if self.stop_words is not None:
-            reading = reading._replace(stop_words=frozenset(stop_words(self.stop_words)))
-        return reading.checked()
+            tokenizer = tokenizer._replace(stop_words=frozenset(stop_words(self.stop_words)))
+        return tokenizer.checked()
 
     def recorded(self) -> dict[str, Any]:
         """The choices that shaped the model. A path is cut to its file's name, as a model may be shared."""

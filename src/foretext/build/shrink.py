@@ -14,11 +14,11 @@ from foretext.build.quantize import quantized_columns
 from foretext.build.store import Stored
 from foretext.build.words import vocabulary_arrays
 from foretext.build.worth import Table, tables_of, worth_of
+from foretext.corpus.ragged import Ragged
 from foretext.errors import ForetextError
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.sizes import parse_size, show_size
-from foretext.text.ragged import Ragged
 
 _SHORT_IDS = 2**16 - 1
 

@@ -21,13 +21,13 @@ from foretext.build.progress import Progress
 from foretext.build.store import Store, scratch_store
 from foretext.build.words import Words, make_words
 from foretext.build.workers import start_workers
+from foretext.corpus.corpus import Corpus, blocks, hold_out
+from foretext.corpus.sources import Paths
 from foretext.errors import ForetextError, needs_extra
 from foretext.model.encoding import Encoder
 from foretext.model.model import Model, open_model
 from foretext.model.smoothing import Method
 from foretext.model.vocabulary import UNKNOWN
-from foretext.text.corpus import Corpus, blocks, hold_out
-from foretext.text.sources import Paths
 
 _FAVOR = 4  # how many more times the network sees favoured text in each pass
 
@@ -73,12 +73,12 @@ def train_on(text: Iterable[str], sources: list[str], options: TrainOptions, bud
 def _write_exact(
     file: IO[bytes], text: Iterable[str], sources: list[str], options: TrainOptions, budget: Budget, store: Store
 ) -> None:
-    reading, progress = options.reading(), Progress(options.progress)
+    tokenizer, progress = options.tokenizer(), Progress(options.progress)
     with start_workers(options.scheduler, budget.threads) as workers:
         parts = progress(blocks(text, budget.block_bytes), "Reading")
         census = take_census(parts, store, workers, budget, may_forget=options.vocabulary_size is not None)
         lines = sum(block.lines for block in census.blocks)
-        words = make_words(census, reading, options, store, workers)
+        words = make_words(census, tokenizer, options, store, workers)
         del census
         network = _network(words, options, budget, progress) if options.network_passes else {}
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
@@ -87,7 +87,7 @@ def _write_exact(
     header = {
         "order": options.order,
         "method": str(Method.parse(options.method)),
-        "reading": words.reading.to_json(),
+        "reading": words.tokenizer.to_json(),
         "tallies": tallies,
         "tokens": tokens,
         "lines": lines,
@@ -105,7 +105,7 @@ def _network(words: Words, options: TrainOptions, budget: Budget, progress: Prog
         raise ForetextError("--network-passes holds the whole text in memory. Use --sample, or raise --memory.")
     parts = [block.read("tokens") for block in words.blocks]
     if options.favor is not None:
-        encoder = Encoder(words.arrays, words.reading)
+        encoder = Encoder(words.arrays, words.tokenizer)
         favored = blocks(Corpus(options.favor, replace(options, sample=1.0)).all_passages(), budget.block_bytes)
         parts += [encoder.sentences(block, words.rare).tokens for block in favored] * _FAVOR
     return train_network(np.concatenate(parts), words, options, progress)

@@ -12,20 +12,20 @@ from foretext.build.lexicon import Entry, read_lexicon
 from foretext.build.options import TrainOptions
 from foretext.build.store import Store, Stored
 from foretext.build.workers import Workers
+from foretext.corpus.chunks import ChunkTokens, batches, read_chunks
+from foretext.corpus.interning import Interner, padded
+from foretext.corpus.lists import read_words
+from foretext.corpus.ragged import Ragged
 from foretext.errors import ForetextError
 from foretext.model.encoding import Sentences, break_keys, chunk_words, encode
 from foretext.model.frequencies import frequency_codes
 from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN
 from foretext.text import tokens
-from foretext.text.interning import Interner, padded
-from foretext.text.lexicon import Lexicon, batches, read_chunks
-from foretext.text.ragged import Ragged
-from foretext.text.reading import Reading
-from foretext.text.wordlists import read_words
+from foretext.text.tokenizer import Tokenizer
 
 
 class Words(NamedTuple):
-    reading: Reading
+    tokenizer: Tokenizer
     arrays: dict[str, Array]  # the vocabulary, as the file holds it
     rare: int  # the id of the word that stands for those left out, or UNKNOWN
     blocks: list[Stored]  # "tokens" and "line_ends"
@@ -35,18 +35,18 @@ class Words(NamedTuple):
         return len(self.arrays["key_offsets"]) - 1
 
 
-def make_words(census: Census, reading: Reading, options: TrainOptions, store: Store, workers: Workers) -> Words:
-    reading = _for_language(reading, census)
-    lexicon = read_chunks(census.chunks, reading)
-    keys, counts = lexicon.keys, lexicon.key_totals(census.counts[:, 0])
-    breaks = break_keys(keys, reading)
+def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, store: Store, workers: Workers) -> Words:
+    tokenizer = _for_language(tokenizer, census)
+    chunk_tokens = read_chunks(census.chunks, tokenizer)
+    keys, counts = chunk_tokens.keys, chunk_tokens.key_totals(census.counts[:, 0])
+    breaks = break_keys(keys, tokenizer)
     counts[breaks] = 0
     if not counts.any():
         raise ForetextError("No words are left to train on. Give more text, or sample and clean it less.")
 
     def blocks_as(key_words: Array, rare: int) -> Iterator[tuple[Block, Stored]]:
         key_words[breaks] = END
-        return _with_words(census, lexicon, reading, key_words, rare, store)
+        return _with_words(census, chunk_tokens, tokenizer, key_words, rare, store)
 
     if options.min_lines > 1:
         lines = np.zeros(FIRST_WORD + keys.rows, np.int64)
@@ -55,11 +55,11 @@ def make_words(census: Census, reading: Reading, options: TrainOptions, store: S
         allowed = lines[FIRST_WORD:] >= options.min_lines
     else:
         allowed = counts > 0
-    entries = read_lexicon(options.lexicon, reading) if options.lexicon is not None else {}
+    entries = read_lexicon(options.lexicon, tokenizer) if options.lexicon is not None else {}
     if entries:
-        keys, kept = _with_lexicon(keys, allowed, reading, entries)
+        keys, kept = _with_lexicon(keys, allowed, tokenizer, entries)
     else:
-        kept = _choose(keys, counts, allowed, reading, options)
+        kept = _choose(keys, counts, allowed, tokenizer, options)
     limited = bool(entries) or len(kept) < np.count_nonzero(counts) or census.ids is None
     if limited:  # a corpus may spell RARE itself
         at = (b"\n" + keys.values.tobytes()).find(f"\n{RARE}\n".encode())
@@ -74,12 +74,14 @@ def make_words(census: Census, reading: Reading, options: TrainOptions, store: S
         for each in spent:
             each.discard()
         encoded.append(block)
-    forms = None if reading.pretokenized else _usual_forms(lexicon, census.counts, reading, keys, kept, entries)
+    forms = (
+        None if tokenizer.pretokenized else _usual_forms(chunk_tokens, census.counts, tokenizer, keys, kept, entries)
+    )
     arrays = vocabulary_arrays(keys.take(kept), forms)
     if entries:
         listed = [entries[key].frequency if key in entries else np.nan for key in keys.take(kept).strings()]
         arrays["lexicon.code_of_word"] = frequency_codes(np.array([np.nan] * FIRST_WORD + listed))
-    return Words(reading, arrays, rare, encoded)
+    return Words(tokenizer, arrays, rare, encoded)
 
 
 def vocabulary_arrays(keys: Ragged, forms: Ragged | None = None) -> dict[str, Array]:
@@ -115,21 +117,21 @@ def sort_order(keys: Ragged) -> Array:
     return order
 
 
-def _for_language(reading: Reading, census: Census) -> Reading:
+def _for_language(tokenizer: Tokenizer, census: Census) -> Tokenizer:
     """A corpus rich in dotless ı takes Turkish rules of case."""
-    if reading.pretokenized:
-        return reading
+    if tokenizer.pretokenized:
+        return tokenizer
     sample = census.chunks.take(np.flatnonzero(census.counts[:, 0] * 20_000 >= census.counts[:, 0].sum())).text()
-    reading = reading._replace(turkic=not reading.ascii and sample.count("ı") > sample.count("i") / 10)
-    return reading._replace(stop_words=frozenset(map(reading.fold, reading.stop_words)))
+    tokenizer = tokenizer._replace(turkic=not tokenizer.ascii and sample.count("ı") > sample.count("i") / 10)
+    return tokenizer._replace(stop_words=frozenset(map(tokenizer.fold, tokenizer.stop_words)))
 
 
-def _choose(keys: Ragged, counts: Array, allowed: Array, reading: Reading, options: TrainOptions) -> Array:
+def _choose(keys: Ragged, counts: Array, allowed: Array, tokenizer: Tokenizer, options: TrainOptions) -> Array:
     """The keys that the vocabulary keeps, ascending. Of two equally common, the first seen wins."""
     if options.dictionary is not None:
-        known = set(map(reading.fold, read_words(options.dictionary)))
+        known = set(map(tokenizer.fold, read_words(options.dictionary)))
         every = (key for part in batches(keys) for key in part.strings())
-        allowed &= np.fromiter((key in known or not reading.is_word(key) for key in every), bool, keys.rows)
+        allowed &= np.fromiter((key in known or not tokenizer.is_word(key) for key in every), bool, keys.rows)
     kept = np.flatnonzero(allowed)
     if options.vocabulary_size or options.vocabulary_coverage:
         kept = kept[np.argsort(-counts[kept], kind="stable")][: options.vocabulary_size]
@@ -140,55 +142,57 @@ def _choose(keys: Ragged, counts: Array, allowed: Array, reading: Reading, optio
     return kept
 
 
-def _with_lexicon(keys: Ragged, allowed: Array, reading: Reading, entries: dict[str, Entry]) -> tuple[Ragged, Array]:
+def _with_lexicon(
+    keys: Ragged, allowed: Array, tokenizer: Tokenizer, entries: dict[str, Entry]
+) -> tuple[Ragged, Array]:
     """The keys, with the lexicon's others after them, and those that are kept: its words, and the allowed marks."""
     seen = keys.strings()
     added = sorted(entries.keys() - set(seen))
-    keep = [key in entries or (each and not reading.is_word(key)) for key, each in zip(seen, allowed, strict=True)]
+    keep = [key in entries or (each and not tokenizer.is_word(key)) for key, each in zip(seen, allowed, strict=True)]
     return Ragged.join([keys, Ragged.of_text(added)]), np.flatnonzero(keep + [True] * len(added))
 
 
 def _usual_forms(
-    lexicon: Lexicon, counts: Array, reading: Reading, keys: Ragged, kept: Array, entries: dict[str, Entry]
+    chunk_tokens: ChunkTokens, counts: Array, tokenizer: Tokenizer, keys: Ragged, kept: Array, entries: dict[str, Entry]
 ) -> Ragged:
     """Each word with the lexicon's capitals, or else as it is most often written within a sentence.
 
     A capital seen only at a sentence's start is dropped.
     """
-    anywhere, inside = lexicon.token_totals(counts[:, 0]), lexicon.token_totals(counts[:, 1])
+    anywhere, inside = chunk_tokens.token_totals(counts[:, 0]), chunk_tokens.token_totals(counts[:, 1])
     ranked = np.lexsort((anywhere, inside))
     usual = np.zeros(keys.rows + 1, np.int64)
-    usual[lexicon.token_keys[ranked]] = ranked  # the last assignment to each key stands
+    usual[chunk_tokens.token_keys[ranked]] = ranked  # the last assignment to each key stands
 
     def form(key: str, token: str, seen_inside: int) -> str:
         if key in entries and (entries[key].form != key or not seen_inside):
             return "" if entries[key].form == key else entries[key].form
         if key == token or not key[0].isalpha():
             return ""
-        word = reading.form(token)
+        word = tokenizer.form(token)
         if not seen_inside and word[1:] == word[1:].lower() and word.partition("'")[0] != "I":
-            word = tokens.lower(word, reading.turkic)
+            word = tokens.lower(word, tokenizer.turkic)
         return "" if word == key else word
 
     parts = []
     for some in np.array_split(kept, len(kept) // 32768 + 1):
-        written = lexicon.tokens.take(usual[some]).strings()
-        seen_inside = np.where(some < lexicon.keys.rows, inside[usual[some]], 0).tolist()
+        written = chunk_tokens.tokens.take(usual[some]).strings()
+        seen_inside = np.where(some < chunk_tokens.keys.rows, inside[usual[some]], 0).tolist()
         parts.append(Ragged.of_text(map(form, keys.take(some).strings(), written, seen_inside)))
     return Ragged.join(parts)
 
 
 def _with_words(
-    census: Census, lexicon: Lexicon, reading: Reading, key_words: Array, rare: int, store: Store
+    census: Census, chunk_tokens: ChunkTokens, tokenizer: Tokenizer, key_words: Array, rare: int, store: Store
 ) -> Iterator[tuple[Block, Stored]]:
     """Each block, with the word ids of its chunks."""
     if census.ids is not None:
-        known = lexicon.chunk_words(key_words)
+        known = chunk_tokens.chunk_words(key_words)
         words = (known.take(ids.read("ids")) for ids in census.ids)
     else:
-        keys = Interner(lexicon.keys.rows)
-        keys.add(lexicon.keys.values)
-        words = (chunk_words(block.chunks(), reading, keys, key_words, rare) for block in census.blocks)
+        keys = Interner(chunk_tokens.keys.rows)
+        keys.add(chunk_tokens.keys.values)
+        words = (chunk_words(block.chunks(), tokenizer, keys, key_words, rare) for block in census.blocks)
     return zip(census.blocks, (store.put(each._asdict()) for each in words), strict=True)
 
 

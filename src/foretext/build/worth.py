@@ -63,7 +63,7 @@ def worth_of(model: Model, tables: list[Table], words: int, best: int | None, wo
     allowed = np.zeros(len(worth[0]), bool)
     allowed[np.argsort(-worth[0], kind="stable")[:words]] = True
     worth[0] *= allowed
-    is_word = np.array(list(map(model.reading.is_word, model.vocabulary.keys())) if best else [])
+    is_word = np.array(list(map(model.tokenizer.is_word, model.vocabulary.keys())) if best else [])
     for n in range(2, len(tables)):
         allowed = allowed[tables[n].parents] & allowed[tables[n].suffixes]
         worth[n - 1] *= allowed

@@ -11,13 +11,13 @@ from typing import IO
 import foretext
 from foretext.atomic import replacing
 from foretext.cli.options import METHOD_HELP, add_input_options, add_mix_options, chosen, mix_choices
+from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.errors import ForetextError
 from foretext.measure.evaluation import Figures, accuracy, fingerprint, perplexity, read_texts
 from foretext.measure.typist import Trial
 from foretext.model.smoothing import METHODS
 from foretext.predict.predictor import MAX_K
 from foretext.sizes import show_size
-from foretext.text.corpus import Corpus, InputOptions
 
 _COLUMNS = {
     "perplexity": "perplexity",

@@ -7,11 +7,11 @@ from contextlib import nullcontext
 
 from foretext.atomic import replacing
 from foretext.build.options import TrainOptions
-from foretext.cli.options import add_input_options, add_reading_options, chosen
+from foretext.cli.options import add_input_options, add_tokenizer_options, chosen
+from foretext.corpus.corpus import Corpus
 from foretext.errors import ForetextError
 from foretext.measure.report import render
 from foretext.measure.survey import survey
-from foretext.text.corpus import Corpus
 
 
 def define_explore(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def define_explore(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stop-words", metavar="LIST", help="english (the default), or a file")
     parser.add_argument("--memory", metavar="SIZE", help="as for train")
     add_input_options(parser)
-    add_reading_options(parser)
+    add_tokenizer_options(parser)
     parser.set_defaults(run=_run)
 
 

@@ -35,7 +35,7 @@ def add_profile_options(parser: argparse.ArgumentParser) -> None:
 
 def load_for_writer(options: argparse.Namespace) -> foretext.Predictor:
     """For a command with the predictor and profile options."""
-    from foretext.predict.location import existing_profile
+    from foretext.profile.location import existing_profile
 
     profile = None if options.no_profile else existing_profile(options.profile)
     return foretext.load(options.model, method=options.method, profile=profile, **mix_choices(options))
@@ -52,7 +52,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=int, metavar="N", help="for sampling; default: 0")
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
+def add_tokenizer_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("cleaning", argument_default=argparse.SUPPRESS)
     group.add_argument("--pretokenized", action="store_true", help="split on white space; fold and clean nothing")
     group.add_argument("--lowercase", action="store_true", help="offer words in lower case")

@@ -5,13 +5,13 @@ import os
 
 from foretext.atomic import replacing
 from foretext.cli.options import add_input_options, chosen
+from foretext.corpus.corpus import Corpus, InputOptions
+from foretext.corpus.decoding import passages
+from foretext.corpus.sources import find_sources
 from foretext.errors import ForetextError
-from foretext.predict.location import default_profile
-from foretext.predict.profile import Profile
-from foretext.predict.profile.exchange import export_profile, import_profile
-from foretext.text.corpus import Corpus, InputOptions
-from foretext.text.decoding import passages
-from foretext.text.sources import find_sources
+from foretext.profile import Profile
+from foretext.profile.exchange import export_profile, import_profile
+from foretext.profile.location import default_profile
 
 _STATES = {"on": "on", "pause": "paused", "off": "off"}
 

@@ -49,7 +49,7 @@ def _run(options: argparse.Namespace) -> None:
 
 def _queries(encoding: str) -> Iterator[list[str]]:
     """The lines of standard input, as soon as they arrive."""
-    from foretext.text.decoding import decode_passages
+    from foretext.corpus.decoding import decode_passages
 
     for passage in decode_passages(sys.stdin.buffer.read1, "standard input", encoding):  # type: ignore[union-attr]
         yield passage.split("\n")[:-1]

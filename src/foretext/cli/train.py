@@ -8,7 +8,7 @@ import time
 import foretext
 from foretext.build.options import TrainOptions
 from foretext.cli.models import is_arpa
-from foretext.cli.options import METHOD_HELP, add_input_options, add_reading_options, chosen
+from foretext.cli.options import METHOD_HELP, add_input_options, add_tokenizer_options, chosen
 from foretext.sizes import show_size
 
 
@@ -21,7 +21,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", help=METHOD_HELP)
     parser.add_argument("--quiet", action="store_true", default=False, help="print nothing but errors")
     add_input_options(parser)
-    add_reading_options(parser)
+    add_tokenizer_options(parser)
     add = parser.add_argument_group("held-out text").add_argument
     add("--held-out", metavar="FILE", help="write some lines here, and do not train on them")
     add("--held-out-share", type=float, metavar="SHARE", help="default: 0.1")

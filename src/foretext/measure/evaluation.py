@@ -9,12 +9,12 @@ import numpy as np
 from xxhash import xxh3_64
 
 from foretext.build.progress import Progress
+from foretext.corpus.corpus import Corpus, as_passages
 from foretext.errors import ForetextError
 from foretext.measure.estimates import Estimate, mean, ratio
 from foretext.measure.typist import Trial, type_line
 from foretext.model.model import Model
 from foretext.predict.predictor import Predictor
-from foretext.text.corpus import Corpus, as_passages
 
 Figures = dict[str, Any]
 

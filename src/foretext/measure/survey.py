@@ -12,11 +12,11 @@ from foretext.arrays import Array
 from foretext.build.budget import Budget
 from foretext.build.options import TrainOptions
 from foretext.build.training import train_on
+from foretext.corpus.corpus import Corpus
+from foretext.corpus.lists import stop_words
 from foretext.model.baking import spell
 from foretext.model.model import Model
 from foretext.model.trie import WIDE, count_at
-from foretext.text.corpus import Corpus
-from foretext.text.wordlists import stop_words
 
 TOP = 20
 
@@ -29,9 +29,9 @@ def survey(corpus: Corpus, options: TrainOptions) -> dict[str, Any]:
     model = train_on(
         _measuring(corpus, files, lengths), [], replace(options, stop_words=None), Budget.of(options.memory)
     )
-    is_word = np.array(list(map(model.reading.is_word, model.vocabulary.keys())))
+    is_word = np.array(list(map(model.tokenizer.is_word, model.vocabulary.keys())))
     is_content = is_word.copy()
-    is_content[[model.vocabulary.find(model.reading.fold(word)) or 0 for word in stops]] = False
+    is_content[[model.vocabulary.find(model.tokenizer.fold(word)) or 0 for word in stops]] = False
     counts = -np.sort(-model.word_counts[is_word])
     covered = counts.cumsum()
     ranks = np.unique(np.geomspace(1, max(len(counts), 1), 120).round().astype(int))[: len(counts)]

@@ -9,7 +9,7 @@ import regex
 from foretext.predict.predictor import Predictor
 from foretext.predict.query import WINDOW
 from foretext.predict.suggestion import Suggestion
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import LONGEST_WORD, fold, scan, straighten
 
 # Everything that the writer must type counts, so numbers and handles do too, though they are never offered.
@@ -26,11 +26,11 @@ class Trial(NamedTuple):
     seconds: float  # to get `offered`
 
 
-def words_of(line: str, reading: Reading) -> Iterator[tuple[int, str]]:
+def words_of(line: str, tokenizer: Tokenizer) -> Iterator[tuple[int, str]]:
     """Each word and where it starts."""
-    if reading.pretokenized:
+    if tokenizer.pretokenized:
         at = 0
-        for chunk in reading.chunks(line):
+        for chunk in tokenizer.chunks(line):
             at = line.index(chunk, at) + len(chunk)
             yield at - len(chunk), chunk
         return
@@ -44,28 +44,28 @@ def words_of(line: str, reading: Reading) -> Iterator[tuple[int, str]]:
 
 def type_line(predictor: Predictor, number: int, line: str, slots: int) -> Iterator[Trial]:
     """The writer takes a word as soon as it shows in `slots` slots; that costs one press, and adds a space."""
-    reading = predictor.model.reading
-    for start, word in words_of(line, reading):
+    tokenizer = predictor.model.tokenizer
+    for start, word in words_of(line, tokenizer):
         cut = max(start - WINDOW - 1, 0)  # no answer depends on more, and slicing a long line would be slow
-        before, wanted = line[cut:start], (start - cut, _plain(word, reading))
+        before, wanted = line[cut:start], (start - cut, _plain(word, tokenizer))
         began = perf_counter()
         offered = predictor.suggest(before, 3)
         seconds = perf_counter() - began
         spared = 0
         for typed in range(min(len(word), LONGEST_WORD) if slots else 0):
-            if _rank(predictor.suggest(before + word[:typed], slots), wanted, reading):
+            if _rank(predictor.suggest(before + word[:typed], slots), wanted, tokenizer):
                 spared = len(word) - typed - 1 + line.startswith(" ", start + len(word))
                 break
         yield Trial(
-            number, start, word, [each.word for each in offered], _rank(offered, wanted, reading), spared, seconds
+            number, start, word, [each.word for each in offered], _rank(offered, wanted, tokenizer), spared, seconds
         )
 
 
-def _plain(word: str, reading: Reading) -> str:
-    return word if reading.pretokenized else fold(straighten(word), reading.turkic)
+def _plain(word: str, tokenizer: Tokenizer) -> str:
+    return word if tokenizer.pretokenized else fold(straighten(word), tokenizer.turkic)
 
 
-def _rank(offered: list[Suggestion], wanted: tuple[int, str], reading: Reading) -> int | None:
+def _rank(offered: list[Suggestion], wanted: tuple[int, str], tokenizer: Tokenizer) -> int | None:
     return next(
-        (rank for rank, each in enumerate(offered, 1) if (each.start, _plain(each.word, reading)) == wanted), None
+        (rank for rank, each in enumerate(offered, 1) if (each.start, _plain(each.word, tokenizer)) == wanted), None
     )

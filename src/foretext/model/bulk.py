@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.corpus.corpus import as_passages, blocks
 from foretext.errors import ForetextError
 from foretext.jit import bare_kernel, only_if, prefetch, step, unsigned
 from foretext.model.compiled import LN10, MEMO_SHIFT, Order, orders_of, run_of, term_of, weights_of
@@ -15,7 +16,6 @@ from foretext.model.smoothing import blend
 from foretext.model.trie import ABSENT, find
 from foretext.model.vocabulary import FIRST_WORD, START, UNKNOWN
 from foretext.parallel import thread_map
-from foretext.text.corpus import as_passages, blocks
 
 if TYPE_CHECKING:
     from foretext.model.model import Model
@@ -47,7 +47,7 @@ class BulkScorer:
     def __init__(self, model: "Model") -> None:
         self._unknown = model.vocabulary.unknown
         self._orders = orders_of(model.levels, model.smoothers)
-        self._encoder = Encoder(model.container.arrays, model.reading)
+        self._encoder = Encoder(model.container.arrays, model.tokenizer)
         if len(self._encoder.keys) != model.vocabulary.size - FIRST_WORD:
             raise model.damaged()
         self._unigrams = np.empty(model.vocabulary.size)

@@ -5,7 +5,7 @@ from itertools import chain
 
 from foretext.cache import Cache
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, UNKNOWN, Vocabulary
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import BREAK
 
 Span = tuple[int, int]  # a range of word ids
@@ -15,30 +15,30 @@ Word = int | str  # a word's id, or its key if the vocabulary lacks it
 class ChunkWords(Cache[str, tuple[Word, ...]]):
     """Each chunk's words, read when first asked for. The words of a chunk that is `hidden` are all UNKNOWN."""
 
-    def __init__(self, reading: Reading, word: Callable[[str], Word], hidden: Callable[[str], bool] | None = None):
+    def __init__(self, tokenizer: Tokenizer, word: Callable[[str], Word], hidden: Callable[[str], bool] | None = None):
         super().__init__()
-        self._reading, self._word, self._hidden = reading, word, hidden
+        self._tokenizer, self._word, self._hidden = tokenizer, word, hidden
 
     def __missing__(self, chunk: str) -> tuple[Word, ...]:
-        keys = self._reading.keys(chunk)
+        keys = self._tokenizer.keys(chunk)
         hide = self._hidden and self._hidden(chunk)
-        words = tuple([UNKNOWN if hide and self._reading.is_word(key) else self._word(key) for key in keys])
+        words = tuple([UNKNOWN if hide and self._tokenizer.is_word(key) else self._word(key) for key in keys])
         return self.keep(chunk, words, 200 + 50 * len(chunk))
 
     def of(self, text: str) -> list[Word]:
         """A text's tokens. END follows each sentence if the model keeps sentences apart."""
-        return list(chain.from_iterable(map(self.__getitem__, self._reading.chunks(text))))
+        return list(chain.from_iterable(map(self.__getitem__, self._tokenizer.chunks(text))))
 
 
 class Reader:
-    def __init__(self, vocabulary: Vocabulary, reading: Reading) -> None:
-        self._vocabulary, self._reading = vocabulary, reading
-        self.words = ChunkWords(reading, self.word).of
+    def __init__(self, vocabulary: Vocabulary, tokenizer: Tokenizer) -> None:
+        self._vocabulary, self._tokenizer = vocabulary, tokenizer
+        self.words = ChunkWords(tokenizer, self.word).of
         self._spans: Cache[str, Span] = Cache()
         self._everything = (0, vocabulary.size)
 
     def word(self, key: str) -> Word:
-        return END if key == BREAK and self._reading.sentences else self._vocabulary.find(key) or key
+        return END if key == BREAK and self._tokenizer.sentences else self._vocabulary.find(key) or key
 
     def key(self, word: Word) -> str:
         return word if isinstance(word, str) else SPECIALS[word] if word < FIRST_WORD else self._vocabulary.key(word)

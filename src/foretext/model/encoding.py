@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.corpus.chunks import DROPPED, read_chunks
+from foretext.corpus.interning import ABSENT, Interner
+from foretext.corpus.ragged import Ragged
 from foretext.jit import kernel
 from foretext.model.vocabulary import END, FIRST_WORD, START
-from foretext.text.interning import ABSENT, Interner
-from foretext.text.lexicon import DROPPED, read_chunks
-from foretext.text.ragged import Ragged
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import BREAK
 
 
@@ -26,31 +26,31 @@ class Sentences(NamedTuple):
 class Encoder:
     """Reads blocks of text with a finished vocabulary. Threads may share it."""
 
-    def __init__(self, vocabulary: Mapping[str, Array], reading: Reading) -> None:
+    def __init__(self, vocabulary: Mapping[str, Array], tokenizer: Tokenizer) -> None:
         offsets = vocabulary["key_offsets"]
-        self._reading, self._key_words = reading, np.arange(FIRST_WORD, len(offsets))
+        self._tokenizer, self._key_words = tokenizer, np.arange(FIRST_WORD, len(offsets))
         self.keys = Interner(len(offsets))
         self.keys.add(vocabulary["keys"][offsets[FIRST_WORD] :])
 
     def sentences(self, block: bytes, unknown: int, *, keep_empty: bool = False) -> Sentences:
         chunks = Interner(len(block) // 32 + 64)
         stream = chunks.add(block)
-        words = chunk_words(chunks.chunks, self._reading, self.keys, self._key_words, unknown)
+        words = chunk_words(chunks.chunks, self._tokenizer, self.keys, self._key_words, unknown)
         return encode(stream, words, keep_empty=keep_empty)
 
 
-def chunk_words(chunks: Ragged, reading: Reading, keys: Interner, key_words: Array, unknown: int) -> Ragged:
+def chunk_words(chunks: Ragged, tokenizer: Tokenizer, keys: Interner, key_words: Array, unknown: int) -> Ragged:
     """The word ids of each chunk. `key_words` gives the word id of each of `keys`."""
-    lexicon = read_chunks(chunks, reading)
-    found = keys.find(lexicon.keys.values)[::2]
+    chunk_tokens = read_chunks(chunks, tokenizer)
+    found = keys.find(chunk_tokens.keys.values)[::2]
     words = np.where(found == ABSENT, unknown, key_words.take(found, mode="clip"))
-    words[break_keys(lexicon.keys, reading)] = END
-    return lexicon.chunk_words(words)
+    words[break_keys(chunk_tokens.keys, tokenizer)] = END
+    return chunk_tokens.chunk_words(words)
 
 
-def break_keys(keys: Ragged, reading: Reading) -> list[int]:
+def break_keys(keys: Ragged, tokenizer: Tokenizer) -> list[int]:
     """The row of the key that ends a sentence, if there is one."""
-    at = keys.values.tobytes().find(BREAK.encode()) if reading.sentences else -1
+    at = keys.values.tobytes().find(BREAK.encode()) if tokenizer.sentences else -1
     return [int(keys.offsets.searchsorted(at))] if at >= 0 else []
 
 

@@ -22,7 +22,7 @@ from foretext.model.rows import Rows
 from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
 from foretext.model.trie import counts_of, read_level
 from foretext.model.vocabulary import Vocabulary
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.wordlists import DATA
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Model:
             if self.imported and method:
                 raise ForetextError(f"{container.name} came from ARPA, which has no counts. Leave out --method.")
             self.method = Method(IMPORTED) if self.imported else Method.parse(method or header["method"])
-            self.reading = Reading.from_json(header["reading"])
+            self.tokenizer = Tokenizer.from_json(header["reading"])
             self.vocabulary = Vocabulary(arrays)
             self.best = int(header["options"].get("best", 0))
             index = header["index"]
@@ -60,7 +60,7 @@ class Model:
             ]
             words = self.vocabulary.size - 1
             self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(tallies, 1)]
-            self.reader = Reader(self.vocabulary, self.reading)
+            self.reader = Reader(self.vocabulary, self.tokenizer)
             self.rows = Rows(self.levels, self.smoothers)
         self._groups: Cache[Span, Groups] = Cache()
         self._verified = False
@@ -126,7 +126,7 @@ class Model:
         if groups is None:
             classes, key = self.classes.classes if self.classes else None, self.vocabulary.key
             groups = Groups(
-                span, self.levels[1].words, self.word_counts, classes, lambda word: self.reading.is_word(key(word))
+                span, self.levels[1].words, self.word_counts, classes, lambda word: self.tokenizer.is_word(key(word))
             )
             self._groups.keep(span, groups, 12 * len(groups.slots) + 50 * groups.size)
         return groups

@@ -33,7 +33,7 @@ def sample(model: "Model", text: str, words: int, seed: int) -> str:
         if word == END:
             break
         form = model.vocabulary.form(word)
-        tight = not text or text[-1].isspace() or (form[0] in ".,;:!?)" and not model.reading.pretokenized)
+        tight = not text or text[-1].isspace() or (form[0] in ".,;:!?)" and not model.tokenizer.pretokenized)
         text += form if tight else f" {form}"
         context = (*context[-model.order :], word)
     return text

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from foretext.text.reading import Reading
+from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import ends_sentence, straighten, upper
 
 _OPENERS = "\"'([{¿¡*_#>•- "
@@ -27,15 +27,15 @@ class Casing(NamedTuple):
         return "".join(letters) + form[len(typed) :]
 
 
-def casing_for(before: str, typed: str, reading: Reading) -> Casing | None:
+def casing_for(before: str, typed: str, tokenizer: Tokenizer) -> Casing | None:
     """`before` is the text before the word in progress. None leaves words as they are."""
-    if reading.pretokenized or (typed.islower() if typed else before[-2:].islower() and before[-1] == " "):
+    if tokenizer.pretokenized or (typed.islower() if typed else before[-2:].islower() and before[-1] == " "):
         return None
     line = before[-80:].replace("\r", "\n").rpartition("\n")[2]
     last = line.split()[-3:]
     shouting = (len(typed) > 1 and typed.isupper()) or (bool(last) and last[-1].isupper() and _shouts(last, typed))
-    opening = not typed and not reading.lowercase and starts_sentence(line)
-    return Casing(typed, shouting, opening, reading.turkic)
+    opening = not typed and not tokenizer.lowercase and starts_sentence(line)
+    return Casing(typed, shouting, opening, tokenizer.turkic)
 
 
 def starts_sentence(line: str) -> bool:

@@ -40,7 +40,7 @@ class Explanation(NamedTuple):
 
 def explain(predictor: "Predictor", passage: Passage, typed: str, word: str) -> Explanation:
     model = predictor.model
-    found = model.reader.word(model.reading.fold(word if model.reading.pretokenized else straighten(word)))
+    found = model.reader.word(model.tokenizer.fold(word if model.tokenizer.pretokenized else straighten(word)))
     [known] = model.reader.ids([found])
     ids, ngrams = np.array([known], model.levels[1].words.dtype), model.distribution(passage.context)
     steps = []
@@ -65,7 +65,7 @@ def explain(predictor: "Predictor", passage: Passage, typed: str, word: str) -> 
             )
         )
     habits = predictor.habits()
-    sources, memory = predictor.mixer.mix(passage, ngrams, model.reading.fold(typed), habits)
+    sources, memory = predictor.mixer.mix(passage, ngrams, model.tokenizer.fold(typed), habits)
     own = memory.known.get(found) if isinstance(found, int) else memory.novel.get(found)
     parts = {OWN: own} if own else {}
     for weight, source in sources:

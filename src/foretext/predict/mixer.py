@@ -10,7 +10,7 @@ from foretext.predict.ranking import Sources
 from foretext.predict.weights import Weights
 
 if TYPE_CHECKING:
-    from foretext.predict.neural.words import NeuralWords
+    from foretext.lm.pretrained.words import NeuralWords
     from foretext.predict.personal import Habits
 
 

@@ -18,7 +18,7 @@ class Forms(Cache[Word, str]):
 
     def __missing__(self, word: Word) -> str:
         model, key, form = self._model, self._model.reader.key(word), ""
-        if (isinstance(word, str) or word >= FIRST_WORD) and model.reading.is_word(key):
+        if (isinstance(word, str) or word >= FIRST_WORD) and model.tokenizer.is_word(key):
             plain = rule_key(key)
             if not is_blocked(plain, not self._offensive and is_offensive(plain), self.rules):
                 form = word if isinstance(word, str) else model.vocabulary.form(word)

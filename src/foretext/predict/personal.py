@@ -14,9 +14,9 @@ from foretext.model.model import Model
 from foretext.model.vocabulary import START
 from foretext.predict.blocking import rule_key
 from foretext.predict.memory import Memory
-from foretext.predict.profile import Profile
 from foretext.predict.ranking import Dense
 from foretext.predict.weights import Weights
+from foretext.profile import Profile
 
 _LISTED = 24  # each context offers its most used words that fit the prefix, up to this many
 _NOVEL = 6  # and so many of the words that the model lacks
@@ -66,7 +66,7 @@ class Habits:
         known = np.zeros(model.vocabulary.size)
         counts, frequencies = known.data, model.frequencies.data
         for key, uses in self._read(f"{_AFTER} AND word != ''", "", "") if profile.state != "off" else []:
-            word = words.get(key) or words.keep(key, model.reader.word(model.reading.fold(key)), 200)
+            word = words.get(key) or words.keep(key, model.reader.word(model.tokenizer.fold(key)), 200)
             if uses > 1 or (isinstance(word, int) and frequencies[word] >= _COMMON):
                 self._boosted[key] = word
                 if isinstance(word, int):
@@ -105,11 +105,11 @@ class Habits:
     def form(self, key: str) -> str:
         """How the writer spells a word, or "" if they have not used it."""
         rows = self._read("SELECT form FROM forms WHERE word = ?", _storable(key)) if key in self._novel else []
-        return self._model.reading.form(rows[0][0]) if rows else ""
+        return self._model.tokenizer.form(rows[0][0]) if rows else ""
 
     def _key(self, word: Word) -> str:
         key = self._model.reader.key(word)
-        return _storable(key) if self._model.reading.pretokenized else key
+        return _storable(key) if self._model.tokenizer.pretokenized else key
 
     def _tally(self, second: str, first: str, prefix: str) -> _Tally:
         """The total is only right without a prefix: it is the first row then."""

@@ -16,10 +16,10 @@ from foretext.predict.typos import Typos
 from foretext.predict.weights import Weights
 
 if TYPE_CHECKING:
+    from foretext.lm.pretrained.words import NeuralWords
     from foretext.predict.explain import Explanation
-    from foretext.predict.neural.words import NeuralWords
     from foretext.predict.personal import Habits
-    from foretext.predict.profile import Profile
+    from foretext.profile import Profile
 
 MAX_K = 1000
 _FEW = 160  # a span this small is scored word by word
@@ -117,7 +117,7 @@ class Predictor:
         model, forms, habits = self.model, self._forms, self.habits()
         if habits and habits.rules != forms.rules:
             forms = self._forms = Forms(model, self.offensive, habits.rules)
-        prefix, ngrams = typed and model.reading.fold(typed), model.distribution(passage.context)
+        prefix, ngrams = typed and model.tokenizer.fold(typed), model.distribution(passage.context)
         search, (sources, memory) = self._search(prefix, ngrams), self.mixer.mix(passage, ngrams, prefix, habits)
         if model.method.name != "longest-match":
             best = best_words(sources, memory, search, forms.__getitem__, k)
@@ -127,7 +127,7 @@ class Predictor:
                 alone = [(sources[0][0], Distribution((row,))), *sources[1:]]
                 if best := best_words(alone, memory, search, forms.__getitem__, min(k, model.best or k)):
                     break
-        casing = casing_for(passage.text, typed, model.reading)
+        casing = casing_for(passage.text, typed, model.tokenizer)
         suggestions = {}
         for probability, word in best:
             if isinstance(word, int):

@@ -5,7 +5,7 @@ from foretext.model.classes import WINDOW as CONTEXT
 from foretext.model.context import ChunkWords, Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import END, START
-from foretext.predict.secrets import looks_secret, without_secret_passages
+from foretext.text.secrets import looks_secret, without_secret_passages
 from foretext.text.tokens import LONGEST_WORD, straighten, word_in_progress
 
 WINDOW = 2000  # characters; no answer depends on text further back
@@ -27,7 +27,7 @@ class Passage:
             *lines, rest = rest.replace("\r", "\n").split("\n")
             words, context = words + [word for line in lines for word in (*chunks.of(line), START)], (START,)
         new = chunks.of(rest)
-        if model.reading.sentences and END in new:
+        if model.tokenizer.sentences and END in new:
             ended = len(new) - new[::-1].index(END)
             words, context, new = (
                 [*words, *(START if word == END else word for word in new[:ended])],
@@ -48,19 +48,21 @@ class Passage:
 
     def written(self, key: str) -> str:
         """A word as the text last wrote it, or "" if it has not."""
-        reading = self._model.reading
-        if reading.pretokenized:
+        tokenizer = self._model.tokenizer
+        if tokenizer.pretokenized:
             return key
         for chunk in reversed(self.text.split()):
             if key in self._chunks[chunk]:
-                return next(reading.form(each) for each in reading.tokens(chunk + " ") if reading.key(each) == key)
+                return next(
+                    tokenizer.form(each) for each in tokenizer.tokens(chunk + " ") if tokenizer.key(each) == key
+                )
         return ""
 
 
 class QueryReader:
     def __init__(self, model: Model, hide_secrets: bool) -> None:
         self._model = model
-        self._chunks = ChunkWords(model.reading, model.reader.word, looks_secret if hide_secrets else None)
+        self._chunks = ChunkWords(model.tokenizer, model.reader.word, looks_secret if hide_secrets else None)
         self._passages: Recent[str, Passage] = Recent()
 
     def read(self, text: str, completing: bool) -> tuple[Passage, str]:
@@ -79,8 +81,8 @@ class QueryReader:
         return passage, typed
 
     def _typed(self, text: str) -> str:
-        reading, end = self._model.reading, text[-4 * LONGEST_WORD :]
-        chunks = reading.chunks(end[end.rfind(" ") + 1 :])
+        tokenizer, end = self._model.tokenizer, text[-4 * LONGEST_WORD :]
+        chunks = tokenizer.chunks(end[end.rfind(" ") + 1 :])
         if not chunks or not text.endswith(chunks[-1]):
             return ""
-        return chunks[-1] if reading.pretokenized else word_in_progress(straighten(chunks[-1]))
+        return chunks[-1] if tokenizer.pretokenized else word_in_progress(straighten(chunks[-1]))

@@ -8,3 +8,14 @@ class Suggestion(NamedTuple):
     probability: float  # a score under stupid backoff and longest match
     order: int  # the longest n-gram behind it
     start: int  # where the text that it replaces begins, in code points
+
+
+class Edit(NamedTuple):
+    """With `whole = before + after`, it gives `whole[:start] + text + whole[end:]`, and the cursor follows `text`."""
+
+    start: int  # in code points
+    end: int
+    text: str  # with every space that is needed
+    label: str  # what a button shows
+    kind: str  # word, correction, phrase or entry
+    probability: float  # given the letters typed

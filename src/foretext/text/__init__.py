@@ -1,1 +1,1 @@
-"""Files to lines to tokens. One tokeniser serves training and queries."""
+"""The tokeniser, its options, and the rules and word lists of each language."""

@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from foretext.predict.profile import Profile
+from foretext.profile import Profile
 from foretext.serve.app.keeper import whole_sentences
 from tests.serve.app.writer import on_both_screens
 

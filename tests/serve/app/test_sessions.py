@@ -16,7 +16,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from foretext.predict.profile import Profile
+from foretext.profile import Profile
 from foretext.serve.app import uploads
 from foretext.serve.app.latest import Latest
 from foretext.serve.guard import Exposure
@@ -145,9 +145,9 @@ def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens
         "webbrowser.open = lambda url: print('opened', url, file=sys.stderr);"
         "sys.exit(foretext.cli.main())"
     )
-    reading, writing = pty.openpty() if terminal else os.pipe()
+    tokenizer, writing = pty.openpty() if terminal else os.pipe()
     command = [sys.executable, "-c", program, "app", "--port", "0", *flags]
-    with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(reading) as output:
+    with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(tokenizer) as output:
         os.close(writing)
         try:
             url = output.readline().split()[-1]

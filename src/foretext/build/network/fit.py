@@ -59,7 +59,7 @@ def train_network(tokens: Array, words: Words, options: TrainOptions, progress: 
 
 @torch.no_grad()
 def _start_from_unigrams(network: Transformer, row_counts: Array) -> None:
-    bands = torch.from_numpy(row_counts + 1).split([len(each) for each in network.biases])
+    bands = [torch.from_numpy(each) for each in np.split(row_counts + 1, network.firsts[1:-1])]
     total = float(row_counts.sum())
     network.biases[0].copy_((bands[0] / total).log())
     for number, counts in enumerate(bands[1:]):

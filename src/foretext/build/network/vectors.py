@@ -5,9 +5,9 @@ import numpy as np
 from foretext.arrays import Array
 from foretext.atomic import StrPath
 from foretext.build.words import Words
+from foretext.corpus.lists import read_lines
 from foretext.errors import ForetextError
 from foretext.model.vocabulary import Vocabulary
-from foretext.text.wordlists import read_lines
 
 
 def read_vectors(path: StrPath, words: Words, row_of_word: Array, width: int) -> tuple[Array, Array]:
@@ -16,13 +16,13 @@ def read_vectors(path: StrPath, words: Words, row_of_word: Array, width: int) ->
     found: dict[int, list[str]] = {}
     for line in read_lines(path):
         written, _, values = line.partition(" ")
-        word = vocabulary.find(words.reading.fold(written))
+        word = vocabulary.find(words.tokenizer.fold(written))
         if word is not None and row_of_word[word] != shared:
             found.setdefault(int(row_of_word[word]), values.split()[:width])
     try:
         vectors = np.array(list(found.values()), np.float32)
     except ValueError:
-        vectors = np.zeros(0)
+        vectors = np.zeros(0, np.float32)
     if not vectors.size or not np.isfinite(vectors).all():
         raise ForetextError(
             f"{path} has no usable vectors for this text. Each line needs a word and then the same count of numbers."

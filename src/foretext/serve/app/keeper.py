@@ -6,7 +6,7 @@ from typing import Any
 
 from foretext.errors import ForetextError
 from foretext.predict.casing import starts_sentence
-from foretext.predict.profile import Profile
+from foretext.profile import Profile
 from foretext.text.tokens import sentence_ends, straighten
 
 _LISTED = 50

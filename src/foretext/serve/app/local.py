@@ -13,15 +13,15 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from foretext.corpus.decoding import passages
+from foretext.corpus.sources import Source
 from foretext.errors import ForetextError
 from foretext.predict.predictor import Predictor
-from foretext.predict.profile.exchange import export_profile, import_profile
+from foretext.profile.exchange import export_profile, import_profile
 from foretext.serve.app.keeper import Keeper
 from foretext.serve.app.predictors import Predictors
 from foretext.serve.app.session import Text, Visit
 from foretext.serve.app.uploads import limited, received, text_of, train
-from foretext.text.decoding import passages
-from foretext.text.sources import Source
 
 Name = Annotated[str, Query(min_length=1, max_length=255)]
 

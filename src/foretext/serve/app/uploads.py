@@ -9,10 +9,10 @@ from pathlib import PurePath
 
 from starlette.requests import Request
 
+from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.errors import ForetextError
 from foretext.model.model import Model
 from foretext.sizes import show_size
-from foretext.text.corpus import Corpus, InputOptions
 
 LARGEST = 50_000_000  # bytes
 _training = threading.Lock()  # one training already takes every core

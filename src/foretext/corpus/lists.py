@@ -1,0 +1,24 @@
+"""Users' lists: dictionaries, lexicons, stop words."""
+
+from collections.abc import Iterator
+
+from foretext.atomic import StrPath
+from foretext.corpus.corpus import Corpus, InputOptions
+from foretext.text.tokens import straighten
+from foretext.text.wordlists import packaged
+
+
+def read_lines(path: StrPath) -> Iterator[str]:
+    """The lines of a file that are not blank."""
+    for passage in Corpus(path, InputOptions(format="text")).all_passages():
+        yield from filter(None, map(str.strip, passage.split("\n")))
+
+
+def read_words(path: StrPath) -> list[str]:
+    """The words of a file, which white space separates."""
+    return [word for line in read_lines(path) for word in straighten(line).split()]
+
+
+def stop_words(choice: StrPath) -> list[str]:
+    """'english', or the path of a list."""
+    return packaged("stop-words") if choice == "english" else read_words(choice)

@@ -1,0 +1,1 @@
+"""Generators, which propose candidates over a mixture of language models."""

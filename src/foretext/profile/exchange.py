@@ -1,0 +1,77 @@
+"""A profile out to JSON and back."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from foretext.errors import ForetextError
+from foretext.predict.blocking import is_blocked
+from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson
+from foretext.profile.profile import Profile, add_lesson
+from foretext.text import tokens
+from foretext.text.secrets import looks_secret
+
+FORMAT = 1
+LARGEST = 300_000_000  # characters
+_MARKERS = ("", LINE_START, tokens.NUMBER, tokens.LINK, tokens.HANDLE, tokens.HASHTAG)
+_GRAMS = "SELECT first, second, word, count FROM grams WHERE word != ''"
+
+
+def export_profile(profile: Profile) -> bytes:
+    read = profile.database.read
+    content = {"foretext_profile": FORMAT, "rules": profile.rules(), "forms": dict(read("SELECT * FROM forms"))}
+    return json.dumps(content | {"grams": read(_GRAMS)}, ensure_ascii=False).encode()
+
+
+def import_profile(profile: Profile, passages: Iterable[str], name: str) -> int:
+    """Raise each count to the export's, so importing twice changes nothing. Returns the number of words gained."""
+    text, length = [], 0
+    for passage in passages:
+        text.append(passage)
+        if (length := length + len(passage)) > LARGEST:
+            raise ForetextError(
+                f"{name} is over {LARGEST // 10**6} MB, too large for a profile export. Check the file."
+            )
+    try:
+        rules, forms, grams = _parse(json.loads("".join(text)), name)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+        raise ForetextError(f"{name} is not a profile export. Make one with `foretext profile export`.") from error
+    rules |= profile.rules()
+    keys = {key for gram in grams for key in gram}
+    kept = {
+        key
+        for key in keys
+        if _is_key(key) and not looks_secret(forms.get(key, key)) and not is_blocked(key, False, rules)
+    }
+    with profile.database.writing() as connection:
+        connection.executemany("INSERT OR IGNORE INTO rules VALUES (?, ?)", rules.items())
+        have = Counter({(first, second, word): count for first, second, word, count in connection.execute(_GRAMS)})
+        new = Counter({gram: count for gram, count in grams.items() if kept.issuperset(gram)}) - have
+        written = {key: forms.get(key, key) for key in kept if TOKENIZER.is_word(key)}
+        return add_lesson(connection, Lesson(new, {}, written))
+
+
+def _is_key(key: str) -> bool:
+    return key in _MARKERS or (key != GAP and TOKENIZER.keys(key) == [key])
+
+
+def _parse(content: Any, name: str) -> tuple[dict[str, bool], dict[str, str], dict[Gram, int]]:
+    if content["foretext_profile"] > FORMAT:
+        raise ForetextError(f"{name} was exported by a newer foretext. Upgrade foretext.")
+    grams = {}
+    for first, second, word, count in content["grams"]:
+        if not (type(first) is type(second) is type(word) is str and word and (second or not first)):
+            raise ValueError(word)
+        if type(count) is not int or not 0 < count < 2**32:
+            raise ValueError(count)
+        grams[first, second, word] = count
+    rules = {
+        word: allowed is True for word, allowed in content["rules"].items() if TOKENIZER.is_word(word) and _is_key(word)
+    }
+    forms = {
+        key: form
+        for key, form in content["forms"].items()
+        if TOKENIZER.tokens(form + " ") == [form] and TOKENIZER.keys(form) == [key]
+    }
+    return rules, forms, grams

@@ -1,0 +1,199 @@
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import foretext
+from foretext.profile import Profile
+from foretext.profile.exchange import export_profile, import_profile
+from tests.support import words
+
+LEARNER = """
+import sys
+from foretext.profile import Profile
+profile = Profile(sys.argv[1])
+for _ in range(int(sys.argv[2])):
+    profile.learn("feed Zorvik")
+    print(flush=True)
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "own" / "profile.db"
+
+
+@pytest.fixture
+def writer(english, path):
+    return foretext.load(english.model, profile=path)
+
+
+def on_disk(path):
+    return b"".join(each.read_bytes() for each in path.parent.iterdir()).lower()
+
+
+def offers(predictor, text, word):
+    return word in words(predictor.suggest(text, 3))
+
+
+def test_a_new_word_needs_two_uses_and_outlives_a_restart(writer, path):
+    writer.learn("Bring teh soup")
+    writer.learn("feed Zorvik")
+    assert (
+        not offers(writer, "te", "teh") and not offers(writer, "Bring ", "teh") and not offers(writer, "Zor", "Zorvik")
+    )
+    assert offers(writer, "Bring teh ", "soup")  # a common word needs one
+    writer.learn("feed Zorvik")
+    for predictor in (writer, foretext.load(profile=path)):
+        assert offers(predictor, "feed ", "Zorvik") and offers(predictor, "Zor", "Zorvik")
+
+
+def test_a_model_without_classes_learns_too(trained, path):
+    predictor = foretext.load(trained("we like tea\nwe like toast\nwe eat toast\n"), profile=path)
+    before = predictor.suggest("so te")[0]
+    predictor.learn("tea tea tea Zorvik\n" * 500)
+    assert predictor.suggest("so te")[0].probability > 1.2 * before.probability and offers(predictor, "so Z", "Zorvik")
+
+
+@pytest.mark.parametrize("remove", [lambda profile: profile.forget("zorvik"), Profile.erase])
+def test_what_is_removed_leaves_the_disk_and_every_predictor(writer, path, remove):
+    writer.learn("feed Zorvik now, it is Zorvik's turn\n" * 2)
+    assert offers(writer, "feed ", "Zorvik") and b"zorvik" in on_disk(path)
+    remove(Profile(path))
+    assert not offers(writer, "feed ", "Zorvik") and not offers(writer, "Zor", "Zorvik")
+    assert b"zorvik" not in on_disk(path)
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "plum77!x",
+        "plum77",
+        "plum$zor",
+        "pLumZorKx",
+        "sk-plum-4fa9",
+        "plum@example.org",
+        "https://example.org/plum",
+        "password: plumzor",
+        "my PIN is plumzor",
+        "221b Plumzor Street, Plumton",
+        "Plumstraße 12",
+        "4111 1111 1111 1111",
+        "ZZ1A 1ZZ",
+    ],
+)
+def test_a_secret_is_never_stored(writer, path, secret):
+    for _ in range(5):
+        writer.learn(f"use {secret} today")
+    assert not any(each in on_disk(path) for each in (b"plum", b"4111", b"zz1a"))
+    assert {word for word, _ in writer.profile.words()} <= {"use", "today", "my"}
+
+
+def test_ordinary_writing_is_not_mistaken_for_a_secret(writer):
+    writer.learn("(Really?) McDonald's mp3, well-known and/or “iPhone”... naïve strengths")
+    assert len(writer.profile.words()) == 10
+
+
+def test_a_blocked_word_stays_blocked_until_it_is_allowed(writer):
+    writer.block("You")
+    writer.learn("thank you\n" * 5)
+    assert not offers(writer, "thank you and thank ", "you") and not offers(writer, "thank yuo", "you")
+    writer.allow("you")
+    writer.allow("damn")
+    assert offers(writer, "thank ", "you") and offers(writer, "god damn", "damn")
+
+
+def test_paused_learns_nothing_and_off_offers_nothing(writer):
+    writer.learn("feed Zorvik\n" * 2)
+    writer.profile.switch("paused")
+    writer.learn("feed Quandle\n" * 2)
+    assert offers(writer, "Zor", "Zorvik") and not offers(writer, "Quan", "Quandle")
+    writer.profile.switch("off")
+    assert not offers(writer, "Zor", "Zorvik")
+
+
+def test_a_draft_or_a_document_is_not_learned_twice(path):
+    profile = Profile(path)
+    for text in ("feed Zorvik.", "feed Zorvik.", "Do feed Zorvik. Then rest."):
+        profile.learn_draft(text, "one")
+    assert dict(profile.words())["Zorvik"] == 1
+    profile.learn_draft("feed Zorvik.", "two")
+    assert [profile.learn_document(lines) for lines in (["it’s Zorvik"], ["it's  Zorvik"], ["it's Zorvik", "new"])] == [
+        2,
+        0,
+        1,
+    ]
+    assert dict(profile.words())["Zorvik"] == 3
+
+
+def test_an_export_imports_whole_and_only_once(writer, tmp_path):
+    writer.learn("feed Zorvik, twice\n" * 2)
+    writer.block("soup")
+    exported, other = export_profile(writer.profile), Profile(tmp_path / "other.db")
+    assert [import_profile(other, [exported.decode()], "export") for _ in range(2)] == [6, 0]
+    assert export_profile(other) == exported
+
+
+def test_an_import_is_filtered_like_any_text(path):
+    content = {
+        "foretext_profile": 1,
+        "rules": {},
+        "forms": {"hi": "<b>"},
+        "grams": [["", "", w, 9] for w in ("plum77", "a b", "hi")],
+    }
+    import_profile(profile := Profile(path), [json.dumps(content)], "export")
+    assert profile.words() == [("hi", 9)]
+    for bad in ("", "[]", "[" * 100_000, json.dumps(content | {"grams": [["", "", "a", 10**30]]})):
+        with pytest.raises(foretext.ForetextError, match="not a profile export"):
+            import_profile(profile, [bad], "export")
+
+
+def test_a_profile_of_format_1_still_opens(english, path):
+    path.parent.mkdir()
+    with sqlite3.connect(path) as connection:
+        connection.executescript(Path(__file__).with_name("profile-1.sql").read_text())
+    predictor = foretext.load(english.model, profile=path)
+    assert offers(predictor, "feed ", "Zorvik") and predictor.profile.rules() == {"soup": False}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="permission bits")
+def test_only_the_owner_can_read_it(writer, path):
+    writer.learn("hello")
+    assert {each.stat().st_mode & 0o077 for each in (path.parent, *path.parent.iterdir())} == {0}
+
+
+def test_a_foreign_or_newer_file_is_refused_and_left_alone(tmp_path, path):
+    (tmp_path / "notes").write_text("my notes, which are no database")
+    sqlite3.connect(tmp_path / "other").execute("CREATE TABLE t (a)")
+    Profile(path).close()
+    sqlite3.connect(path).execute("PRAGMA user_version = 2")
+    for file, message in (
+        (tmp_path / "notes", "not a database"),
+        (tmp_path / "other", "another program"),
+        (path, "Upgrade"),
+    ):
+        before = file.read_bytes()
+        with pytest.raises(foretext.ForetextError, match=message):
+            Profile(file)
+        assert file.read_bytes() == before
+
+
+def test_two_processes_share_it_and_a_kill_loses_nothing_acknowledged(path):
+    steady, doomed = (
+        subprocess.Popen([sys.executable, "-c", LEARNER, path, times], stdout=subprocess.PIPE)
+        for times in ("50", "100000")
+    )
+    acknowledged = len(doomed.stdout.read(30))
+    doomed.kill()
+    acknowledged += len(doomed.stdout.read()) + len(steady.communicate()[0])
+    counts = dict(Profile(path).words())
+    assert steady.returncode == 0 and counts["feed"] == counts["Zorvik"] in (acknowledged, acknowledged + 1)
+
+
+def test_learning_needs_a_profile(english):
+    with pytest.raises(foretext.ForetextError, match="profile=PATH"):
+        english.learn("hello")
