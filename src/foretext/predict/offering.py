@@ -6,7 +6,7 @@ from foretext.cache import Cache
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
-from foretext.predict.blocking import is_blocked, is_offensive, rule_key
+from foretext.text.blocking import is_blocked, is_offensive, rule_key
 
 
 class Forms(Cache[Word, str]):

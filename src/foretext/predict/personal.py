@@ -12,11 +12,11 @@ from foretext.model.classes import ClassModel
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import START
-from foretext.predict.blocking import rule_key
 from foretext.predict.memory import Memory
 from foretext.predict.ranking import Dense
 from foretext.predict.weights import Weights
 from foretext.profile import Profile
+from foretext.text.blocking import rule_key
 
 _LISTED = 24  # each context offers its most used words that fit the prefix, up to this many
 _NOVEL = 6  # and so many of the words that the model lacks

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from foretext.errors import ForetextError
-from foretext.predict.blocking import is_blocked
 from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson
 from foretext.profile.profile import Profile, add_lesson
 from foretext.text import tokens
+from foretext.text.blocking import is_blocked
 from foretext.text.secrets import looks_secret
 
 FORMAT = 1

@@ -9,9 +9,9 @@ from hashlib import blake2b
 from foretext.atomic import StrPath
 from foretext.cache import clear_caches
 from foretext.errors import ForetextError
-from foretext.predict.blocking import is_blocked, rule_key
 from foretext.profile.database import Database
 from foretext.profile.lesson import TOKENIZER, Gram, Lesson, lesson_of
+from foretext.text.blocking import is_blocked, rule_key
 from foretext.text.secrets import without_secrets
 from foretext.text.tokens import straighten
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from foretext.predict.blocking import is_blocked, is_offensive, is_sensitive, is_sensitive_after, rule_key
+from foretext.text.blocking import is_blocked, is_offensive, is_sensitive, is_sensitive_after, rule_key
 from foretext.text.wordlists import DATA, packaged
 
 
