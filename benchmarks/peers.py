@@ -22,7 +22,7 @@ def kenlm(program):
         subprocess.run([sys.executable, "-m", "pip", "--quiet", *download], check=True)
         with tarfile.open(WORK / f"kenlm-{KENLM}.tar.gz") as archive:
             archive.extractall(WORK, filter="data")
-        for step in (["-B", "build", "-DCMAKE_BUILD_TYPE=Release"], ["--build", "build", "-j2", "--target", *PROGRAMS]):
+        for step in (["-B", "build", "-DCMAKE_BUILD_TYPE=Release"], ["--build", "build", "-j1", "--target", *PROGRAMS]):
             subprocess.run(["cmake", *step], cwd=source, check=True, capture_output=True)
     return path
 
