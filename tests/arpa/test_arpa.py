@@ -1,3 +1,5 @@
+import gzip
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -5,11 +7,12 @@ from pytest import approx
 import foretext
 from foretext.arpa.read import _sort_order, read_arpa
 from foretext.arpa.write import write_arpa
+from foretext.cli import main
 from tests.support import as_text, distribution, words, zipf_sentences
 
 # No <unk>; some backoffs missing; "b c" is absent though "a b c" is there; one word holds a no-break space.
-WILD = """A comment may come first.
-
+WILD = """A comment may come first, and quote a heading:
+\\1-grams:
 \\data\\
 ngram  1=     6
 ngram  2=     2
@@ -52,6 +55,39 @@ def test_arpa_as_others_write_it(tmp_path, end, encoding):
     assert model.vocabulary.find("x\u00a0y") and words(foretext.load(model).predict("a b", 1)) == ["c"]
     with pytest.raises(foretext.ForetextError, match="no counts"):
         model.with_method("katz")
+
+
+@pytest.mark.parametrize("name", ["a.lm", "a.3bo", "a.lm.gz", "a"])
+def test_arpa_is_known_by_its_content(tmp_path, name):
+    (tmp_path / name).write_bytes(gzip.compress(WILD.encode()) if name.endswith(".gz") else WILD.encode())
+    assert main(["convert", str(tmp_path / name), str(tmp_path / "m.foretext")]) == 0
+    for path in (tmp_path / name, tmp_path / "m.foretext"):
+        assert foretext.open_model(path).score("c") == approx(-0.5 - 0.9 - 1)
+
+
+def test_markers_may_be_in_upper_case(tmp_path):
+    text = WILD.replace("\tc\n", "\t<UNK>\n").replace("a b c", "a b <UNK>")
+    for each in (text, text.replace("<s>", "<S>").replace("</s>", "</S>")):
+        assert read(tmp_path, each).score("a b unseen") == approx(-0.3 - 0.2 - 0.1 - 1)
+
+
+def test_upper_case_unk_is_a_word_beside_the_usual_one(tmp_path):
+    model = read(tmp_path, WILD.replace("\tc\n", "\t<UNK>\n").replace("a b c", "a b b").replace("x\u00a0y", "<unk>"))
+    assert model.vocabulary.find("<UNK>") and model.score("<UNK>") == approx(-0.5 - 0.9 - 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_irstlms_intermediate_format_is_refused(tmp_path, encoding):
+    with pytest.raises(foretext.ForetextError, match=r"iARPA.*compile-lm"):
+        read(tmp_path, "iARPA\n" + WILD, encoding)
+
+
+def test_convert_takes_the_encoding_that_it_advises(tmp_path, capsys):
+    (tmp_path / "a.arpa").write_bytes(WILD.replace("x\u00a0y", "café").encode("cp1252"))
+    command = ["convert", str(tmp_path / "a.arpa"), str(tmp_path / "m")]
+    assert main(command) == 1 and "--encoding cp1252" in capsys.readouterr().err
+    assert main([*command, "--encoding", "cp1252"]) == 0
+    assert foretext.open_model(tmp_path / "m").vocabulary.find("café")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,11 @@
 import io
+import mmap
+import os
 import random
 import struct
+import subprocess
+import sys
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -52,7 +57,9 @@ def test_a_file_of_format_1_still_opens():
     ("change", "message"),
     [
         (lambda data: b"", "not a foretext model"),
-        (lambda data: b"\\data\\\nngram 1=3\n", "not a foretext model"),
+        (lambda data: b"Dear Sir,\n", "not a foretext model"),
+        (lambda data: data[8:], "not a foretext model"),
+        (lambda data: b"mmap lm http://kheafield.com/code format version 5\n\0", "KenLM binary.*Open the ARPA"),
         (lambda data: data[:20], "truncated"),
         (lambda data: data[:-1], "truncated"),
         (lambda data: data + b" ", "damaged"),
@@ -64,6 +71,44 @@ def test_a_bad_file_is_named_on_opening(saved, change, message):
     saved.write_bytes(change(saved.read_bytes()))
     with pytest.raises(foretext.ForetextError, match=message):
         foretext.load(saved)
+
+
+@pytest.mark.parametrize(("small", "private"), [(container.SMALL, None), (0, True)])
+def test_a_file_may_be_overwritten_or_replaced_while_it_is_open(saved, small, private):
+    program = f"""
+import sys, foretext
+from foretext.model import container
+container.SMALL = {small}
+model = foretext.open_model(sys.argv[1], private={private})
+model.save(sys.argv[1])
+model = foretext.open_model(sys.argv[1], private={private})
+open(sys.argv[1], "wb").close()
+print(model.info()["order"])
+"""
+    assert subprocess.run([sys.executable, "-c", program, saved], capture_output=True, text=True).stdout == "3\n"
+
+
+def test_mapping_leaves_a_file_usable_where_mmap_rewinds_it(monkeypatch):
+    def as_on_windows(descriptor, *more, **options):
+        os.lseek(descriptor, 0, os.SEEK_SET)
+        return real(descriptor, *more, **options)
+
+    real = mmap.mmap
+    monkeypatch.setattr(mmap, "mmap", as_on_windows)
+    with tempfile.TemporaryFile() as file:
+        file.write(b"one")
+        assert container.contents(file, private=False) == b"one"
+        file.write(b"two")
+        file.seek(0)
+        assert file.read() == b"onetwo"
+
+
+@pytest.mark.parametrize("text", [None, 3, b"ba", ["ba"]])
+def test_what_is_not_text_is_not_blamed_on_the_file(saved, text):
+    model = foretext.open_model(saved)
+    for call in (model.score, model.sample):
+        with pytest.raises(foretext.ForetextError, match="must be a string"):
+            call(text)
 
 
 def test_damage_fails_the_checksum_and_never_crashes(saved):

@@ -1,6 +1,7 @@
 """ARPA in as a model. Each order is parsed, grouped by first word, and then sorted into the trie group by group."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -8,7 +9,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from foretext.arpa.parse import BACKOFF, LINE, PROBABILITY, ZERO, Parsed, parse
+from foretext.arpa.parse import BACKOFF, LINE, PROBABILITY, Parsed, parse
 from foretext.arpa.sections import Sections
 from foretext.arrays import Array, word_type
 from foretext.atomic import StrPath, replacing
@@ -29,6 +30,7 @@ from foretext.parallel import thread_map
 from foretext.text.tokenizer import Tokenizer
 
 _GROUPS = 256
+_MISSING_UNKNOWN = -100.0  # the log10 probability of <unk> in a file that lacks it, as in KenLM
 
 
 class _Block(NamedTuple):
@@ -44,16 +46,16 @@ class _Step(NamedTuple):
     words: Array
 
 
-def read_arpa(path: StrPath, output: StrPath | None = None) -> Model:
+def read_arpa(path: StrPath, output: StrPath | None = None, encoding: str = "utf-8") -> Model:
     """Convert an ARPA file, and save the model as `output` if one is given."""
-    sections = Sections(find_sources(path)[0])
+    sections = Sections(find_sources(path)[0], encoding)
     if output is None:
         with tempfile.TemporaryFile() as file:
             _convert(sections, file)
             return Model.from_file(file, sections.name)
     with replacing(output) as file:
         _convert(sections, file)
-    return open_model(output)
+    return open_model(output, private=False)
 
 
 def _convert(sections: Sections, file: IO[bytes]) -> None:
@@ -98,8 +100,8 @@ def _checked(sections: Sections, blocks: Iterable[tuple[Parsed, Array]], claim: 
 
 def _unigrams(sections: Sections, claim: tuple[int, int]) -> tuple[Interner, Array]:
     """The words by id, and a row for each."""
-    text, chunks, markers = b"".join(sections.body()), Interner(), " ".join(SPECIALS).encode()
-    chunks.add(markers)
+    text, chunks = b"".join(sections.body()), Interner()
+    chunks.add(_markers(text))
     chunks.add(text)
     [(rows, _, first_line)] = _checked(sections, [(parse(text, 1, chunks.table), np.zeros(0))], claim)
     listed, places = np.unique(rows[:, 0], return_index=True)
@@ -111,11 +113,18 @@ def _unigrams(sections: Sections, claim: tuple[int, int]) -> tuple[Interner, Arr
     words = listed[listed >= FIRST_WORD]
     words = np.append(np.arange(FIRST_WORD), words[sort_order(chunks.chunks.take(words))])
     by_chunk = np.zeros((len(chunks), rows.shape[1]), np.uint32)
-    by_chunk.view(np.float32)[:, PROBABILITY] = ZERO  # for <unk>, which may be missing
+    by_chunk.view(np.float32)[:, PROBABILITY] = _MISSING_UNKNOWN
     by_chunk[rows[:, 0]] = rows
     vocabulary = Interner(len(words))
     vocabulary.add(chunks.chunks.take(words).values)
     return vocabulary, by_chunk[words]
+
+
+def _markers(unigrams: bytes) -> bytes:
+    """<s>, <unk> and </s> as this file spells them: some toolkits write <UNK>."""
+    listed = set(re.findall(rb"(?i)<(?<=\s<)(?:/?s|unk)>(?=\s)", unigrams))
+    markers = (marker.encode() for marker in SPECIALS)
+    return b" ".join(each.upper() if each not in listed and each.upper() in listed else each for each in markers)
 
 
 def _logarithms(rows: Array, n: int, order: int) -> dict[str, Array]:

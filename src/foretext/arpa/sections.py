@@ -7,16 +7,53 @@ from foretext.corpus.corpus import blocks
 from foretext.corpus.decoding import passages
 from foretext.corpus.sources import Source
 from foretext.errors import ForetextError
+from foretext.model.container import MAGIC, not_a_model
 from foretext.model.model import MAX_ORDER
 
 _BLOCK = 4 << 20
+_PREAMBLE = 1 << 20  # the most bytes that may stand before \data\
+_DATA = re.compile(rb"(?:^|[\r\n])(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[ \t]*\\data\\[ \t]*[\r\n]")
+_FROM_IRSTLM = "Make ARPA of it with `compile-lm --text=yes IN OUT.arpa`."
+# What other toolkits' files start with. IRSTLM's text formats look like ARPA, but their numbers mean something else.
+_OTHER_FORMATS = {
+    b"mmap lm http://kheafield.com/code": "is a KenLM binary, which only KenLM reads. Open the ARPA file that it was "
+    "built from, or train on its text with `foretext train --pretokenized`.",
+    b"iARPA": f"is in IRSTLM's intermediate format, iARPA. {_FROM_IRSTLM}",
+    b"qARPA": f"is in IRSTLM's quantised format, qARPA. {_FROM_IRSTLM}",
+    b"blmt": f"is an IRSTLM binary. {_FROM_IRSTLM}",
+    b"Qblmt": f"is an IRSTLM binary. {_FROM_IRSTLM}",
+    b"Trie Language Model": "is a Sphinx binary. Make ARPA of it with `sphinx_lm_convert -i IN -o OUT.arpa`.",
+    MAGIC: "is a compressed foretext model. Unpack it first.",
+}
+
+
+def _need_arpa(source: Source) -> None:
+    """A file is known by its content, as toolkits name ARPA .arpa, .lm, .3bo and more."""
+    with source.open() as file:
+        head = file.read(_PREAMBLE).replace(b"\0", b"")  # without its zeros, ASCII reads the same in UTF-16
+    start = head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    for magic, advice in _OTHER_FORMATS.items():
+        if start.startswith(magic):
+            raise ForetextError(f"{source.name} {advice}")
+    if not _DATA.search(head):
+        raise not_a_model(source.name)
+
+
+def _passages(source: Source, encoding: str) -> Iterator[str]:
+    try:
+        yield from passages(source, encoding)
+    except ForetextError as error:
+        if isinstance(error.__cause__, UnicodeError):
+            raise ForetextError(f"{error} For ARPA, --encoding is an option of `foretext convert`.") from error
+        raise
 
 
 class Sections:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, encoding: str) -> None:
+        _need_arpa(source)
         self.name = source.name
         self.line = 1  # the number of the next line; whoever takes a body adds its lines
-        self._blocks = blocks(passages(source), _BLOCK)
+        self._blocks = blocks(_passages(source, encoding), _BLOCK)
         self._rest = b""
 
     def malformed(self, problem: str, line: int | None = None) -> ForetextError:
@@ -43,10 +80,17 @@ class Sections:
             raise self.malformed(f"{expected} should stand here" + ("" if found else ", but the file ends"))
         self.line += 1
 
+    def _skip_preamble(self) -> None:
+        """Anything may stand before \\data\\. The CMU toolkit describes the format there, headings and all."""
+        block = next(self._blocks, b"")
+        if not (found := re.search(rb"^[ \t]*\\data\\[ \t]*$", block, re.MULTILINE)):
+            raise not_a_model(self.name)
+        self.line += block.count(b"\n", 0, found.start())
+        self._rest = block[found.start() :]
+
     def counts(self) -> list[tuple[int, int]]:
         """Read the header. For each order: how many n-grams it claims, and on which line."""
-        for block in self.body():  # anything may stand before \data\
-            self.line += block.count(b"\n")
+        self._skip_preamble()
         self.heading("\\data\\")
         counts: list[tuple[int, int]] = []
         for block in self.body():

@@ -5,7 +5,7 @@ import json
 
 from foretext.cli.options import METHOD_HELP
 from foretext.errors import ForetextError
-from foretext.model.model import open_model
+from foretext.model.model import is_model, open_model
 from foretext.sizes import show_size
 
 
@@ -20,14 +20,15 @@ def define_info(parser: argparse.ArgumentParser) -> None:
 
 
 def define_convert(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="IN", help="a model, or ARPA if it ends in .arpa or .arpa.gz")
-    parser.add_argument("target", metavar="OUT", help="the same")
+    parser.add_argument("source", metavar="IN", help="a model, or ARPA under any name")
+    parser.add_argument("target", metavar="OUT", help="a model, or ARPA if it ends in .arpa or .arpa.gz")
     parser.add_argument("--method", help=METHOD_HELP)
+    parser.add_argument("--encoding", default="utf-8", help="of ARPA; default: utf-8, or what a byte-order mark says")
     parser.set_defaults(run=_convert)
 
 
 def _info(options: argparse.Namespace) -> None:
-    card = open_model(options.model).info()
+    card = open_model(options.model, private=False).info()
     if options.json:
         print(json.dumps(card, ensure_ascii=False))
         return
@@ -53,16 +54,16 @@ def _listed(value: object) -> str:
 
 
 def _convert(options: argparse.Namespace) -> None:
-    if is_arpa(options.source):
+    if is_model(options.source):
+        model = open_model(options.source, method=options.method, private=False)
+        if not is_arpa(options.target):
+            model.save(options.target)
+    else:
         from foretext.arpa.read import read_arpa
 
         if options.method:
             raise ForetextError("ARPA has no counts to smooth again. Leave out --method.")
-        model = read_arpa(options.source, None if is_arpa(options.target) else options.target)
-    else:
-        model = open_model(options.source, method=options.method)
-        if not is_arpa(options.target):
-            model.save(options.target)
+        model = read_arpa(options.source, None if is_arpa(options.target) else options.target, options.encoding)
     if is_arpa(options.target):
         from foretext.arpa.write import write_arpa
 

@@ -54,7 +54,7 @@ class BulkScorer:
         self._total = _unigrams(self._orders[0], self._unigrams)
 
     def score_lines(self, lines: Iterable[str]) -> Array:
-        if isinstance(lines, str):
+        if isinstance(lines, str) or not isinstance(lines, Iterable):
             raise ForetextError("score_many takes a list of lines. For one line, call score.")
         return np.concatenate([np.zeros(0), *(each[0] for each in self.score(as_passages(lines)))])
 

@@ -16,6 +16,7 @@ from foretext.errors import ForetextError
 MAGIC = b"FORETEXT"
 VERSION = 1
 ALIGNMENT = 64
+SMALL = 64_000_000  # a private copy of up to this many bytes is in memory, and a larger one in a temporary file
 # magic, version, file size, header offset, header checksum, checksum of all between the preamble and the header
 _PREAMBLE = struct.Struct("<8sQQQQQ16x")
 _TYPES = ("|u1", "|i1", "<u2", "<u4", "<u8", "<f4")
@@ -45,29 +46,58 @@ def write(file: IO[bytes], header: Mapping[str, Any], arrays: Iterable[tuple[str
     file.flush()
 
 
+def not_a_model(name: str) -> ForetextError:
+    return ForetextError(f"{name} is not a foretext model or an ARPA file. Make one from text with `foretext train`.")
+
+
 def damaged(name: str, what: str) -> ForetextError:
     return ForetextError(f"{name} is damaged ({what}). Copy or train the model again.")
 
 
-class Container:
-    """An open file. Only the preamble and header are read; the arrays are views of a read-only map."""
+def contents(file: IO[bytes], private: bool | None = None) -> memoryview:
+    """An open file's bytes, read-only: mapped in place, or else as a private copy.
 
-    def __init__(self, file: IO[bytes], name: str) -> None:
-        self.name = name
-        file.seek(0)
-        preamble, self.size = file.read(_PREAMBLE.size), os.fstat(file.fileno()).st_size
+    A map costs nothing to make, and processes share it. But writing over a mapped file kills the process, and Windows
+    will not replace one. So by default a file is copied if it is small, and on Windows always.
+    """
+    size = file.seek(0, os.SEEK_END)
+    if private is None:
+        private = size <= SMALL or os.name == "nt"
+    if size and not private:
+        return _mapped(file)
+    file.seek(0)
+    if size <= SMALL:
+        return memoryview(file.read())
+    import shutil  # these two would slow the start of every command
+    import tempfile
+
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        return _mapped(copy)
+
+
+def _mapped(file: IO[bytes]) -> memoryview:
+    file.flush()
+    position = os.lseek(file.fileno(), 0, os.SEEK_CUR)
+    data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    os.lseek(file.fileno(), position, os.SEEK_SET)  # on Windows mmap rewinds the file, unknown to its buffer
+    return memoryview(data)
+
+
+class Container:
+    """A file's contents. Only the preamble and header are read; the arrays are views of the rest."""
+
+    def __init__(self, data: memoryview, name: str) -> None:
+        self.data, self.name, self.size = data, name, len(data)
+        preamble = bytes(data[: _PREAMBLE.size])
         if not preamble.startswith(MAGIC):
-            raise ForetextError(
-                f"{name} is not a foretext model. Make one from text with `foretext train`, "
-                "or from ARPA with `foretext convert`."
-            )
+            raise not_a_model(name)
         _, version, size, self._header_at, header_sum, self._body_sum = _PREAMBLE.unpack(preamble.ljust(_PREAMBLE.size))
         if len(preamble) == _PREAMBLE.size and version > VERSION:
             raise ForetextError(f"{name} has format {version}, newer than this foretext's {VERSION}. Upgrade foretext.")
         if self.size < size:
             raise ForetextError(f"{name} is truncated at {self.size:,} bytes. Copy or train the model again.")
-        self.data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        text = memoryview(self.data)[self._header_at :]
+        text = data[self._header_at :]
         if version < 1 or self.size > size or xxh3_64_intdigest(text) != header_sum:
             raise damaged(name, "its header fails the checksum")
         try:
@@ -82,5 +112,5 @@ class Container:
         return np.ndarray(shape, kind, self.data, offset)
 
     def verify(self) -> None:
-        if xxh3_64_intdigest(memoryview(self.data)[_PREAMBLE.size : self._header_at]) != self._body_sum:
+        if xxh3_64_intdigest(self.data[_PREAMBLE.size : self._header_at]) != self._body_sum:
             raise damaged(self.name, "it fails the checksum")

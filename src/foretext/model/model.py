@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from numbers import Integral
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from foretext.atomic import StrPath, replacing
 from foretext.cache import Cache
 from foretext.errors import ForetextError
 from foretext.model.classes import ClassModel
-from foretext.model.container import VERSION, Container, damaged, write
+from foretext.model.container import MAGIC, SMALL, VERSION, Container, contents, damaged, write
 from foretext.model.context import Reader, Span
 from foretext.model.distribution import Distribution
 from foretext.model.groups import Groups
@@ -35,7 +36,7 @@ DAMAGE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, N
 
 
 class Model:
-    """A memory-mapped n-gram model under one smoothing method. Threads may share it."""
+    """An n-gram model under one smoothing method. Threads may share it."""
 
     def __init__(self, container: Container, method: str | None = None) -> None:
         self.container = container
@@ -66,8 +67,9 @@ class Model:
         self._verified = False
 
     @classmethod
-    def from_file(cls, file: IO[bytes], name: str, method: str | None = None) -> "Model":
-        return cls(Container(file, name), method)
+    def from_file(cls, file: IO[bytes], name: str) -> "Model":
+        """The model in a temporary file, which the caller may then close."""
+        return cls(Container(contents(file, private=file.seek(0, os.SEEK_END) <= SMALL), name))
 
     def with_method(self, method: str) -> "Model":
         """The same counts under another smoothing method, such as 'katz' or 'stupid-backoff:0.4'."""
@@ -143,6 +145,7 @@ class Model:
         from foretext.model.sentences import score
 
         self.need_probabilities("sentence probability")
+        need_text(sentence)
         with self.reporting_damage():
             return score(self, sentence)
 
@@ -155,6 +158,9 @@ class Model:
         from foretext.model.sentences import sample
 
         self.need_probabilities("random text")
+        need_text(text)
+        if not isinstance(words, Integral) or not isinstance(seed, Integral):
+            raise ForetextError(f"`words` and `seed` must be whole numbers, not {words!r} and {seed!r}.")
         if seed < 0:
             raise ForetextError(f"The seed must be 0 or more, not {seed}.")
         with self.reporting_damage():
@@ -186,11 +192,39 @@ class Model:
         return BulkScorer(self)
 
 
-def open_model(path: StrPath | None = None, *, method: str | None = None) -> Model:
-    """Open a model file, or the embedded English model."""
-    name = EMBEDDED if path is None else os.fspath(path)
+def need_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise ForetextError(f"The text must be a string, not {type(text).__name__}.")
+
+
+def open_model(path: StrPath | None = None, *, method: str | None = None, private: bool | None = None) -> Model:
+    """Open a model file, an ARPA file, or the embedded English model.
+
+    private: True works on a copy, so that the file may be overwritten while a server runs. False maps the file itself,
+             which is quickest for a short run. By default a file is copied if it is up to 64 MB, or on Windows.
+    """
+    if path is None:
+        path, private = EMBEDDED, bool(private)
+    if not isinstance(path, str | os.PathLike):
+        raise ForetextError(f"Give the model's path as a string or a Path, not {type(path).__name__}.")
+    if not is_model(path):
+        from foretext.arpa.read import read_arpa
+
+        return Model(read_arpa(path).container, method)
+    with _opened(path) as file:
+        return Model(Container(contents(file, private), os.fspath(path)), method)
+
+
+def is_model(path: StrPath) -> bool:
+    """Whether a file is in foretext's own format."""
+    with _opened(path) as file:
+        return file.read(len(MAGIC)) == MAGIC
+
+
+@contextmanager
+def _opened(path: StrPath) -> Iterator[IO[bytes]]:
     try:
-        with open(name, "rb") as file:
-            return Model.from_file(file, name, method)
+        with open(path, "rb") as file:
+            yield file
     except OSError as error:
-        raise ForetextError(f"Cannot open the model {name}: {error.strerror or error}. Check the path.") from error
+        raise ForetextError(f"Cannot open the model {path}: {error.strerror or error}. Check the path.") from error
