@@ -15,7 +15,6 @@ from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
 from foretext.build.options import TrainOptions
 from foretext.build.training import train
-from foretext.corpus.corpus import Corpus
 from foretext.corpus.interning import padded
 from foretext.corpus.ragged import Ragged
 from foretext.corpus.sources import Paths
@@ -32,7 +31,7 @@ _NUMBER = 12  # the most bytes that a number and its tab take
 _PAIRS = np.array([int.from_bytes(b"%02d" % pair, "little") for pair in range(100)], np.uint64)
 
 
-def write_arpa(model: Model, path: StrPath) -> None:
+def write_arpa(model: Model, path: StrPath, *, private: bool = False) -> None:
     """Compressed if the name ends in .gz."""
     _check_exportable(model.method.name)
     model.verify()
@@ -40,7 +39,7 @@ def write_arpa(model: Model, path: StrPath) -> None:
     # ARPA has one <unk>. If the corpus spells it, that word takes the place of ours, as it does in queries.
     skipped = [UNKNOWN] if model.vocabulary.unknown != UNKNOWN else []
     sizes = [len(level.words) for level in model.levels]
-    with replacing(path) as raw, ThreadPoolExecutor(1) as disk:
+    with replacing(path, private=private) as raw, ThreadPoolExecutor(1) as disk:
         flushed = disk.submit(os.fsync, raw.fileno())
         zipped = os.fspath(path).lower().endswith(".gz")
         with igzip.IGzipFile("", "wb", 1, raw, 0) if zipped else nullcontext(raw) as file:
@@ -60,14 +59,10 @@ def write_arpa(model: Model, path: StrPath) -> None:
         flushed.result()
 
 
-def train_arpa(files: Paths, *, output: StrPath, **choices: Any) -> Model:
+def train_arpa(files: Paths, **choices: Any) -> Model:
     """`foretext.train`, saved as ARPA."""
-    options = TrainOptions(**choices)
-    _check_exportable(Method.parse(options.method).name)
-    Corpus(files, options).protect(output, options.held_out)
-    model = train(files, **{"scratch": os.path.dirname(os.path.abspath(output)), **choices})
-    write_arpa(model, output)
-    return model
+    _check_exportable(Method.parse(TrainOptions(**choices).method).name)
+    return train(files, export=lambda model, output: write_arpa(model, output.path, private=output.private), **choices)
 
 
 def _check_exportable(method: str) -> None:

@@ -15,7 +15,18 @@ from foretext.sizes import parse_size
 from foretext.text.tokenizer import Tokenizer
 
 _PATHS = ("stop_words", "dictionary", "lexicon", "favor", "word_vectors")
-_UNRECORDED = ("output", "held_out", "checkpoint", "memory", "scratch", "scheduler", "progress", "order", "method")
+_UNRECORDED = (
+    "output",
+    "held_out",
+    "checkpoint",
+    "force",
+    "memory",
+    "scratch",
+    "scheduler",
+    "progress",
+    "order",
+    "method",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +62,7 @@ class TrainOptions(InputOptions):
     # Where and how the work is done; the model does not depend on these.
     output: StrPath | None = None
     checkpoint: StrPath | None = None
+    force: bool = False
     memory: int | str | None = None
     scratch: StrPath | None = None
     scheduler: str | None = None
@@ -95,6 +107,11 @@ class TrainOptions(InputOptions):
     def checkpoint_path(self) -> StrPath | None:
         """By default it is beside the output, and is removed once the model is written."""
         return self.checkpoint or (f"{self.output}.checkpoint" if self.output and self.network_passes else None)
+
+    @property
+    def side_inputs(self) -> list[StrPath | None]:
+        """What training reads besides the corpus."""
+        return [getattr(self, name) for name in _PATHS if (name, getattr(self, name)) != ("stop_words", "english")]
 
     def tokenizer(self) -> Tokenizer:
         drop = self.drop.replace(",", " ").split() if isinstance(self.drop, str) else self.drop

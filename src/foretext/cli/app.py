@@ -20,7 +20,7 @@ def define_app(parser: argparse.ArgumentParser) -> None:
 def _run(options: argparse.Namespace) -> None:
     import webbrowser
 
-    from foretext.profile.location import default_profile
+    from foretext.locations import default_profile
     from foretext.serve.app import create_app
     from foretext.serve.server import listen, run, site, url_of
 

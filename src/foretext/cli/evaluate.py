@@ -9,13 +9,13 @@ from itertools import product
 from typing import IO
 
 import foretext
-from foretext.atomic import replacing
-from foretext.cli.options import METHOD_HELP, add_input_options, add_mix_options, chosen, mix_choices
+from foretext.cli.options import METHOD_HELP, add_force_option, add_input_options, add_mix_options, chosen, mix_choices
 from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.errors import ForetextError
 from foretext.measure.evaluation import Figures, accuracy, fingerprint, perplexity, read_texts
 from foretext.measure.typist import Trial
 from foretext.model.smoothing import METHODS
+from foretext.outputs import LOG, Outputs
 from foretext.predict.predictor import MAX_K
 from foretext.sizes import show_size
 
@@ -42,6 +42,7 @@ def define_evaluate(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--keys", type=int, default=5, metavar="N", help="slots for keys saved; 0 skips it; default: 5")
     parser.add_argument("--log", metavar="FILE", help="write one JSON line for each word")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each model and method")
+    add_force_option(parser)
     parser.set_defaults(run=_run)
 
 
@@ -56,11 +57,12 @@ def _run(options: argparse.Namespace) -> None:
         if options.only == "perplexity":
             model.need_probabilities("perplexity")
     corpus = Corpus(options.files, InputOptions(**chosen(options, InputOptions)))
-    corpus.protect(options.log, *set(options.model or []))
+    outputs = Outputs([*corpus.paths, *(options.model or [])], options.force)
+    output = outputs.claim(options.log, LOG) if options.log else None
     texts = read_texts(corpus)
     results: list[list[Figures]] = [[{"file": name} for name in [*(text.name for text in texts), "all"]] for _ in runs]
     with ExitStack() as stack:
-        log = stack.enter_context(replacing(options.log)) if options.log else None
+        log = stack.enter_context(output.open()) if output else None
         for (path, method), rows in zip(runs, results, strict=True):
             model = foretext.open_model(path, method=method)
             label = {"model": path or "embedded", "method": str(model.method)}

@@ -5,13 +5,13 @@ import json
 import sys
 from contextlib import nullcontext
 
-from foretext.atomic import replacing
 from foretext.build.options import TrainOptions
-from foretext.cli.options import add_input_options, add_tokenizer_options, chosen
+from foretext.cli.options import add_force_option, add_input_options, add_tokenizer_options, chosen
 from foretext.corpus.corpus import Corpus
 from foretext.errors import ForetextError
 from foretext.measure.report import render
 from foretext.measure.survey import survey
+from foretext.outputs import REPORT, Outputs
 
 
 def define_explore(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +19,7 @@ def define_explore(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the same facts as JSON")
     parser.add_argument("--stop-words", metavar="LIST", help="english (the default), or a file")
     parser.add_argument("--memory", metavar="SIZE", help="as for train")
+    add_force_option(parser)
     add_input_options(parser)
     add_tokenizer_options(parser)
     parser.set_defaults(run=_run)
@@ -29,8 +30,8 @@ def _run(options: argparse.Namespace) -> None:
         raise ForetextError("Say where the report goes: -o report.html, or --json.")
     choices = TrainOptions(**chosen(options, TrainOptions), progress=sys.stderr.isatty())
     corpus = Corpus(options.files, choices)
-    corpus.protect(options.report)
-    with replacing(options.report) if options.report else nullcontext() as file:
+    outputs = Outputs([*corpus.paths, *choices.side_inputs], options.force)
+    with outputs.claim(options.report, REPORT).open() if options.report else nullcontext() as file:
         facts = survey(corpus, choices)
         as_json = json.dumps(facts, ensure_ascii=False)
         if file:

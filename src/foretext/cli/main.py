@@ -3,13 +3,12 @@
 import argparse
 import atexit
 import gc
-import io
-import os
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
+from foretext.cli.process import endings_as_interrupts, is_closed_pipe, prepare_streams, settle_streams
 from foretext.errors import ForetextError
 
 # name: the module whose `define_NAME(parser)` sets up the command, and a summary
@@ -43,6 +42,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The process is ours, and makes few cycles. Looking for them took a tenth of a short run.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+    prepare_streams()
+    try:
+        with endings_as_interrupts():
+            options = _parse(arguments)
+            options.run(options)
+            sys.stdout.flush()
+    except ForetextError as error:
+        return _fail(str(error), 1)
+    except MemoryError:
+        return _fail("Out of memory. Close other programs, or give a smaller input or a lower --memory.", 1)
+    except KeyboardInterrupt:
+        return _fail("Interrupted. No file was left half written.", 130)
+    except OSError as error:  # Whatever opens a file reports its own failures, which leaves the standard streams.
+        if is_closed_pipe(error):
+            return 141
+        return _fail(
+            f"Cannot use {error.filename or 'standard input or output'}: {error.strerror or error}. "
+            "Check that it is open, and that its disk has room.",
+            1,
+        )
+    finally:
+        settle_streams()
+    return 0
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="foretext", description="Next-word prediction.", allow_abbrev=False)
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -50,25 +75,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if arguments and name == arguments[0]:
             getattr(import_module(f"foretext.cli.{module}"), f"define_{name}")(command)
-    options = parser.parse_args(arguments or ["--help"])
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed then too
     try:
-        options.run(options)
-        sys.stdout.flush()
-    except ForetextError as error:
-        return _fail(str(error), 1)
-    except MemoryError:
-        return _fail("Out of memory. Close other programs, or give a smaller input or a lower --memory.", 1)
-    except KeyboardInterrupt:
-        return _fail("Interrupted. No file was left half written.", 130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-        return 141
-    return 0
+        return parser.parse_args(arguments or ["--help"])
+    finally:
+        sys.stdout.flush()  # --help prints and exits
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"foretext: {message}", file=sys.stderr)
+    with suppress(OSError):
+        print(f"foretext: {message}", file=sys.stderr)
     return status

@@ -52,6 +52,12 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--seed", type=int, metavar="N", help="for sampling; default: 0")
 
 
+def add_force_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that is not an earlier output; never an input or a profile"
+    )
+
+
 def add_tokenizer_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("cleaning", argument_default=argparse.SUPPRESS)
     group.add_argument("--pretokenized", action="store_true", help="split on white space; fold and clean nothing")

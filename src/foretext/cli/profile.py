@@ -2,16 +2,19 @@
 
 import argparse
 import os
+from contextlib import closing
 
-from foretext.atomic import replacing
-from foretext.cli.options import add_input_options, chosen
+from foretext.cli.options import add_force_option, add_input_options, chosen
 from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.corpus.decoding import passages
 from foretext.corpus.sources import find_sources
 from foretext.errors import ForetextError
+from foretext.locations import default_profile
+from foretext.outputs import EXPORT, Outputs
 from foretext.profile import Profile
+from foretext.profile.database import DamagedProfile
 from foretext.profile.exchange import export_profile, import_profile
-from foretext.profile.location import default_profile
+from foretext.profile.reset import delete_set_aside, set_aside
 
 _STATES = {"on": "on", "pause": "paused", "off": "off"}
 
@@ -35,13 +38,20 @@ def define_profile(parser: argparse.ArgumentParser) -> None:
     action("forget", "remove words from the profile and the disk").add_argument("words", nargs="+", metavar="WORD")
     action("block", "never offer these words").add_argument("words", nargs="+", metavar="WORD")
     action("allow", "offer these words, even if blocked or offensive").add_argument("words", nargs="+", metavar="WORD")
-    action("export", "write the profile as JSON").add_argument("file", metavar="FILE")
+    export = action("export", "write the profile as JSON")
+    export.add_argument("file", metavar="FILE")
+    add_force_option(export)
     action("import", "merge an export into the profile").add_argument("file", metavar="FILE")
     action("erase", "remove everything").add_argument("--yes", action="store_true", help="confirm")
 
 
 def _run(options: argparse.Namespace) -> None:
     path, action = options.profile or default_profile(), options.action or "status"
+    if action == "erase":
+        if os.path.exists(path) and not options.yes:
+            raise ForetextError("This removes all learned, blocked and allowed words for good. Add --yes to confirm.")
+        if options.yes:
+            delete_set_aside(path)
     new = not os.path.exists(path)
     if new and action not in ("on", "block", "allow"):
         if action in ("status", "off", "erase"):
@@ -49,13 +59,22 @@ def _run(options: argparse.Namespace) -> None:
             return
         named = f" --profile {path}" if options.profile else ""
         raise ForetextError(f"There is no profile yet. Switch it on first: foretext profile on{named}")
-    profile = Profile(path)
     try:
-        if new or action in _STATES:  # blocking a word does not switch learning on
-            profile.switch(_STATES.get(action, "off"))
-        _act(profile, action, options)
-    finally:
-        profile.close()
+        with closing(Profile(path)) as profile:
+            if action in ("off", "erase"):  # Damage that neither would touch could still stop suggestions.
+                profile.database.verify()
+            if new or action in _STATES:  # blocking a word does not switch learning on
+                profile.switch(_STATES.get(action, "off"))
+            _act(profile, action, options)
+    except DamagedProfile:
+        if action == "off":
+            print(f"The profile was damaged, so it is now off, and its file is kept as {set_aside(path)}.")
+        elif action == "erase":
+            set_aside(path)
+            delete_set_aside(path)
+            print("The profile was damaged, so its file is deleted. Start a new one with: foretext profile on")
+        else:
+            raise
 
 
 def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
@@ -72,16 +91,13 @@ def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
         for word, allowed in profile.rules().items():
             print(f"{word}\t{'allowed' if allowed else 'blocked'}")
     elif action == "export":
-        if os.path.realpath(options.file) == os.path.realpath(profile.path):
-            raise ForetextError(f"{options.file} is the profile itself. Export to another name.")
-        with replacing(options.file, private=True) as file:
+        output = Outputs([profile.path], options.force).claim(options.file, EXPORT)
+        with output._replace(private=True).open() as file:
             file.write(export_profile(profile))
     elif action == "import":
         source = find_sources(options.file)[0]
         print(f"Gained {import_profile(profile, passages(source), source.name):,} uses of words.")
     elif action == "erase":
-        if not options.yes:
-            raise ForetextError("This removes all learned, blocked and allowed words for good. Add --yes to confirm.")
         profile.erase()
     else:
         print(f"The profile at {profile.path} is {profile.state}, and holds {len(profile.words()):,} words.")

@@ -8,7 +8,7 @@ import time
 import foretext
 from foretext.build.options import TrainOptions
 from foretext.cli.models import is_arpa
-from foretext.cli.options import METHOD_HELP, add_input_options, add_tokenizer_options, chosen
+from foretext.cli.options import METHOD_HELP, add_force_option, add_input_options, add_tokenizer_options, chosen
 from foretext.sizes import show_size
 
 
@@ -20,6 +20,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--order", type=int, metavar="N", help="the longest n-gram, 1 to 6; default: 5")
     parser.add_argument("--method", help=METHOD_HELP)
     parser.add_argument("--quiet", action="store_true", default=False, help="print nothing but errors")
+    add_force_option(parser)
     add_input_options(parser)
     add_tokenizer_options(parser)
     add = parser.add_argument_group("held-out text").add_argument

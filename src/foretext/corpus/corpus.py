@@ -1,7 +1,7 @@
 """A corpus: some files, how to read them, and which of their lines to use."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, islice
 from typing import AnyStr
@@ -64,15 +64,13 @@ class Corpus:
         for passage in self.passages(source):
             yield from filter(None, map(str.strip, passage.split("\n")))
 
-    def protect(self, *outputs: StrPath | None) -> None:
-        """Refuse to write over one of the inputs, or to write two outputs to one file."""
-        taken = {os.path.realpath(source.path) for source in self.sources}
-        for output in filter(None, outputs):
-            if os.path.realpath(output) in taken:
-                raise ForetextError(
-                    f"{output} is also an input or another output. Write to a different name or folder."
-                )
-            taken.add(os.path.realpath(output))
+    @property
+    def paths(self) -> list[str]:
+        return [source.path for source in self.sources]
+
+    def leave_out(self, path: StrPath) -> None:
+        """Skip a file if it was only found in a folder."""
+        self.sources = [each for each in self.sources if each.named or not os.path.samefile(each.path, path)]
 
     def all_passages(self) -> Iterator[str]:
         return chain.from_iterable(map(self.passages, self.sources))
@@ -83,15 +81,6 @@ def split_lines(passage: str, share: float, chance: "np.random.Generator") -> tu
     lines = [line + "\n" for line in passage.split("\n") if line.strip()]
     chosen = chance.random(len(lines)) < share
     return "".join(compress(lines, chosen.tolist())), "".join(compress(lines, (~chosen).tolist()))
-
-
-def hold_out(text: Iterable[str], share: float, seed: int, write: Callable[[bytes], object]) -> Iterator[str]:
-    """Pass a share of the lines to `write`, and yield the others."""
-    chance = np.random.default_rng([seed, 1])
-    for passage in text:
-        held, kept = split_lines(passage, share, chance)
-        write(held.encode())
-        yield kept
 
 
 def as_passages(lines: Iterable[str]) -> Iterator[str]:

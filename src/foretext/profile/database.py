@@ -5,13 +5,15 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from foretext.errors import ForetextError
+from foretext.locations import PROFILE_ID, default_profile, is_profile
 
 VERSION = 1
-_APPLICATION = 0x46545854  # "FTXT"
+_APPLICATION = int.from_bytes(PROFILE_ID)
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last is for a missing table
 _PATIENCE = 60.0  # seconds to wait for another process
 _SCHEMA = (
     # How often `word` followed `first second`, where a shorter context has '' in front. Word '' holds the total.
@@ -28,6 +30,10 @@ _SCHEMA = (
 )
 
 
+class DamagedProfile(ForetextError):
+    """See reset.py for the ways out."""
+
+
 class Database:
     """Reads have their own connection, so that suggestions never wait for learning."""
 
@@ -38,13 +44,16 @@ class Database:
             os.makedirs(os.path.dirname(os.path.abspath(path)), 0o700, exist_ok=True)
             if not os.path.exists(path):  # closing a descriptor of an open database would drop SQLite's locks on it
                 os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
-            self._writer, self._reader = self._connect(), self._connect()
-            self._prepare()
+            with ExitStack() as opened:  # Windows cannot remove a damaged file while it is open.
+                self._writer, self._reader = self._connect(opened), self._connect(opened)
+                self._prepare()
+                opened.pop_all()
         except (OSError, sqlite3.Error) as error:
             raise self._failure(error) from error
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, opened: ExitStack) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None, check_same_thread=False)
+        opened.enter_context(closing(connection))
         for setting in ("trusted_schema = OFF", "secure_delete = ON", "synchronous = FULL", "temp_store = MEMORY"):
             connection.execute(f"PRAGMA {setting}").fetchall()
         return connection
@@ -79,10 +88,25 @@ class Database:
         return bool(tables)
 
     def _failure(self, error: Exception) -> ForetextError:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF  # Undecodable text has no code.
+        if (
+            type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError)
+            and code in _DAMAGE
+            and is_profile(self.path)
+        ):
+            named = "" if self.path == default_profile() else f" --profile {self.path}"
+            return DamagedProfile(
+                f"The profile {self.path} is damaged. Set it aside with `foretext profile off{named}`, "
+                f"or delete it with `foretext profile erase --yes{named}`."
+            )
         return ForetextError(
             f"Cannot use the profile {self.path}: {getattr(error, 'strerror', None) or error}. "
             "Check that it is a foretext profile, in a folder of yours with room."
         )
+
+    def verify(self) -> None:
+        if (verdict := self.read("PRAGMA quick_check(1)")[0][0]) != "ok":
+            raise self._failure(sqlite3.DatabaseError(verdict))
 
     def read(self, sql: str, *values: object) -> list[Any]:
         try:

@@ -1,14 +1,9 @@
-"""Where the writer's own profile is: the one that the app, the command line and the editor server share."""
+"""Which profile a command uses."""
 
 import os
 
-from platformdirs import user_data_dir
-
 from foretext.errors import ForetextError
-
-
-def default_profile() -> str:
-    return os.environ.get("FORETEXT_PROFILE") or os.path.join(user_data_dir("foretext", False), "profile.db")
+from foretext.locations import default_profile
 
 
 def existing_profile(named: str | None = None) -> str | None:

@@ -1,0 +1,27 @@
+"""Where the writer's profile is, and how to know one without opening it."""
+
+import os
+
+from foretext.atomic import StrPath
+
+PROFILE_ID = b"FTXT"  # SQLite's application id, which is at byte 68 of a database
+PROFILE_SUFFIXES = ("", "-wal", "-shm", "-journal")  # the database, and the files that SQLite keeps beside it
+
+
+def default_profile() -> str:
+    """The profile that the app, the command line and the editor server share."""
+    from platformdirs import user_data_dir
+
+    return os.environ.get("FORETEXT_PROFILE") or os.path.join(user_data_dir("foretext", False), "profile.db")
+
+
+def is_profile(path: StrPath) -> bool:
+    """Whether a path is the default profile's, whatever it holds, or that of a database with the profile's id."""
+    if os.path.normcase(os.path.realpath(path)) == os.path.normcase(os.path.realpath(default_profile())):
+        return True
+    try:
+        with open(path, "rb") as file:
+            header = file.read(72)
+    except OSError:
+        return False
+    return header[68:] == PROFILE_ID and b"\0" in header
