@@ -68,9 +68,15 @@ def serving(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def chromium(program):
-    path = program("FORETEXT_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+def playwright():
+    """Its event loop runs in this thread, where it would be in the way of other modules' tests."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def chromium(program, playwright):
+    path = program("FORETEXT_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=path)
