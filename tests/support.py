@@ -8,8 +8,6 @@ from hypothesis import strategies
 from foretext.model.baking import spell
 from foretext.model.trie import counts_of
 from foretext.model.vocabulary import START
-from foretext.predict.query import QueryReader
-from foretext.predict.ranking import mixed
 
 WORDS = ["a", "ab", "abc", "b", "ba", "c", "d"]
 corpora = strategies.lists(
@@ -48,16 +46,6 @@ def probabilities(model, context):
 
 def distribution(model, context):
     return dict(zip(model.vocabulary.keys()[1:], probabilities(model, context), strict=True))
-
-
-def mixture(predictor, text):
-    """Every key with its probability after a text, by brute force, and the word in progress."""
-    model = predictor.model
-    passage, typed = QueryReader(model, hide_secrets=True).read(text, True)
-    sources, memory = predictor.mixer.mix(passage, model.distribution(passage.context), typed, predictor.habits())
-    every = mixed(sources, model.levels[1].words)
-    every[list(memory.known)] += list(memory.known.values())
-    return [*zip(model.vocabulary.keys(), every.tolist(), strict=True), *memory.novel.items()], typed
 
 
 def ngram_counts(model, n):

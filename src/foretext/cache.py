@@ -1,12 +1,12 @@
 """The memory cap that every query cache shares."""
 
+from threading import Lock
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
 
 K = TypeVar("K")
 V = TypeVar("V")
 
-_RECENT = 64
 CAP = 64_000_000  # bytes
 
 
@@ -39,10 +39,26 @@ def clear_caches() -> None:
 
 
 class Recent(Cache[K, V]):
-    """For what only the next few key presses will ask for again. Being small, it stays out of the shared cap."""
+    """The last `size` values used, outside the shared cap: what the next few key presses will ask for again."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self._size, self._lock = size, Lock()
+
+    def recall(self, key: K) -> V | None:
+        with self._lock:
+            value = self.pop(key, None)
+            if value is not None:
+                self[key] = value
+        return value
 
     def note(self, key: K, value: V) -> V:
-        if len(self) >= _RECENT:
-            self.clear()
-        self[key] = value
+        with self._lock:
+            self[key] = value
+            if len(self) > self._size:
+                del self[next(iter(self))]
         return value
+
+    def clear(self) -> None:
+        with self._lock:
+            super().clear()

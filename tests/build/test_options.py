@@ -93,13 +93,6 @@ def test_best_keeps_one_continuation_and_may_have_no_answer(trained):
     assert "go down" not in ngram_counts(predictor.model, 2)
 
 
-def test_the_class_predictor_learns_what_lies_beyond_the_ngrams(trained):
-    model = trained("red is to be seen rose\nblue is to be seen sky\n" * 8000, order=2, class_passes=2, max_size="5MB")
-    predictor = foretext.load(model)
-    assert [predictor.predict(f"{colour} is to be seen", 1)[0].word for colour in ("red", "blue")] == ["rose", "sky"]
-    assert model.classes.given((0, 5)).probabilities(model.levels[1].words).sum() == pytest.approx(1, abs=1e-3)
-
-
 @pytest.mark.parametrize(
     "options",
     [

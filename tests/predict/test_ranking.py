@@ -10,9 +10,9 @@ from pytest import approx
 
 import foretext
 from foretext import cache
+from foretext.lm.context import WINDOW
 from foretext.model.smoothing import METHODS
-from foretext.predict.query import WINDOW
-from tests.support import as_text, distribution, mixture, words, zipf_sentences
+from tests.support import as_text, distribution, words, zipf_sentences
 
 SENTENCES = zipf_sentences(3000, words=1500)
 TEXTS = ["", "I want to ", "Zorvik met the mayor, and then Zorvik m", "qzx qzx ", "We will go to the s", "Is it a ca"]
@@ -38,16 +38,6 @@ def test_top_k_equals_brute_force(models, method, pruned, sentence, length, pref
     found = predictor.suggest(" ".join([*sentence[:length], prefix]), k)
     assert [each.probability for each in found] == approx(fitting[:k])
     assert [each.probability for each in found] == approx([every[each.word.lower()] for each in found])
-
-
-@pytest.mark.parametrize("text", [*TEXTS[:5], "Thanks for the ", "He said, ", "the cat and the dog and the "])
-@pytest.mark.parametrize("k", [1, 3, 50])
-def test_the_mixture_sums_to_one_and_its_top_k_equals_brute_force(text, k):
-    predictor = foretext.load(offensive=True)
-    every, typed = mixture(predictor, text)
-    assert typed or sum(p for _, p in every) == approx(1, abs=1e-4)
-    fitting = sorted((p for key, p in every if key.startswith(typed) and key[0].isalpha()), reverse=True)
-    assert [each.probability for each in predictor.suggest(text, k)] == approx(fitting[:k])
 
 
 @given(st.text(), st.integers(1, 50))
@@ -82,8 +72,8 @@ import sys, foretext
 from foretext.model.smoothing import METHODS
 for method in METHODS:
     foretext.load(method=method).suggest("I want to gp")
-foretext.load().model.score("hello")
-print(*sorted({"numba", "shiny", "fastapi", "sqlite3", "onnxruntime", "tqdm"} & sys.modules.keys()))
+foretext.load().edits("I want to gp", "")
+print(*sorted({"numba", "torch", "shiny", "fastapi", "sqlite3", "onnxruntime", "tqdm"} & sys.modules.keys()))
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "\n"
 
@@ -98,7 +88,7 @@ def test_bad_arguments_are_refused(english, text, k):
 def test_an_explanation_adds_up_to_the_suggestion(method):
     predictor = foretext.load(method=method)
     [best] = predictor.suggest("I would like to ", 1)
-    _, steps, parts = predictor.explain("I would like to ", best.word)
+    _, steps, _, parts, *_ = predictor.explain("I would like to ", best.word)
     assert sum(parts.values()) == approx(best.probability)
     assert steps[-1].context == ["i", "would", "like", "to"] == predictor.context("I would like to g")
     assert all(step.term == approx((step.counted - step.discount) / step.denominator) for step in steps)

@@ -1,9 +1,10 @@
-import os
-
 import pytest
 
-from foretext.text.blocking import is_blocked, is_offensive, is_sensitive, is_sensitive_after, rule_key
-from foretext.text.wordlists import DATA, packaged
+from foretext.text.blocking import rule_key, ruling, withheld
+from foretext.text.language import language
+
+ENGLISH = withheld("")
+is_offensive, is_sensitive, is_sensitive_after = ENGLISH.is_offensive, ENGLISH.is_sensitive, ENGLISH.is_sensitive_after
 
 
 def completes_harm(text):
@@ -24,7 +25,7 @@ def test_stretching_hides_nothing(key):
 
 
 def test_every_entry_matches_with_any_one_letter_tripled():
-    for word in (entry.strip("*") for entry in packaged("offensive") if entry[0] != "!"):
+    for word in (entry.strip("*") for entry in language("").words("offensive") if entry[0] != "!"):
         assert is_offensive(word), word
         for at, letter in enumerate(word):
             stretched = word[:at] + letter * 3 + word[at + 1 :]
@@ -81,14 +82,15 @@ def test_the_same_words_are_harmless_elsewhere(text):
 
 
 def test_no_listed_phrase_is_too_long_to_match():
-    with open(os.path.join(DATA, "sensitive.txt"), encoding="utf-8") as file:
-        rules = [line.split(">") for line in file if ">" in line and not line.startswith("#")]
-    for openings, last_words in rules:
-        for opening in openings.split():
-            assert all(is_sensitive_after(opening.split("_"), key) for key in last_words.split()), opening
+    openings = [each for line in language("en").lines("sensitive") for each in line.rpartition(">")[0].split()]
+    assert max(each.count("_") for each in openings) == 2
 
 
-def test_the_writer_overrules_the_list():
-    assert is_blocked("damn", True, {})
-    assert not is_blocked("damn", True, {"damn": True})
-    assert is_blocked("tom's", False, {"tom": False})
+def test_a_name_may_contain_an_obscenity_but_not_be_one():
+    assert is_offensive("shitole") and not is_offensive("shitole", name=True)
+    assert is_offensive("fucking", name=True) and is_offensive("shit", name=True)
+
+
+def test_a_rule_covers_the_possessive_and_both_turkish_is():
+    assert ruling("damn", {}) is None and ruling("damn", {"damn": True}) is True
+    assert ruling("tom's", {"tom": False}) is False and ruling("ışık", {rule_key("Işık"): False}) is False

@@ -1,6 +1,7 @@
 """What `train` can be asked for. Each option has the name of its command-line flag."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -33,6 +34,7 @@ _UNRECORDED = (
 class TrainOptions(InputOptions):
     order: int = 5
     method: str = DEFAULT
+    language: str | None = None
     # Reading
     pretokenized: bool = False
     lowercase: bool = False
@@ -47,6 +49,7 @@ class TrainOptions(InputOptions):
     vocabulary_coverage: float | None = None
     dictionary: StrPath | None = None
     lexicon: StrPath | None = None
+    capitals: bool = False
     # Pruning
     drop_unknown: bool = False
     min_count: Sequence[int] | int = 1
@@ -83,6 +86,12 @@ class TrainOptions(InputOptions):
             raise ForetextError("--best keeps too little for a probability. Add --method longest-match.")
         if self.lexicon is not None and (self.dictionary or self.vocabulary_size or self.vocabulary_coverage):
             raise ForetextError("--lexicon sets the vocabulary. Leave out --dictionary and the --vocabulary options.")
+        if self.capitals and (self.pretokenized or self.lowercase):
+            raise ForetextError("--capitals does not go with --pretokenized or --lowercase. Leave one out.")
+        if self.language is not None and not re.fullmatch("[a-z]{2,3}", self.language):
+            raise ForetextError(
+                f"--language is a code of two or three small letters, such as de, not {self.language!r}."
+            )
         if not 0 <= self.network_passes <= 1000:
             raise ForetextError(f"--network-passes must be from 0 to 1000, not {self.network_passes}.")
         if self.network_width not in range(64, 1025, 64):

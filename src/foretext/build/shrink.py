@@ -102,7 +102,7 @@ def _write(model: Model, tables: list[Table], keep: list[Array], quantize: bool,
     others = {
         name: each[words] if name.endswith("of_word") else each
         for name, each in arrays.items()
-        if name.startswith(("network.", "lexicon."))
+        if name.startswith(("network.", "lexicon.", "capitals."))
     }
     pack(
         file,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foretext.arrays import Array, index_type
+from foretext.build.capitals import count_capitals
 from foretext.build.census import Block, Census
 from foretext.build.lexicon import Entry, read_lexicon
 from foretext.build.options import TrainOptions
@@ -18,9 +19,10 @@ from foretext.corpus.lists import read_words
 from foretext.corpus.ragged import Ragged
 from foretext.errors import ForetextError
 from foretext.model.encoding import Sentences, break_keys, chunk_words, encode
-from foretext.model.frequencies import frequency_codes
-from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN
+from foretext.model.frequencies import CODES, frequency_codes
+from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN, Vocabulary
 from foretext.text import tokens
+from foretext.text.language import language
 from foretext.text.tokenizer import Tokenizer
 
 
@@ -69,18 +71,20 @@ def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, stor
     rare = FIRST_WORD + int(np.flatnonzero(kept == rare_key)[0]) if limited else UNKNOWN
     key_words = np.full(keys.rows, rare, np.int32)
     key_words[kept] = FIRST_WORD + np.arange(len(kept))
-    encoded = []
-    for spent, block in workers.map(partial(_encode_block, store), blocks_as(key_words, rare)):
-        for each in spent:
-            each.discard()
-        encoded.append(block)
     forms = (
         None if tokenizer.pretokenized else _usual_forms(chunk_tokens, census.counts, tokenizer, keys, kept, entries)
     )
     arrays = vocabulary_arrays(keys.take(kept), forms)
     if entries:
         listed = [entries[key].frequency if key in entries else np.nan for key in keys.take(kept).strings()]
-        arrays["lexicon.code_of_word"] = frequency_codes(np.array([np.nan] * FIRST_WORD + listed))
+        arrays[CODES] = frequency_codes(np.array([np.nan] * FIRST_WORD + listed))
+    if options.capitals:
+        arrays |= count_capitals(census, Vocabulary(arrays), tokenizer, language(options.language or ""))
+    encoded = []
+    for spent, block in workers.map(partial(_encode_block, store), blocks_as(key_words, rare)):
+        for each in spent:
+            each.discard()
+        encoded.append(block)
     return Words(tokenizer, arrays, rare, encoded)
 
 

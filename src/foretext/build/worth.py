@@ -6,6 +6,7 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.model.baking import bake
+from foretext.model.frequencies import CODES
 from foretext.model.model import Model
 from foretext.model.smoothing import DEFAULT
 from foretext.model.trie import counts_of, run_starts
@@ -58,7 +59,7 @@ def worth_of(model: Model, tables: list[Table], words: int, best: int | None, wo
     worth = [table.gain.copy() for table in tables[1:]]
     worth[0] *= 8 / word_bytes  # a word takes more room than an n-gram
     worth[0][[*range(FIRST_WORD), model.vocabulary.unknown]] = np.inf
-    if (codes := model.container.arrays.get("lexicon.code_of_word")) is not None:
+    if (codes := model.container.arrays.get(CODES)) is not None:
         worth[0][codes > 0] = np.inf
     allowed = np.zeros(len(worth[0]), bool)
     allowed[np.argsort(-worth[0], kind="stable")[:words]] = True

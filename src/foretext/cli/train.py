@@ -19,6 +19,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--order", type=int, metavar="N", help="the longest n-gram, 1 to 6; default: 5")
     parser.add_argument("--method", help=METHOD_HELP)
+    parser.add_argument("--language", metavar="CODE", help="of the text, such as de; it chooses rules and word lists")
     parser.add_argument("--quiet", action="store_true", default=False, help="print nothing but errors")
     add_force_option(parser)
     add_input_options(parser)
@@ -32,6 +33,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     add("--vocabulary-coverage", type=float, metavar="SHARE", help="keep the fewest that cover this share of the text")
     add("--dictionary", metavar="FILE", help="keep only the words in this file")
     add("--lexicon", metavar="FILE", help="offer exactly these words, also those that the text lacks")
+    add("--capitals", action="store_true", help="learn which capitals a word takes after the previous one")
     add = parser.add_argument_group("pruning (none unless asked)").add_argument
     add("--min-count", type=counts, metavar="N[,N...]", help="the least count of an n-gram, for orders 2, 3 and so on")
     add("--min-lines", type=int, metavar="N", help="the least number of lines that a word or an n-gram occurs in")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from foretext.atomic import StrPath
 from foretext.corpus.corpus import Corpus, InputOptions
+from foretext.text.language import language
 from foretext.text.tokens import straighten
-from foretext.text.wordlists import packaged
 
 
 def read_lines(path: StrPath) -> Iterator[str]:
@@ -21,4 +21,4 @@ def read_words(path: StrPath) -> list[str]:
 
 def stop_words(choice: StrPath) -> list[str]:
     """'english', or the path of a list."""
-    return packaged("stop-words") if choice == "english" else read_words(choice)
+    return language("en").words("stop-words") if choice == "english" else read_words(choice)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import regex
 
+from foretext.lm.context import WINDOW
 from foretext.predict.predictor import Predictor
-from foretext.predict.query import WINDOW
 from foretext.predict.suggestion import Suggestion
 from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import LONGEST_WORD, fold, scan, straighten

@@ -1,8 +1,10 @@
 """Read a query's text as the model's corpus was read."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from itertools import chain
 
+from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, UNKNOWN, Vocabulary
 from foretext.text.tokenizer import Tokenizer
@@ -10,6 +12,13 @@ from foretext.text.tokens import BREAK
 
 Span = tuple[int, int]  # a range of word ids
 Word = int | str  # a word's id, or its key if the vocabulary lacks it
+
+
+def within(words: Array, span: Span) -> slice:
+    """The part of some ascending word ids that a span covers."""
+    view = words.data
+    first = bisect_left(view, span[0])
+    return slice(first, bisect_left(view, span[1], first))
 
 
 class ChunkWords(Cache[str, tuple[Word, ...]]):
@@ -43,7 +52,7 @@ class Reader:
     def key(self, word: Word) -> str:
         return word if isinstance(word, str) else SPECIALS[word] if word < FIRST_WORD else self._vocabulary.key(word)
 
-    def ids(self, words: list[Word]) -> tuple[int, ...]:
+    def ids(self, words: Iterable[Word]) -> tuple[int, ...]:
         unknown = self._vocabulary.unknown
         return tuple([word if type(word) is int else unknown for word in words])
 

@@ -1,11 +1,18 @@
-"""A lexicon's word frequencies, in a byte each: code c stands for a share of 10 ** (-c / 25), and 0 for no entry."""
+"""How common each word is, by the corpus and by the lexicon, if the model has one.
+
+A lexicon's frequency takes a byte: code c stands for a share of 10 ** (-c / 25), and 0 for a word that is not listed.
+"""
 
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.model.layout import require
+from foretext.model.model import Model
 
+CODES = "lexicon.code_of_word"
 _STEPS = 25  # for each factor of ten
 _SHARES = np.append(0, 10.0 ** (-np.arange(1, 256) / _STEPS))
+_LEXICON_TOKENS = 10_000_000  # a lexicon's frequencies count as a corpus of this size
 
 
 def frequency_codes(frequencies: Array) -> Array:
@@ -16,5 +23,12 @@ def frequency_codes(frequencies: Array) -> Array:
     return result
 
 
-def lexicon_shares(codes: Array) -> Array:
-    return _SHARES.take(codes)
+def word_frequencies(model: Model) -> Array:
+    """Each word's share of running text."""
+    codes = model.container.arrays.get(CODES)
+    if codes is None:
+        return model.frequencies
+    require(codes.shape == (model.vocabulary.size,), "lexicon")
+    counts: Array = model.word_counts + (_LEXICON_TOKENS * _SHARES).take(codes)
+    counts /= counts.sum()
+    return counts

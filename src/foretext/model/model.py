@@ -11,20 +11,17 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
-from foretext.cache import Cache
 from foretext.errors import ForetextError
-from foretext.model.classes import ClassModel
 from foretext.model.container import MAGIC, SMALL, VERSION, Container, contents, damaged, write
-from foretext.model.context import Reader, Span
+from foretext.model.context import Reader
 from foretext.model.distribution import Distribution
-from foretext.model.groups import Groups
 from foretext.model.layout import check_contents, check_lengths, require
 from foretext.model.rows import Rows
 from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
 from foretext.model.trie import counts_of, read_level
 from foretext.model.vocabulary import Vocabulary
+from foretext.text.language import DATA
 from foretext.text.tokenizer import Tokenizer
-from foretext.text.wordlists import DATA
 
 if TYPE_CHECKING:
     from foretext.model.bulk import BulkScorer
@@ -63,7 +60,6 @@ class Model:
             self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(tallies, 1)]
             self.reader = Reader(self.vocabulary, self.tokenizer)
             self.rows = Rows(self.levels, self.smoothers)
-        self._groups: Cache[Span, Groups] = Cache()
         self._verified = False
 
     @classmethod
@@ -123,16 +119,6 @@ class Model:
             return Distribution(chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
         return Distribution(chain)
 
-    def groups(self, span: Span) -> Groups:
-        groups = self._groups.get(span)
-        if groups is None:
-            classes, key = self.classes.classes if self.classes else None, self.vocabulary.key
-            groups = Groups(
-                span, self.levels[1].words, self.word_counts, classes, lambda word: self.tokenizer.is_word(key(word))
-            )
-            self._groups.keep(span, groups, 12 * len(groups.slots) + 50 * groups.size)
-        return groups
-
     def need_probabilities(self, purpose: str) -> None:
         if self.method.scores_only:
             raise ForetextError(
@@ -177,11 +163,6 @@ class Model:
     def frequencies(self) -> Array:
         result: Array = self.word_counts / max(self.word_counts.sum(), 1)
         return result
-
-    @cached_property
-    def classes(self) -> ClassModel | None:
-        arrays = self.container.arrays
-        return ClassModel(arrays, self.frequencies, self.vocabulary.unknown) if "classes.of_word" in arrays else None
 
     @cached_property
     def bulk(self) -> "BulkScorer":

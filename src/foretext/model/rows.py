@@ -1,13 +1,12 @@
 """One context's distribution, derived from its counts when a query first needs it."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 import numpy as np
 
-from foretext.arrays import Array
+from foretext.arrays import Array, largest, looked_up
 from foretext.cache import Cache
-from foretext.model.context import Span
+from foretext.model.context import Span, within
 from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, discounted, weigh
 from foretext.model.trie import ABSENT, WIDE, Counts, Level, as_views, children, context_total, counts_of, find
 
@@ -36,22 +35,24 @@ class Row:
         """Each word's term, or 0 where it was not seen here."""
         if self.order == 1:
             return self.terms.take(words)
-        if not len(self.words):
-            return np.zeros(len(words))
-        places = self.words.searchsorted(words)
-        terms: Array = self.terms.take(places, None, None, "clip")
-        terms[self.words.take(places, None, None, "clip") != words] = 0.0
-        return terms
+        return looked_up(self.words, self.terms, words)
 
-    def within(self, span: Span) -> slice:
-        """The part of the row that a span covers."""
-        view = self.words.data
-        first = bisect_left(view, span[0])
-        return slice(first, bisect_left(view, span[1], first))
+    def likeliest(self, span: Span, most: int) -> tuple[Array, float]:
+        """The span's words with the largest terms, and a term that none of its other words exceeds."""
+        found = _LIKELIEST.get((self, span, most)) if len(self.words) > most else None
+        if found is None:
+            part = within(self.words, span)
+            found = largest(self.words[part], self.terms[part], most)
+            if found[1]:
+                _LIKELIEST.keep((self, span, most), found, 400 + 4 * most)
+        return found
 
     def place(self, word: int) -> int:
         """Where a word stands in the row, or ABSENT."""
         return find(self.words.data, word, 0, len(self.words))
+
+
+_LIKELIEST: Cache[tuple[Row, Span, int], tuple[Array, float]] = Cache()
 
 
 class Rows:
@@ -61,11 +62,8 @@ class Rows:
         self._levels, self._smoothers = levels, smoothers
         self._views = [as_views(level) for level in levels]
         self._counts = [counts_used(level, each) for level, each in zip(levels[1:], smoothers, strict=True)]
-        self._books = [_pairs(each, counts.book) for each, counts in zip(smoothers, self._counts, strict=True)]
-        for book in self._books:
-            book[WIDE:] = np.nan
+        self._books = [_discounting(each, counts.book) for each, counts in zip(smoothers, self._counts, strict=True)]
         self._chains: Cache[tuple[int, ...], tuple[Row, ...]] = Cache()
-        self._best: Cache[tuple[Row, int], Array] = Cache()
 
     def chain(self, context: tuple[int, ...]) -> tuple[Row, ...]:
         """The rows of a context's suffixes, shortest first. Those that the model lacks are left out."""
@@ -100,38 +98,29 @@ class Rows:
             return None
         else:
             counts = self._counts[length]
-            pairs = self._books[length].take(counts.codes[first:end])
-            sums = complex(np.add.reduce(pairs))
-            if sums != sums:  # some count is wide
-                pairs = _pairs(smoother, counts_of(counts, first, end))
-                sums = complex(np.add.reduce(pairs))
+            codes = counts.codes[first:end]
+            if WIDE in codes.tobytes():
+                table = _discounting(smoother, counts_of(counts, first, end))
+            else:
+                table = self._books[length].take(codes, 1)
+            remaining, kept = np.add.reduce(table, 1).tolist()
             covered = 0.0
             if smoother.rule == KATZ and shorter:
                 covered = float(shorter[-1].terms_of(level.words[first:end]).sum())
             elif smoother.rule == KATZ:
-                covered = int(np.count_nonzero(pairs)) / smoother.words
-            total = context_total(context, node, smoother.rule == KNESER_NEY, sums.real)
-            denominator, weight = weigh(smoother, total, sums.imag, covered)
-            terms = pairs.imag / denominator
+                covered = int(np.count_nonzero(table[0])) / smoother.words
+            total = context_total(context, node, smoother.rule == KNESER_NEY, remaining)
+            denominator, weight = weigh(smoother, total, kept, covered)
+            terms = table[1] / denominator
         if not length:  # <s> follows nothing; a 0 in its place lets a word's id index the terms
             first, terms = 0, np.append(0.0, terms)
         return Row(length + 1, node, first, level.words[first:end], terms, denominator, weight, smoother)
-
-    def best(self, row: Row, most: int) -> Array:
-        """A row's words with the largest terms, in no order."""
-        if len(row.words) <= most:
-            return row.words
-        best = self._best.get((row, most))
-        if best is None:
-            best = self._best.keep((row, most), row.words.take(row.terms.argpartition(-most)[-most:]), 500)
-        return best
 
 
 def counts_used(level: Level, smoother: Smoother) -> Counts:
     return level.adjusted if smoother.rule == KNESER_NEY else level.raw
 
 
-def _pairs(smoother: Smoother, counts: Array) -> Array:
-    """Each count and its discounted count as one complex number, so that one call sums both."""
-    pairs: Array = counts + 1j * discounted(smoother, counts)
-    return pairs
+def _discounting(smoother: Smoother, counts: Array) -> Array:
+    """Two rows: the counts, and the same less their discounts."""
+    return np.array([counts, discounted(smoother, counts)], np.float64)

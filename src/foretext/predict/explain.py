@@ -1,25 +1,19 @@
-"""Why a word has its probability: each order's counts and backoff, and then the mix."""
+"""Why a word has its probability: each order's counts and backoff, and then the terms of the mixture that ranked it."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from foretext.model.classes import ClassDistribution
+from foretext.lm.mixture import Term
+from foretext.lm.ngrams import NgramModel
 from foretext.model.distribution import Distribution
 from foretext.model.smoothing import KNESER_NEY, discounted
 from foretext.model.trie import ABSENT, count_at
-from foretext.predict.query import Passage
-from foretext.text.tokens import straighten
+from foretext.predict.ranking import Ranking, Voice
 
-if TYPE_CHECKING:
-    from foretext.predict.predictor import Predictor
-
-OWN = "your own words"
-_NAMES = {Distribution: "n-grams", ClassDistribution: "word classes"}
+_SEARCHED = 50
 
 
 class Step(NamedTuple):
-    """One context that the model knows: `probability` is from `term` and `weight` x the step before."""
+    """One context that the n-grams know: `probability` is from `term` and `weight` x the step before."""
 
     order: int
     context: list[str]
@@ -30,22 +24,50 @@ class Step(NamedTuple):
     term: float  # (counted - discount) / denominator
     weight: float
     probability: float
+    exact: bool  # False if the counts are quantised
 
 
 class Explanation(NamedTuple):
+    """`probability` is `slip` x the sum of the `parts`. Of a correction of two words, the parts are the first's."""
+
     word: str
-    steps: list[Step]  # shortest context first
-    parts: dict[str, float]  # what each source adds; they sum to the probability, before any penalty for a slip
+    steps: list[Step]  # shortest context first; none for a word that the n-grams lack
+    terms: list[Term]  # each source's weight, and its own probability for the word
+    parts: dict[str, float]  # each source's weight x probability
+    slip: float  # P(the letters typed | the word), times a second word's probability; 0 if the word is not offered
+    probability: float  # the suggestion's
+    given_letters: float  # the same, given the letters typed
 
 
-def explain(predictor: "Predictor", passage: Passage, typed: str, word: str) -> Explanation:
-    model = predictor.model
-    found = model.reader.word(model.tokenizer.fold(word if model.tokenizer.pretokenized else straighten(word)))
-    [known] = model.reader.ids([found])
-    ids, ngrams = np.array([known], model.levels[1].words.dtype), model.distribution(passage.context)
+def explain(ranking: Ranking, word: str) -> Explanation:
+    ranked = ranking.best(_SEARCHED)
+    same = [each for each in ranked if each.text == word] or [
+        each for each in ranked if each.text.lower() == word.lower()
+    ]
+    offer = same[0] if same else ranking.completion(word)
+    sources = [(voice, candidate.words[0]) for voice, candidate in offer.supports]
+    sources = sources or [(voice, voice.word(word)) for voice in ranking.voices]
+    weights, parts = dict[str, float](), dict[str, float]()
+    for voice, first in sources:
+        for name, weight, probability in reversed(voice.query.state.terms(first)):
+            if len(ranking.voices) > 1:
+                name += f" ({voice.decoder.language.name or f'model {ranking.voices.index(voice) + 1}'})"
+            weights[name] = weights.get(name, 0.0) + voice.weight * weight
+            parts[name] = parts.get(name, 0.0) + voice.weight * weight * probability
+    terms = [Term(name, weight, parts[name] / weight) for name, weight in weights.items() if weight]
+    total = sum(parts.values())
+    slip = offer.probability / total if total else 0.0
+    voice, first = sources[0]
+    steps = _steps(voice, first) if isinstance(first, int) else []
+    return Explanation(word, steps, terms, parts, slip, offer.probability, ranking.given_letters(offer))
+
+
+def _steps(voice: Voice, word: int) -> list[Step]:
+    model, context = voice.decoder.model, voice.query.state.context
+    chain, ids = NgramModel(model).predict(context).chain, model.levels[1].words[word : word + 1]
     steps = []
-    for length, row in enumerate(ngrams.chain, 1):
-        level, place = model.levels[row.order], row.place(known)
+    for length, row in enumerate(chain, 1):
+        level, place = model.levels[row.order], row.place(word)
         raw, adjusted = (
             None if model.imported else 0 if place == ABSENT else int(count_at(counts, row.first + place))
             for counts in (level.raw, level.adjusted)
@@ -54,21 +76,15 @@ def explain(predictor: "Predictor", passage: Passage, typed: str, word: str) -> 
         steps.append(
             Step(
                 row.order,
-                [model.reader.key(each) for each in passage.words[len(passage.words) - row.order + 1 :]],
+                [model.reader.key(each) for each in context.line[len(context.line) - row.order + 1 :]],
                 raw,
                 counted,
                 float(counted - discounted(row.smoother, counted)) if counted else 0.0,
                 float(row.denominator),
                 float(row.terms_of(ids)[0]),
                 float(row.weight),
-                float(Distribution(ngrams.chain[:length]).probabilities(ids)[0]),
+                float(Distribution(chain[:length]).probabilities(ids)[0]),
+                f"{row.order}.codes" not in model.container.arrays,
             )
         )
-    habits = predictor.habits()
-    sources, memory = predictor.mixer.mix(passage, ngrams, model.tokenizer.fold(typed), habits)
-    own = memory.known.get(found) if isinstance(found, int) else memory.novel.get(found)
-    parts = {OWN: own} if own else {}
-    for weight, source in sources:
-        name = OWN if habits and source is habits.words else _NAMES.get(type(source), "neural model")
-        parts[name] = parts.get(name, 0.0) + float(source.probabilities(ids, weight)[0]) * (found == known)
-    return Explanation(word, steps, parts)
+    return steps

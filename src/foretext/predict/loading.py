@@ -1,46 +1,70 @@
 """Make a predictor."""
 
+import os
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from foretext.atomic import StrPath
+from foretext.errors import ForetextError
+from foretext.model.model import Model, open_model
+from foretext.predict.predictor import Predictor
+from foretext.text.language import DATA, language
 
 if TYPE_CHECKING:
-    from foretext.model.model import Model
-    from foretext.predict.predictor import Predictor
     from foretext.profile import Profile
+
+_FILES = {"en": "english", "de": "german", "es": "spanish", "fr": "french"}
+
+
+def included_languages() -> dict[str, str]:
+    """Each included model's language code, and the language's name for itself."""
+    return {code: language(code).name for code in _FILES}
 
 
 def load(
-    path: "StrPath | Model | None" = None,
+    path: StrPath | Model | Sequence[StrPath | Model] | None = None,
     *,
+    language: str | Sequence[str] | None = None,
     method: str | None = None,
     profile: "StrPath | Profile | None" = None,
     neural: bool | StrPath = False,
     plain: bool = False,
     offensive: bool = False,
-) -> "Predictor":
-    """A predictor for a model, its file, or by default the embedded English model.
+) -> Predictor:
+    """A predictor for a model or its file, for included languages, or for several of each. English by default.
 
+    language:  the code of an included model, such as "de", or a list of them
     method:    another smoothing method than the model's own, such as "katz" or "stupid-backoff:0.4"
-    profile:   the file that `learn` writes to; it is made if it does not exist
+    profile:   the file that `learn` and `add` write to; it is made if it does not exist
     neural:    mix in a neural model: True for the default, or a hub name or a folder
-    plain:     the n-grams alone, without typo correction, word classes or the text's own words
-    offensive: also offer offensive words
+    plain:     the n-grams alone, without the network, the speller or the text's own words
+    offensive: also offer offensive and sensitive words
     """
-    from foretext.model.model import Model, open_model
-    from foretext.predict.predictor import Predictor
-
-    if isinstance(path, Model):
-        model = path.with_method(method) if method else path
-    else:
-        model = open_model(path, method=method)
-    opened = words = None
-    if profile is not None:
+    chosen = [*map(_included, dict.fromkeys(_listed(language))), *_listed(path)] or [_included("en")]
+    models = [_opened(each, method) for each in chosen]
+    if isinstance(profile, str | os.PathLike):
         from foretext.profile import Profile
 
-        opened = profile if isinstance(profile, Profile) else Profile(profile)
-    if neural:
-        from foretext.lm.pretrained.words import NeuralWords
+        profile = Profile(profile)
+    return Predictor(models, profile=profile, neural=neural, plain=plain, offensive=offensive)
 
-        words = NeuralWords(model, None if neural is True else neural)
-    return Predictor(model, profile=opened, neural=words, plain=plain, offensive=offensive)
+
+def _listed(choice: object) -> list[object]:
+    return [] if choice is None else list(choice) if isinstance(choice, list | tuple) else [choice]
+
+
+def _included(code: object) -> str:
+    if not isinstance(code, str) or code.lower() not in _FILES:
+        raise ForetextError(
+            f"No model is included for the language {code!r}. Choose from {', '.join(_FILES)}, or train your own: "
+            "foretext train TEXT --language CODE -o mine.foretext"
+        )
+    return os.path.join(DATA, f"{_FILES[code.lower()]}.foretext")
+
+
+def _opened(model: object, method: str | None) -> Model:
+    if isinstance(model, Model):
+        return model.with_method(method) if method else model
+    if not isinstance(model, str | os.PathLike):
+        raise ForetextError(f"A model is given by its path, or as a Model, not as {type(model).__name__}.")
+    return open_model(model, method=method)

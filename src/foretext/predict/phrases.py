@@ -1,39 +1,38 @@
-"""Suggestions of several words: a likely word, continued for as long as the next is a clear favourite."""
+"""Offers of several words."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from foretext.predict.query import WINDOW
+from foretext.decode.phrases import grow
+from foretext.predict.ranking import Offer, Ranking
 from foretext.predict.suggestion import Suggestion
 
-if TYPE_CHECKING:
-    from foretext.predict.predictor import Predictor
-
-_LONGEST = 5
-_LEAST_STEP = 0.2  # the probability of each further word
-_LEAST_WHOLE = 0.003  # that of the phrase, against a certain first word if some of it is typed
+_LEAST = 0.003  # a suggested phrase's probability, given the letters typed
 
 
-def phrases(predictor: "Predictor", text: str, k: int) -> list[Suggestion]:
-    firsts = predictor.suggest(text, min(k + 1, 12))
-    scale = sum(each.probability for each in firsts) if firsts and firsts[0].start < len(text) else 1
+def continuations(ranking: Ranking, firsts: Sequence[Offer], least: float, steps: int) -> list[tuple[Offer, Offer]]:
+    """Phrases with a probability of at least `least`, each after the offer that it starts with."""
     found = []
-    for phrase in firsts:
-        before = text[max(phrase.start - WINDOW - 1, 0) : phrase.start]
-        for _ in range(_LONGEST - 1):
-            if phrase.probability * _LEAST_STEP < _LEAST_WHOLE * scale:
-                break
-            following = predictor.predict(f"{before}{_gap(before, phrase.start == len(text))}{phrase.word}", 1)
-            if not following or following[0].probability < _LEAST_STEP:
-                break
-            word, probability, order, _ = following[0]
-            if word in phrase.word.split():
-                break
-            joined = phrase.word + ("" if phrase.word.endswith("'") else " ") + word
-            phrase = Suggestion(joined, phrase.probability * probability, max(phrase.order, order), phrase.start)
-        if " " in phrase.word:
-            found.append(phrase)
-    return sorted(found, key=lambda each: -each.probability)[:k]
+    for voice in ranking.voices:
+        own = {each.supports[0][1].words: each for each in firsts if each.supports[0][0] is voice}
+        starts = [each.supports[0][1] for each in own.values()]
+        for phrase in grow(voice.decoder, voice.query, starts, least / voice.weight, steps):
+            first = next(own[words] for words in (phrase.words[:2], phrase.words[:1]) if words in own)
+            found.append((first, ranking.offer(voice, phrase)))
+    return found
 
 
-def _gap(before: str, next_word: bool) -> str:
-    return " " if next_word and before[-1:].isalnum() else ""
+def phrases(ranking: Ranking, k: int, start: int) -> list[Suggestion]:
+    """For each likely word, its likeliest continuation, as far as the model is confident of it."""
+    firsts = ranking.best(min(k + 1, 12))
+    longest: dict[str, Offer] = {}
+    grown = continuations(ranking, firsts, _LEAST * ranking.total, 2 * len(firsts))
+    for first, phrase in sorted(grown, key=lambda each: -each[1].probability):
+        if phrase.text[-1].isalnum() and _goes_on(phrase, longest.get(first.text, first)):
+            longest[first.text] = phrase
+    best = sorted(longest.values(), key=lambda each: -each.probability)[:k]
+    return [Suggestion(each.text, each.probability, each.order, start) for each in best]
+
+
+def _goes_on(longer: Offer, shorter: Offer) -> bool:
+    words = shorter.supports[0][1].words
+    return longer.supports[0][1].words[: len(words)] == words

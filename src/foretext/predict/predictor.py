@@ -1,29 +1,36 @@
-"""Suggestions for a text, from a model and whatever is mixed with it."""
+"""Suggestions for a text, from one or more models and whatever is mixed with them."""
 
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Sequence
+from copy import copy
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from foretext.atomic import StrPath
+from foretext.decode.decoder import Decoder
 from foretext.errors import ForetextError
-from foretext.model.distribution import Distribution
+from foretext.lm.context import WINDOW
+from foretext.lm.weights import Weights
 from foretext.model.model import DAMAGE, Model
-from foretext.model.smoothing import DEFAULT, IMPORTED
-from foretext.predict.casing import casing_for
-from foretext.predict.mixer import Mixer
-from foretext.predict.offering import Forms
-from foretext.predict.query import Passage, QueryReader
-from foretext.predict.ranking import Search, best_words
-from foretext.predict.suggestion import Suggestion
-from foretext.predict.typos import Typos
-from foretext.predict.weights import Weights
+from foretext.predict.ranking import Ranking
+from foretext.predict.suggestion import Edit, Suggestion
 
 if TYPE_CHECKING:
-    from foretext.lm.pretrained.words import NeuralWords
+    from foretext.decode.entries import Entries
+    from foretext.lm.pretrained import TokenModel
     from foretext.predict.explain import Explanation
-    from foretext.predict.personal import Habits
     from foretext.profile import Profile
 
 MAX_K = 1000
-_FEW = 160  # a span this small is scored word by word
-_LIKELY = 24  # how many of each context's best words are tried as corrections
+_SAME: Any = object()
+
+
+class _Sources(NamedTuple):
+    """The decoders and entries for one version of the profile."""
+
+    version: int
+    decoders: list[Decoder]
+    entries: "Entries | None"
 
 
 class Predictor:
@@ -31,61 +38,111 @@ class Predictor:
 
     def __init__(
         self,
-        model: Model,
+        models: Model | Sequence[Model],
         *,
         profile: "Profile | None" = None,
-        neural: "NeuralWords | None" = None,
+        neural: "bool | StrPath | TokenModel | None" = None,
         plain: bool = False,
         offensive: bool = False,
         weights: Weights | None = None,
     ) -> None:
-        self.model, self.profile, self.neural, self.offensive = model, profile, neural, offensive
-        self.plain = plain or model.method.name not in (DEFAULT, IMPORTED)
-        self._forms = Forms(model, offensive, {})
-        self._queries, self._typos = QueryReader(model, hide_secrets=not self.plain), Typos(model)
-        with model.reporting_damage():
-            self.mixer = Mixer(model, weights or Weights(), self.plain, neural)
-        self._personal = None
-        if profile is not None:
-            from foretext.predict.personal import Personal
+        self.models = [models] if isinstance(models, Model) else list(models)
+        self.model, self.offensive, self._asked_plain = self.models[0], offensive, plain
+        self._bare = []
+        for model in self.models:
+            with model.reporting_damage():
+                self._bare.append(Decoder(model, plain, offensive, weights or Weights()))
+        self.plain = self._bare[0].plain
+        self._model_weights = None
+        if len(self.models) > 1:
+            from foretext.lm.languages import ModelWeights
 
-            self._personal = Personal(profile, model, self.mixer.classes, self.mixer.weights)
+            self._model_weights = ModelWeights(self.models)
+        self._use(profile, neural)
+
+    def _use(self, profile: "Profile | None", neural: "bool | StrPath | TokenModel | None") -> None:
+        self.profile, self.neural = profile, _token_model(neural) if neural else None
+        self._sources = self._read_sources(self._version())
+
+    def replace(self, *, method: str | None = None, profile: Any = _SAME, neural: Any = _SAME) -> "Predictor":
+        """This predictor with another smoothing method, profile or neural model. They share what they can."""
+        profile, neural = self.profile if profile is _SAME else profile, self.neural if neural is _SAME else neural
+        if method and method != str(self.model.method):
+            models = [model.with_method(method) for model in self.models]
+            return Predictor(models, profile=profile, neural=neural, plain=self._asked_plain, offensive=self.offensive)
+        other = copy(self)
+        other._use(profile, neural)
+        return other
+
+    @property
+    def languages(self) -> list[str]:
+        """Each model's language, or "" if it names none."""
+        return [each.language.code for each in self._bare]
 
     def predict(self, text: str, k: int = 3) -> list[Suggestion]:
         """The k likeliest words after a phrase, whether or not it ends in a space."""
-        return self._answer(text, k, False)
+        _check(text, k)
+        before = text[-WINDOW - 1 :] + " " if text and text[-1] not in " \n" else text
+        return self._suggestions(before, "", len(text), k)
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
         """As a keyboard: the k likeliest completions of the word in progress, or else next words."""
-        return self._answer(text, k, True)
+        _check(text, k)
+        before, typed = self._split(text)
+        return self._suggestions(before, typed, len(text) - len(typed), k)
 
     def phrases(self, text: str, k: int = 3) -> list[Suggestion]:
         """Up to k suggestions of several words, where the model is confident of them."""
         from foretext.predict.phrases import phrases
 
         _check(text, k)
-        return phrases(self, text, k)
+        before, typed = self._split(text)
+        with self.model.reporting_damage():
+            return phrases(self._rank(before, typed), k, len(text) - len(typed))
+
+    def edits(self, before: str, after: str = "", k: int = 8) -> list[Edit]:
+        """Up to k ways to go on from a cursor between two texts, chosen to save the most keys, likeliest first."""
+        from foretext.predict.edits import edits
+
+        _check(before, k)
+        _check(after, k)
+        with self.model.reporting_damage():
+            return edits(partial(self._rank, correcting=True), self._bare[0], self._current().entries, before, after, k)
 
     def explain(self, text: str, word: str) -> "Explanation":
         """How `word` gets its probability in the place where `suggest` would put it."""
         from foretext.predict.explain import explain
 
+        _check(text, 1)
+        _check(word, 1)
         with self.model.reporting_damage():
-            return explain(self, *self._queries.read(text, True), word)
+            return explain(self._rank(*self._split(text)), word)
 
     def context(self, text: str) -> list[str]:
         """The cleaned tokens that the n-grams see before the word in progress. <s> is a line's start."""
+        _check(text, 1)
         with self.model.reporting_damage():
-            passage, _ = self._queries.read(text, True)
-            length = min(len(passage.context), self.model.order - 1)
-            return [self.model.reader.key(word) for word in passage.words[len(passage.words) - length :]]
+            line = self._bare[0].reader.read(self._split(text)[0]).line
+            return [self.model.reader.key(word) for word in line[max(len(line) - self.model.order + 1, 0) :]]
+
+    def why_not(self, word: str) -> str:
+        """Why a word of the profile is not offered, or is offered only late, or "" if nothing holds it back."""
+        from foretext.predict.reasons import why_not
+
+        return why_not(self._current().decoders[0], self._need_profile(), word)
 
     def learn(self, text: str) -> None:
         """Add a text to the profile. Every call counts."""
         self._need_profile().learn(text)
 
+    def add(self, text: str, shortcut: str | None = None) -> None:
+        """Offer a word, a name or a passage exactly as it is written, from its first letters or its shortcut's."""
+        from foretext.profile.entries import Entry
+
+        self._need_profile().add([Entry(text, shortcut)])
+
     def forget(self, word: str) -> None:
-        """Remove a word, and every phrase that holds it, from the profile and from the disk."""
+        """Remove a word and every phrase that holds it, or an entry, from the profile and from the disk."""
         self._need_profile().forget(word)
 
     def block(self, word: str) -> None:
@@ -93,7 +150,7 @@ class Predictor:
         self._need_profile().block(word)
 
     def allow(self, word: str) -> None:
-        """Undo `block`, or let an offensive word be offered."""
+        """Undo `block`, or let an offensive or sensitive word be offered as any other."""
         self._need_profile().allow(word)
 
     def _need_profile(self) -> "Profile":
@@ -101,61 +158,54 @@ class Predictor:
             raise ForetextError("This needs a profile. Open one with foretext.load(profile=PATH).")
         return self.profile
 
-    def habits(self) -> "Habits | None":
-        """The profile as it is now."""
-        return self._personal.habits() if self._personal else None
+    def _split(self, text: str) -> tuple[str, str]:
+        """Enough of the text before the word in progress, and that word."""
+        typed = self._bare[0].word_in_progress(text) if text and text[-1] not in " \n" else ""
+        start = len(text) - len(typed)
+        return text[max(start - WINDOW - 1, 0) : start], typed
 
-    def _answer(self, text: str, k: int, completing: bool) -> list[Suggestion]:
-        _check(text, k)
+    def _suggestions(self, before: str, typed: str, start: int, k: int) -> list[Suggestion]:
         try:
-            passage, typed = self._queries.read(text, completing)
-            return self._rank(passage, typed, len(text) - len(typed), k)
+            offers = self._rank(before, typed).best(k)
+            return [Suggestion(each.text, each.probability, each.order, start) for each in offers]
         except DAMAGE as error:
             raise self.model.damaged() from error
 
-    def _rank(self, passage: Passage, typed: str, start: int, k: int) -> list[Suggestion]:
-        model, forms, habits = self.model, self._forms, self.habits()
-        if habits and habits.rules != forms.rules:
-            forms = self._forms = Forms(model, self.offensive, habits.rules)
-        prefix, ngrams = typed and model.tokenizer.fold(typed), model.distribution(passage.context)
-        search, (sources, memory) = self._search(prefix, ngrams), self.mixer.mix(passage, ngrams, prefix, habits)
-        if model.method.name != "longest-match":
-            best = best_words(sources, memory, search, forms.__getitem__, k)
-        else:  # the longest context that offers a word answers alone; single words serve only to complete one
-            best = []
-            for row in reversed(ngrams.chain[0 if prefix or model.order == 1 else 1 :]):
-                alone = [(sources[0][0], Distribution((row,))), *sources[1:]]
-                if best := best_words(alone, memory, search, forms.__getitem__, min(k, model.best or k)):
-                    break
-        casing = casing_for(passage.text, typed, model.tokenizer)
-        suggestions = {}
-        for probability, word in best:
-            if isinstance(word, int):
-                form, order = forms[word], ngrams.order_of(word)
-            else:
-                form, order = self._novel_form(passage, word, habits), 1
-            for length, counts in memory.orders:
-                order = length if length > order and word in counts else order
-            form = casing.apply(form) if casing else form
-            if form not in suggestions:  # capitals can make two words one: "straße" and "strasse"
-                suggestions[form] = Suggestion(form, probability, order, start)
-        return list(suggestions.values())
+    def _rank(self, before: str, typed: str, whole: bool = False, correcting: bool = False) -> Ranking:
+        weights = self._model_weights.after(before) if self._model_weights else (1.0,)
+        return Ranking(self._current().decoders, weights, before, typed, whole=whole, correcting=correcting)
 
-    def _search(self, prefix: str, ngrams: Distribution) -> Search:
-        model = self.model
-        first, end = span = model.reader.span(prefix)
-        groups, listed = (model.groups(span), []) if end - first > _FEW else (None, [model.levels[1].words[first:end]])
-        fits = self._typos.fits(prefix) if prefix and not self.plain else None
-        if fits:
-            listed.append(fits.common)
-            if not fits.complete:
-                listed += [model.rows.best(row, _LIKELY) for row in ngrams.chain[1:]]
-        return groups, listed, fits
+    def _version(self) -> int:
+        return self.profile.version if self.profile else 0
 
-    def _novel_form(self, passage: Passage, key: str, habits: "Habits | None") -> str:
-        """How to write a word that the model lacks."""
-        form = passage.written(key) or (habits.form(key) if habits else "")
-        return form or (self.neural.form(key) if self.neural else key)
+    def _current(self) -> _Sources:
+        """Any thread or process may change the profile. The sources are replaced whole, so none is ever half stale."""
+        sources = self._sources
+        if self.profile and (version := self._version()) != sources.version:
+            sources = self._sources = self._read_sources(version)
+        return sources
+
+    def _read_sources(self, version: int) -> _Sources:
+        entries = None
+        if self.profile and self.profile.state != "off":
+            from foretext.decode.entries import Entries
+
+            entries = Entries(self.profile.entries())
+        # The neural models that foretext knows are English.
+        decoders = [
+            each.with_sources(self.profile, self.neural if each.language.code in ("en", "") else None)
+            for each in self._bare
+        ]
+        return _Sources(version, decoders, entries)
+
+
+def _token_model(choice: "bool | StrPath | TokenModel") -> "TokenModel":
+    from foretext.lm.pretrained import DEFAULT_MODEL, TokenModel
+    from foretext.lm.pretrained.words import shared_token_model
+
+    if isinstance(choice, TokenModel):
+        return choice
+    return shared_token_model(DEFAULT_MODEL if isinstance(choice, bool) else os.fspath(choice))
 
 
 def _check(text: str, k: int) -> None:

@@ -1,115 +1,117 @@
-"""The exact best words of a mixture, by branch and bound.
+"""Ask each model's decoder about one place in a text, and rank their candidates together, as text."""
 
-Every source gives a value for each slot of the span: exact for a common word, which has a slot of its own, and an
-upper bound for a shared slot. Only the shared slots that might beat the kth best common word are opened and scored.
-"""
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from collections.abc import Callable, Sequence
-from operator import itemgetter
-from typing import Protocol
-
-import numpy as np
-
-from foretext.arrays import Array
-from foretext.cache import Cache
+from foretext.decode.casing import Place
+from foretext.decode.completion import prefix_mass
+from foretext.decode.decoder import Decoder
+from foretext.decode.query import Candidate, Query
 from foretext.model.context import Word
-from foretext.model.groups import Groups
-from foretext.predict.memory import Memory
-from foretext.predict.typos import Fits
+from foretext.text.tokens import straighten
 
-Scored = tuple[float, Word]
-Offered = Callable[[Word], object]
-_PROBABILITY = itemgetter(0)
+_WHOLE = 20  # the readings of a finished word that count toward its total
 
 
-class Source(Protocol):
-    def probabilities(self, words: Array, weight: float) -> Array: ...
+class Voice(NamedTuple):
+    """One model's view of the place."""
 
-    def bounds(self, groups: Groups, weight: float) -> Array: ...
+    decoder: Decoder
+    weight: float  # its probability of being the model that the writer follows
+    query: Query
+    place: Place | None
 
-
-Sources = Sequence[tuple[float, Source]]  # each with its weight
-# Where to look: the ids that start with the prefix in slots, unless they are few; words to score in any case, which
-# are those ids if they are few, and corrections; and how well each word matches the prefix, if there are corrections.
-Search = tuple[Groups | None, list[Array], Fits | None]
-
-
-class Dense:
-    """A source that lists a probability for every word."""
-
-    def __init__(self, values: Array) -> None:
-        self._values = values
-        self._bounds: Cache[Groups, Array] = Cache()
-
-    def probabilities(self, words: Array, weight: float) -> Array:
-        return self._values.take(words) * weight
-
-    def bounds(self, groups: Groups, weight: float) -> Array:
-        bounds = self._bounds.get(groups)
-        if bounds is None:
-            bounds = self._bounds.keep(groups, groups.largest(self._values), 4 * groups.size)
-        return bounds * weight
+    def word(self, text: str) -> Word:
+        model = self.decoder.model
+        return model.reader.word(self.decoder.key(text if model.tokenizer.pretokenized else straighten(text)))
 
 
-def mixed(sources: Sources, words: Array) -> Array:
-    weight, source = sources[0]
-    total = source.probabilities(words, weight)
-    for weight, source in sources[1:]:
-        total += source.probabilities(words, weight)
-    return total
+class Offer(NamedTuple):
+    text: str
+    probability: float  # the sum, over its supports, of the voice's weight x the candidate's probability
+    supports: list[tuple[Voice, Candidate]]  # the weightiest first
+
+    @property
+    def order(self) -> int:
+        voice, candidate = self.supports[0]
+        return voice.query.state.order_of(candidate.words[0])
 
 
-def best_words(sources: Sources, memory: Memory, search: Search, offered: Offered, k: int) -> list[Scored]:
-    (groups, listed, fits), known = search, memory.known
-    best: list[Scored] = []
-    if groups:
-        listed = listed + _open_slots(sources, known, groups, offered, k, best)
-    if listed:
-        words = np.concatenate([*listed, np.array(list(known), listed[0].dtype)] if known else listed)
-        scores = mixed(sources, words)
-        if known:  # another copy of these words scores less, so it is met later and skipped
-            scores[-len(known) :] += list(known.values())
-        if fits:
-            scores *= fits.likelihood(words)
-        _take(words, scores, offered, k, best)
-    if memory.novel:
-        least = best[k - 1][0] if len(best) == k and not listed else 0.0
-        best += [(value, word) for word, value in memory.novel.items() if value > least and offered(word)]
-    best.sort(key=_PROBABILITY, reverse=True)
-    return best[:k]
+class Ranking:
+    def __init__(
+        self,
+        decoders: Sequence[Decoder],
+        weights: Sequence[float],
+        before: str,
+        typed: str,
+        *,
+        whole: bool = False,
+        correcting: bool = False,
+    ) -> None:
+        """`whole` is the query's. With `correcting`, a sentence's first word gets a capital that was not typed."""
+        self.typed, self.voices = typed, list[Voice]()
+        for decoder, weight in zip(decoders, weights, strict=True):
+            query = decoder.query(before, typed, whole)
+            place = decoder.casing.at(query.state.context.text, typed, correcting=correcting)
+            self.voices.append(Voice(decoder, weight, query, place))
 
+    def best(self, k: int) -> list[Offer]:
+        if len(self.voices) > 1:
+            return self._merged(k)
+        [voice], offers = self.voices, dict[str, Offer]()
+        for candidate in voice.decoder.candidates(voice.query, k):
+            offer = self.offer(voice, candidate)
+            offers.setdefault(offer.text, offer)  # capitals can make two words one: "straße" and "strasse"
+            if len(offers) == k:
+                break
+        return list(offers.values())
 
-def _open_slots(
-    sources: Sources, extra: dict[int, float], groups: Groups, offered: Offered, k: int, best: list[Scored]
-) -> list[Array]:
-    """Add the k best common words to `best`. Returns the words of each shared slot that ranks among them."""
-    weight, source = sources[0]
-    bounds = source.bounds(groups, weight)
-    for weight, source in sources[1:]:
-        bounds += source.bounds(groups, weight)
-    bound, alone, largest = bounds.data, groups.alone, bounds.argmax
-    for word, probability in extra.items():
-        bound[groups.slots[word - groups.span[0]]] += probability
-    bounds[: groups.marks] = 0.0
-    opened = []
-    while k and (value := bound[slot := int(largest())]) > 0:
-        bound[slot] = 0.0  # type: ignore[call-overload]
-        if slot >= len(alone):
-            opened.append(groups.members[groups.starts[slot] : groups.starts[slot + 1]])
-        elif offered(alone[slot]):
-            best.append((value, alone[slot]))
-            k -= 1
-    return opened
+    def offer(self, voice: Voice, candidate: Candidate) -> Offer:
+        text = voice.decoder.write(voice.query, candidate.words, voice.place)
+        return Offer(text, voice.weight * candidate.probability, [(voice, candidate)])
 
+    def _merged(self, k: int) -> list[Offer]:
+        """A word that two models know takes one slot, with the sum of their probabilities."""
+        proposed: dict[str, dict[int, Offer]] = {}
+        for number, voice in enumerate(self.voices):
+            for candidate in voice.decoder.candidates(voice.query, k):
+                offer = self.offer(voice, candidate)
+                proposed.setdefault(offer.text.casefold(), {}).setdefault(number, offer)
+        merged = [self._summed(next(iter(each.values())).text, each) for each in proposed.values()]
+        return sorted(merged, key=lambda each: -each.probability)[:k]
 
-def _take(words: Array, scores: Array, offered: Offered, k: int, best: list[Scored]) -> None:
-    """Add to `best` the k best words that it lacks."""
-    seen = {word for _, word in best}
-    word_at, score_at, largest = words.data, scores.data, scores.argmax
-    while k and len(words) and (score := score_at[place := int(largest())]) > 0:
-        score_at[place] = 0.0  # type: ignore[call-overload]
-        word = word_at[place]
-        if word not in seen and offered(word):
-            best.append((score, word))
-            k -= 1
-        seen.add(word)
+    def completion(self, text: str) -> Offer:
+        """Any one word, as a completion of the letters typed. Its probability is 0 if it is not offered as one."""
+        return self._summed(text, {})
+
+    def _summed(self, text: str, proposed: dict[int, Offer]) -> Offer:
+        offers = list(proposed.values())
+        for number, voice in enumerate(self.voices):
+            word, query = voice.word(text), voice.query
+            fits = voice.decoder.model.reader.key(word).startswith(query.prefix) and (query.span[1] or query.prefix)
+            if number not in proposed and fits and voice.decoder.offering.completes(query, word):
+                offers.append(self.offer(voice, Candidate((word,), query.state.probability(word))))
+        offers.sort(key=lambda each: -each.probability)
+        supports = [each.supports[0] for each in offers]
+        return Offer(offers[0].text if offers else text, sum(each.probability for each in offers), supports)
+
+    @cached_property
+    def total(self) -> float:
+        """The probability of the letters typed. Dividing by it gives an offer's probability given those letters."""
+        if not self.typed:
+            return 1.0
+        total = 0.0
+        for decoder, weight, query, _ in self.voices:
+            corrections = [each for each in decoder.candidates(query, 1) if decoder.is_correction(query, each)]
+            if query.whole:
+                as_typed = sum(
+                    each.probability for each in decoder.candidates(query, _WHOLE) if each not in corrections
+                )
+            else:
+                as_typed = prefix_mass(query)
+            total += weight * (as_typed + sum(each.probability for each in corrections))
+        return total or 1.0
+
+    def given_letters(self, offer: Offer) -> float:
+        return min(offer.probability / self.total, 1.0)

@@ -11,7 +11,7 @@ from typing import Any
 from foretext.errors import ForetextError
 from foretext.locations import PROFILE_ID, default_profile, is_profile
 
-VERSION = 1
+VERSION = 2
 _APPLICATION = int.from_bytes(PROFILE_ID)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last is for a missing table
 _PATIENCE = 60.0  # seconds to wait for another process
@@ -26,8 +26,10 @@ _SCHEMA = (
     "CREATE TABLE seen (digest BLOB PRIMARY KEY) WITHOUT ROWID",
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
     f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {VERSION}",
+    "PRAGMA user_version = 1",
 )
+_ENTRIES = ("CREATE TABLE entries (text TEXT PRIMARY KEY, shortcut TEXT) WITHOUT ROWID", "PRAGMA user_version = 2")
+_MIGRATIONS = (_SCHEMA, _ENTRIES)  # from each format to the next; an empty file has format 0
 
 
 class DamagedProfile(ForetextError):
@@ -59,11 +61,11 @@ class Database:
         return connection
 
     def _prepare(self) -> None:
-        if not self._is_ready():
+        if self._format() < VERSION:
             os.chmod(self.path, 0o600)
             with self.writing() as connection:
-                if not self._is_ready():  # another process may have won the race
-                    for statement in _SCHEMA:
+                for migration in _MIGRATIONS[self._format() :]:  # another process may have won the race
+                    for statement in migration:
                         connection.execute(statement)
         if os.stat(self.path).st_mode & 0o077:
             os.chmod(self.path, 0o600)
@@ -77,7 +79,7 @@ class Database:
                     raise
                 time.sleep(0.01)
 
-    def _is_ready(self) -> bool:
+    def _format(self) -> int:
         application, version, tables = self._writer.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         ).fetchall()[0]
@@ -85,7 +87,7 @@ class Database:
             raise ForetextError(f"{self.path} is another program's database. Choose a different path for the profile.")
         if version > VERSION:
             raise ForetextError(f"The profile {self.path} has format {version}, which is newer. Upgrade foretext.")
-        return bool(tables)
+        return max(int(version), 1) if tables else 0
 
     def _failure(self, error: Exception) -> ForetextError:
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF  # Undecodable text has no code.

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from foretext.errors import ForetextError
+from foretext.profile.entries import Entry, checked_entry
 from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson
-from foretext.profile.profile import Profile, add_lesson
+from foretext.profile.profile import Profile, add_entries, add_lesson
 from foretext.text import tokens
-from foretext.text.blocking import is_blocked
+from foretext.text.blocking import rule_key, ruling
 from foretext.text.secrets import looks_secret
 
-FORMAT = 1
+FORMAT = 2
 LARGEST = 300_000_000  # characters
 _MARKERS = ("", LINE_START, tokens.NUMBER, tokens.LINK, tokens.HANDLE, tokens.HASHTAG)
 _GRAMS = "SELECT first, second, word, count FROM grams WHERE word != ''"
@@ -21,7 +22,7 @@ _GRAMS = "SELECT first, second, word, count FROM grams WHERE word != ''"
 def export_profile(profile: Profile) -> bytes:
     read = profile.database.read
     content = {"foretext_profile": FORMAT, "rules": profile.rules(), "forms": dict(read("SELECT * FROM forms"))}
-    return json.dumps(content | {"grams": read(_GRAMS)}, ensure_ascii=False).encode()
+    return json.dumps(content | {"entries": profile.entries(), "grams": read(_GRAMS)}, ensure_ascii=False).encode()
 
 
 def import_profile(profile: Profile, passages: Iterable[str], name: str) -> int:
@@ -34,7 +35,7 @@ def import_profile(profile: Profile, passages: Iterable[str], name: str) -> int:
                 f"{name} is over {LARGEST // 10**6} MB, too large for a profile export. Check the file."
             )
     try:
-        rules, forms, grams = _parse(json.loads("".join(text)), name)
+        rules, forms, grams, entries = _parse(json.loads("".join(text)), name)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise ForetextError(f"{name} is not a profile export. Make one with `foretext profile export`.") from error
     rules |= profile.rules()
@@ -42,10 +43,11 @@ def import_profile(profile: Profile, passages: Iterable[str], name: str) -> int:
     kept = {
         key
         for key in keys
-        if _is_key(key) and not looks_secret(forms.get(key, key)) and not is_blocked(key, False, rules)
+        if _is_key(key) and not looks_secret(forms.get(key, key)) and ruling(key, rules) is not False
     }
     with profile.database.writing() as connection:
         connection.executemany("INSERT OR IGNORE INTO rules VALUES (?, ?)", rules.items())
+        add_entries(connection, entries, "INSERT OR IGNORE")
         have = Counter({(first, second, word): count for first, second, word, count in connection.execute(_GRAMS)})
         new = Counter({gram: count for gram, count in grams.items() if kept.issuperset(gram)}) - have
         written = {key: forms.get(key, key) for key in kept if TOKENIZER.is_word(key)}
@@ -56,7 +58,7 @@ def _is_key(key: str) -> bool:
     return key in _MARKERS or (key != GAP and TOKENIZER.keys(key) == [key])
 
 
-def _parse(content: Any, name: str) -> tuple[dict[str, bool], dict[str, str], dict[Gram, int]]:
+def _parse(content: Any, name: str) -> tuple[dict[str, bool], dict[str, str], dict[Gram, int], list[Entry]]:
     if content["foretext_profile"] > FORMAT:
         raise ForetextError(f"{name} was exported by a newer foretext. Upgrade foretext.")
     grams = {}
@@ -67,11 +69,13 @@ def _parse(content: Any, name: str) -> tuple[dict[str, bool], dict[str, str], di
             raise ValueError(count)
         grams[first, second, word] = count
     rules = {
-        word: allowed is True for word, allowed in content["rules"].items() if TOKENIZER.is_word(word) and _is_key(word)
+        rule_key(word): allowed is True
+        for word, allowed in content["rules"].items()
+        if TOKENIZER.is_word(word) and _is_key(word)
     }
     forms = {
         key: form
         for key, form in content["forms"].items()
         if TOKENIZER.tokens(form + " ") == [form] and TOKENIZER.keys(form) == [key]
     }
-    return rules, forms, grams
+    return rules, forms, grams, [checked_entry(text, shortcut) for text, shortcut in content.get("entries", [])]

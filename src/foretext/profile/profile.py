@@ -10,12 +10,14 @@ from foretext.atomic import StrPath
 from foretext.cache import clear_caches
 from foretext.errors import ForetextError
 from foretext.profile.database import Database
+from foretext.profile.entries import MOST_ENTRIES, Entry, checked_entry
 from foretext.profile.lesson import TOKENIZER, Gram, Lesson, lesson_of
-from foretext.text.blocking import is_blocked, rule_key
+from foretext.text.blocking import rule_key, ruling
 from foretext.text.secrets import without_secrets
 from foretext.text.tokens import straighten
 
 STATES = ("on", "paused", "off")  # paused: used but not added to; off: only its block list is used
+_SAME_WORD = "replace(word, 'ı', 'i') IN (?1, ?1 || '''s')"  # as `rule_key` has it, or its possessive
 
 
 class Profile:
@@ -29,6 +31,11 @@ class Profile:
     def state(self) -> str:
         return str(dict(self.database.read("SELECT name, value FROM settings")).get("state", "on"))
 
+    @property
+    def version(self) -> int:
+        """Changes whenever any thread or process changes the profile."""
+        return int(self.database.read("PRAGMA data_version")[0][0])
+
     def switch(self, state: str) -> None:
         if state not in STATES:
             raise ForetextError(f"A profile is {', '.join(STATES)}, not {state!r}.")
@@ -41,7 +48,7 @@ class Profile:
             raise ForetextError(f"The text must be a str, not {type(text).__name__}.")
         if self.state != "on":
             return 0
-        lesson = self._lesson(text.splitlines())
+        lesson = self._lesson(without_secrets(text))
         with self.database.writing() as connection:
             return add_lesson(connection, lesson)
 
@@ -52,57 +59,70 @@ class Profile:
         """
         if (state := self.state) == "off":
             return 0
-        lesson = self._lesson(text.splitlines())
+        lesson = self._lesson(without_secrets(text))
         uses = [(gram, use) for gram, count in lesson.grams.items() for use in range(count)]
         with self.database.writing() as connection:
             new = Counter(gram for gram, use in uses if _is_new(connection, draft, *gram, str(use)))
             return add_lesson(connection, lesson._replace(grams=new)) if state == "on" else 0
 
     def learn_document(self, lines: Iterable[str]) -> int:
-        """Count the lines that no earlier document had."""
+        """Count a document, unless it has been learned before."""
         if (state := self.state) != "on":
             raise ForetextError(
                 f"The profile is {state}, so it learns nothing. Switch it on first: foretext profile on"
             )
-        safe = Counter(" ".join(without_secrets(straighten(line))) for line in lines)  # no secret is even hashed
+        safe = without_secrets(straighten("\n".join(lines)))  # no secret is even hashed
+        texts, lesson = list(map(" ".join, safe)), self._lesson(safe)
         with self.database.writing() as connection:
-            new = [line for line, count in safe.items() for use in range(count) if _is_new(connection, line, str(use))]
-            return add_lesson(connection, self._lesson(new))
+            # Format 1 marked each line of a document, where later ones mark the whole.
+            marked = all(_is_seen(connection, text, "0") for text in texts)
+            return add_lesson(connection, lesson) if not marked and _is_new(connection, "\n".join(texts)) else 0
 
-    def _lesson(self, lines: Iterable[str]) -> Lesson:
+    def _lesson(self, lines: list[list[str]]) -> Lesson:
         rules = self.rules()
-        return lesson_of(lines, lambda key: is_blocked(key, False, rules))
+        return lesson_of(lines, lambda key: ruling(key, rules) is False)
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        """Keep entries exactly as they are written, secrets too. An entry with the same text is replaced."""
+        checked = [checked_entry(*each) for each in entries]
+        with self.database.writing() as connection:
+            add_entries(connection, checked, "REPLACE")
+
+    def entries(self) -> list[Entry]:
+        return [Entry(*row) for row in self.database.read("SELECT text, shortcut FROM entries ORDER BY text")]
+
+    def remove(self, text: str) -> bool:
+        """Remove the entry with this text, or those with this shortcut, from the disk too. False if there is none."""
+        gone = [(each.text,) for each in self.entries() if text.strip() in each]
+        if gone:
+            with self.database.writing(scrub=True) as connection:
+                connection.executemany("DELETE FROM entries WHERE text = ?", gone)
+            clear_caches()
+        return bool(gone)
 
     def words(self, limit: int = -1, prefix: str = "") -> list[tuple[str, int]]:
         """The learned words and their uses, most used first."""
         return self.database.read(
             """SELECT form, count FROM grams JOIN forms USING (word) WHERE second = '' AND first = ''
-               AND substr(word, 1, length(?1)) = ?1 ORDER BY count DESC, word LIMIT ?2""",
+               AND substr(replace(word, 'ı', 'i'), 1, length(?1)) = ?1 ORDER BY count DESC, word LIMIT ?2""",
             rule_key(prefix).encode(errors="replace").decode(),
             limit,
         )
 
     def rules(self) -> dict[str, bool]:
         """True for each allowed word, and False for each blocked one."""
-        return {word: bool(allowed) for word, allowed in self.database.read("SELECT word, allowed FROM rules")}
+        rows = self.database.read("SELECT word, allowed FROM rules")
+        return {rule_key(word): bool(allowed) for word, allowed in rows}
 
     def forget(self, word: str) -> None:
+        """Remove a word with its possessive and every phrase that holds them, or an entry."""
+        if self.remove(str(word)) and len(_words_of(word)) != 1:
+            return
         key = _one_word(word)
         with self.database.writing(scrub=True) as connection:
-            forms = (key, f"{key}'s")
-            connection.execute(
-                """UPDATE grams SET count = grams.count - gone.count
-                   FROM (SELECT second, first, sum(count) AS count FROM grams
-                         WHERE word IN (?, ?) GROUP BY 1, 2) AS gone
-                   WHERE grams.word = '' AND (grams.second, grams.first) = (gone.second, gone.first)""",
-                forms,
-            )
-            connection.execute(
-                "DELETE FROM grams WHERE count <= 0 OR word IN (?1, ?2) OR first IN (?1, ?2) OR second IN (?1, ?2)",
-                forms,
-            )
-            connection.execute("DELETE FROM forms WHERE word IN (?, ?)", forms)
-            connection.execute("DELETE FROM rules WHERE word = ? AND allowed", (key,))
+            for (spelling,) in connection.execute(f"SELECT word FROM forms WHERE {_SAME_WORD}", (key,)).fetchall():
+                _delete_word(connection, spelling)
+            connection.execute(f"DELETE FROM rules WHERE {_SAME_WORD} AND allowed", (key,))
         clear_caches()
 
     def block(self, word: str) -> None:
@@ -111,14 +131,21 @@ class Profile:
     def allow(self, word: str) -> None:
         self._rule(word, True)
 
-    def _rule(self, word: str, allowed: bool) -> None:
+    def unrule(self, word: str) -> None:
+        """Neither block a word nor allow it."""
+        self._rule(word, None)
+
+    def _rule(self, word: str, allowed: bool | None) -> None:
+        key = _one_word(word)
         with self.database.writing() as connection:
-            connection.execute("REPLACE INTO rules VALUES (?, ?)", (_one_word(word), allowed))
+            connection.execute("DELETE FROM rules WHERE replace(word, 'ı', 'i') = ?", (key,))
+            if allowed is not None:
+                connection.execute("INSERT INTO rules VALUES (?, ?)", (key, allowed))
 
     def erase(self) -> None:
-        """Remove everything learned, blocked and allowed."""
+        """Remove everything learned, added, blocked and allowed."""
         with self.database.writing(scrub=True) as connection:
-            for table in ("grams", "forms", "rules", "seen"):
+            for table in ("grams", "forms", "rules", "seen", "entries"):
                 connection.execute(f"DELETE FROM {table}")
         clear_caches()
 
@@ -142,13 +169,42 @@ def add_lesson(connection: sqlite3.Connection, lesson: Lesson) -> int:
     return sum(count for (_, second, word), count in lesson.grams.items() if not second and TOKENIZER.is_word(word))
 
 
+def add_entries(connection: sqlite3.Connection, entries: Iterable[Entry], verb: str) -> None:
+    connection.executemany(f"{verb} INTO entries VALUES (?, ?)", entries)
+    if connection.execute("SELECT count(*) FROM entries").fetchone()[0] > MOST_ENTRIES:
+        raise ForetextError(f"A profile holds at most {MOST_ENTRIES:,} entries. Add fewer, or remove some.")
+
+
+def _delete_word(connection: sqlite3.Connection, key: str) -> None:
+    connection.execute(
+        """UPDATE grams SET count = grams.count - gone.count
+           FROM (SELECT second, first, count FROM grams WHERE word = ?) AS gone
+           WHERE grams.word = '' AND (grams.second, grams.first) = (gone.second, gone.first)""",
+        (key,),
+    )
+    connection.execute("DELETE FROM grams WHERE count <= 0 OR ? IN (word, first, second)", (key,))
+    connection.execute("DELETE FROM forms WHERE word = ?", (key,))
+
+
+def _digest(parts: Iterable[str]) -> bytes:
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=10).digest()
+
+
 def _is_new(connection: sqlite3.Connection, *parts: str) -> bool:
-    digest = blake2b("\0".join(parts).encode(errors="replace"), digest_size=10).digest()
-    return connection.execute("INSERT OR IGNORE INTO seen VALUES (?)", (digest,)).rowcount > 0
+    """Whether something has not been seen. From now on it has."""
+    return connection.execute("INSERT OR IGNORE INTO seen VALUES (?)", (_digest(parts),)).rowcount > 0
+
+
+def _is_seen(connection: sqlite3.Connection, *parts: str) -> bool:
+    return bool(connection.execute("SELECT 1 FROM seen WHERE digest = ?", (_digest(parts),)).fetchall())
+
+
+def _words_of(text: str) -> list[str]:
+    return [key for chunk in str(text).split() for key in TOKENIZER.keys(chunk) if TOKENIZER.is_word(key)]
 
 
 def _one_word(word: str) -> str:
-    keys = [key for chunk in str(word).split() for key in TOKENIZER.keys(chunk) if TOKENIZER.is_word(key)]
+    keys = _words_of(word)
     if len(keys) != 1:
         raise ForetextError(f"{word!r:.60} is not one word. Give one word at a time; a hyphen separates words.")
-    return keys[0]
+    return rule_key(keys[0])

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from foretext.predict.query import WINDOW
+from foretext.lm.context import WINDOW
 
 MAX_BODY = 256_000  # bytes
 MAX_K = 100

@@ -46,7 +46,7 @@ def site(predictor: Predictor, exposure: Exposure, app: ASGIApp | None = None) -
 
 def without_profile(predictor: Predictor) -> Predictor:
     """A predictor that shares another's models and choices, for the API beside the writer's app."""
-    return Predictor(predictor.model, neural=predictor.neural, plain=predictor.plain, offensive=predictor.offensive)
+    return predictor.replace(profile=None)
 
 
 def listen(exposure: Exposure, port: int) -> socket.socket:

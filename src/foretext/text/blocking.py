@@ -1,23 +1,27 @@
 """Words that are withheld: offensive and blocked ones always, and sensitive ones until the writer clearly means them.
 
-The lists are data/offensive.txt and data/sensitive.txt, whose first lines give their formats.
+Each language has its lists, offensive.txt and sensitive.txt. The first lines of the English ones give their formats.
 """
 
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
+from foretext.text.language import language
 from foretext.text.tokens import fold, straighten
-from foretext.text.wordlists import DATA, packaged
 
 _REPEATED = re.compile(r"(.)(?=\1)")  # Deleting every match leaves one letter of each run.
 
+_INFLECTIONS = ("", "s", "es", "ed", "er", "ers", "in", "ing", "y", "ty", "head", "hole", "face")
+
 
 def rule_key(word: str) -> str:
-    """The form under which a word is blocked or allowed, whatever the model."""
-    return fold(straighten(word.strip()), False)
+    """The form under which a word is blocked or allowed, whatever the model.
+
+    I is the capital of i in most languages and of ı in Turkish, so the two count as one letter.
+    """
+    return fold(straighten(word.strip()), False).replace("ı", "i")
 
 
 class _Patterns:
@@ -72,6 +76,10 @@ class _Offensive:
             if squeezed_entry.strip("*") in squeezed
         )
 
+    def inflects(self, word: str) -> bool:
+        stems = {word.removesuffix(ending) for ending in _INFLECTIONS}
+        return any(entry.strip("*") in stems for entry in self._entries)
+
 
 def _stretched(entry: str) -> str:
     """A regular expression for an entry whose runs of a letter may be longer, but not shorter."""
@@ -79,53 +87,48 @@ def _stretched(entry: str) -> str:
     return "".join(runs) + "s*"
 
 
-@cache
-def _offensive() -> _Offensive:
-    return _Offensive(packaged("offensive"))
+class Withheld:
+    """One language's lists."""
+
+    def __init__(self, code: str) -> None:
+        rules = language(code)
+        self._offensive = _Offensive(rules.words("offensive"))
+        self._openings: dict[str, list[frozenset[str]]] = {}  # for each last word of a harmful phrase
+        words: list[str] = []
+        for line in rules.lines("sensitive"):
+            left, arrow, right = line.partition(">")
+            if arrow:
+                choices = frozenset(left.split())
+                for last in right.split():
+                    self._openings.setdefault(last, []).append(choices)
+            else:
+                words += line.split()
+        self._sensitive = _Patterns(words)
+
+    def is_offensive(self, key: str, *, name: bool = False) -> bool:
+        """Whether a word is an obscenity or a slur, however it is stretched. A `name` may contain one."""
+        word = key.partition("'")[0]
+        return self._offensive.match(word) and (not name or self._offensive.inflects(word))
+
+    def is_sensitive(self, key: str) -> bool:
+        """Whether a word is a plain one for sex, intimate parts of the body, abuse or self-harm."""
+        return self._sensitive.match(key.partition("'")[0])
+
+    def ends_harmful_phrases(self, key: str) -> bool:
+        return key in self._openings
+
+    def is_sensitive_after(self, previous: Sequence[str], key: str) -> bool:
+        """Whether a word completes a harmful phrase. `previous` holds the keys before it, of which three count."""
+        openings = ("_".join(previous[-length:]) for length in range(1, min(len(previous), 3) + 1))
+        return any(opening in choices for opening in openings for choices in self._openings.get(key, ()))
 
 
 @cache
-def _sensitive() -> tuple[_Patterns, dict[str, list[frozenset[str]]]]:
-    """The sensitive words, and for each last word of a harmful phrase the sets of openings that lead to it."""
-    words: list[str] = []
-    openings: dict[str, list[frozenset[str]]] = {}
-    with open(os.path.join(DATA, "sensitive.txt"), encoding="utf-8") as file:
-        lines = [line for line in file if not line.startswith("#")]
-    for line in lines:
-        left, arrow, right = line.partition(">")
-        if arrow:
-            choices = frozenset(left.split())
-            for last in right.split():
-                openings.setdefault(last, []).append(choices)
-        else:
-            words += line.split()
-    return _Patterns(words), openings
+def withheld(code: str) -> Withheld:
+    return Withheld(code)
 
 
-def is_offensive(key: str) -> bool:
-    """Whether a word is an obscenity or a slur, however it is stretched."""
-    return _offensive().match(key.partition("'")[0])
-
-
-def is_sensitive(key: str) -> bool:
-    """Whether a word is a plain one for sex, intimate parts of the body, abuse or self-harm."""
-    return _sensitive()[0].match(key.partition("'")[0])
-
-
-def is_sensitive_after(previous: Sequence[str], key: str) -> bool:
-    """Whether a word completes a harmful phrase. `previous` holds the keys before it, of which three count."""
-    openings = _sensitive()[1].get(key)
-    if openings is None:
-        return False
-    opening = ""
-    for word in reversed(previous[-3:]):
-        opening = f"{word}_{opening}" if opening else word
-        for choices in openings:
-            if opening in choices:
-                return True
-    return False
-
-
-def is_blocked(key: str, offensive: bool, rules: Mapping[str, bool]) -> bool:
-    """`rules` holds True for each word that the writer allows, and False for each blocked. They cover its 's too."""
-    return not rules.get(key, rules.get(key.removesuffix("'s"), not offensive))
+def ruling(key: str, rules: Mapping[str, bool]) -> bool | None:
+    """True if the writer allows a word, False if they block it, and None if neither. A rule covers its 's too."""
+    plain = rule_key(key)
+    return rules.get(plain, rules.get(plain.removesuffix("'s")))

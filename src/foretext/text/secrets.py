@@ -4,25 +4,39 @@ import re
 
 HIDDEN = "00000"  # stands for a secret, and looks like one itself
 _EDGES = "\"'“”‘’„«»()[]{}<>.,;:!?…*_-–—"
+# Short mixtures such as "R&D", "C#", "LaTeX" and "HbA1c" are ordinary writing, so most shapes need a least length.
 _SECRET = r"""(?x)
-      \d.*\d.*\d                                        # a long number
-    | (?=\w*\d)(?=\w*[^\W\d])\w{5}                      # letters and digits together, longer than "mp3" or "21st"
-    | \d.*[^\w\s'’.,:–—-] | [^\w\s'’.,:–—-].*\d         # digits with symbols
-    | \w[!?#$%&*+=@^_|~\\<>{}\[\];]+\w                  # symbols between letters
-    | ^[$%&*+=^|~\\/]\w | \w[#$%&*+=@^|~\\]$
-    | :// | \w\.\w+[./]\w\w                             # a link, a host or a path
-    | [a-z][A-Z].*[a-z][A-Z] | [a-z][A-Z]{2,}[a-z]{2}   # random capitals
+      \d.*\d.*\d                                                # a long number
+    | (?=\w*\d)(?=\w*[^\W\d])\w{6}                              # letters and digits together
+    | \d.*[^\w\s'’.,:–—-] | [^\w\s'’.,:–—-].*\d                 # digits with symbols
+    | ^(?=.{5}).*\w[!?#$%&*+=@^_|~\\<>{}\[\];]+\w               # symbols between letters
+    | ^[$%&*+=^|~\\/]\w | \w{3}[#$%&*+=@^|~\\]+$
+    | :// | \w\.\w+[./]\w\w                                     # a link, a host or a path
+    | ^(?=.{7}).*(?:[a-z][A-Z].*[a-z][A-Z]|[a-z][A-Z]{2,}[a-z]{2})   # random capitals
     | [A-Za-z]{33} | [b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{9} | \w-\w+-\w*\d
 """
-_STREETS = (
-    "street|st|road|rd|avenue|ave|lane|ln|drive|dr|boulevard|blvd|court|ct|place|pl|terrace|close|crescent|way|square"
-)
-# Secrets of several chunks: what follows "password:", street addresses with their town, and postcodes
-_LABELLED = r"(?i)\b(?:pass(?:word|code|phrase|wd|wort)|pwd|pin|secret|token|api[ _-]?key) *(?::|=|\bis\b:?) *\S+"
-_LABELS = ("pass", "pwd", "pin", "secret", "token", "api")
+
+# A label is a word for a password, wherever it stands. Words with other meanings count only when they announce one.
+_LABEL = r"""(?x)
+    (?i: pass[ _-]?(?:word|code|phrase|key|wort) | passwd | kennwort | geheimzahl | mots?\ de\ passe | contraseña
+       | api[ _-]?key | (?<![^\W_])(?:pwd?|mdp)(?![^\W_])
+       | (?<![^\W_])(?:pin|secret|token)(?=(?:\ code|\ number)?(?:[\s"'*_]*[:=]|\ is\b|\ was\b))
+    ) | \bPIN\b
+"""
+_LABEL_CUES = ("pass", "pw", "pin", "secret", "token", "api", "kennw", "geheim", "mdp", "contras")
+# A sentence runs on over a line break if the next line starts in lower case, as hard-wrapped text does.
+_SENTENCE = r"(?:[^.!?\n]|[.!?](?![\"'”’)]*(?:\s|$))|\n(?=[a-z]))+[.!?]*"
+_ANNOUNCES = r"(?i)\w*(?:\W+(?:is|are|was|s|now|ist|est|es))*[^\w.!]*$|.*[:=][\s*_]*$"  # the secret is still to come
+
+_STREETS = "street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|crescent|terrace"
+_STREETS_OR_WORDS = "drive|dr|court|ct|place|pl|close|way|square"  # these count only after a name with a capital
+_NO_STREET_NAME = "the|a|an|to|on|in|at|of|for|from|down|up|along|across|off|and|or|my|your|our|this|that"
+_NAME_PART = rf"(?!(?:{_NO_STREET_NAME})\ )[\w'’.-]{{1,30}}\ "
 _ADDRESS = rf"""(?x)
     \d(?<!\w\d)(?:
-        \d{{0,4}}[A-Za-z]?,?\ (?:[\w'’.-]{{1,30}}\ ){{1,3}}(?i:{_STREETS})\b\.?(?:,?\ [A-Z][\w'’-]*){{0,4}}
+        \d{{0,4}}[A-Za-z]?,?\ (?:{_NAME_PART}){{0,2}}
+        (?:{_NAME_PART}(?i:{_STREETS}) | (?=[A-Z]){_NAME_PART}(?i:{_STREETS_OR_WORDS}))\b
+        \.?(?:,?\ [A-Z][\w'’-]*){{0,4}}
       | \d{{0,3}},?\ (?i:rue|avenue|boulevard|calle|via)(?:\ [\w'’-]+){{1,3}}
     )
 """
@@ -41,9 +55,9 @@ def looks_secret(chunk: str) -> bool:
 
 
 def without_secret_passages(text: str) -> str:
-    """Put HIDDEN for each secret of several chunks. This runs on every key, so cheap tests go first."""
-    if any(map(text.lower().__contains__, _LABELS)):
-        text = re.sub(_LABELLED, f" {HIDDEN} ", text)
+    """Put HIDDEN for each secret of several chunks. This runs on every word, so cheap tests go first."""
+    if any(map(text.lower().__contains__, _LABEL_CUES)) and re.search(_LABEL, text):
+        text = _without_labelled(text)
     if any(map(text.__contains__, "0123456789")):
         text = re.sub(_ADDRESS, f" {HIDDEN} ", text)
         if re.search(_NUMBER_LAST_CUE, text):
@@ -51,9 +65,25 @@ def without_secret_passages(text: str) -> str:
     return text
 
 
-def without_secrets(line: str) -> list[str]:
-    """A line's chunks, with HIDDEN for each secret of any kind."""
-    return [HIDDEN if looks_secret(chunk) else chunk for chunk in without_secret_passages(line).split()]
+def _without_labelled(text: str) -> str:
+    """Hide each sentence that holds a label, and if the label only announces its secret, the next line of text."""
+    kept, done = [], 0
+    for sentence in re.finditer(_SENTENCE, text):
+        labels = list(re.finditer(_LABEL, sentence[0]))
+        if labels:
+            end = sentence.end()
+            if re.match(_ANNOUNCES, sentence[0][labels[-1].end() :]):
+                end += len(re.compile(r"\s*.*").match(text, end)[0])  # type: ignore[index]
+            if end > done:
+                kept += [text[done : sentence.start()], f" {HIDDEN} "]
+                done = end
+    return "".join(kept) + text[done:]
+
+
+def without_secrets(text: str) -> list[list[str]]:
+    """The chunks of each line that has any, with HIDDEN for each secret of any kind."""
+    lines = without_secret_passages("\n".join(text.splitlines())).split("\n")
+    return [[HIDDEN if looks_secret(chunk) else chunk for chunk in line.split()] for line in lines if line.strip()]
 
 
 def without_secret_words(text: str) -> str:

@@ -133,3 +133,21 @@ def word_in_progress(chunk: str) -> str:
         return ""
     word = "".join(tokens[-2:] if tokens[-1:] == ["'"] else tokens[-1:])
     return word if word and chunk.endswith(word) and stand_in(word) is None else ""
+
+
+def word_at_start(chunk: str) -> str:
+    """The word that a straightened chunk starts with, if any."""
+    if not chunk[:1].isalpha():
+        return ""
+    word = chunk if chunk.isalpha() else scan(chunk + " ")[0]
+    return word if stand_in(word) is None else ""
+
+
+def leads_on(chunk: str) -> bool:
+    """Whether a straightened chunk is a word, or a title such as "Mr.", that another may follow in its sentence."""
+    return chunk[-1:].isalpha() or (chunk[-1:] == "." and chunk[:-1].isalpha() and not ends_sentence(chunk))
+
+
+def has_capital(chunk: str) -> bool:
+    """Whether a chunk starts as a name does. "I" and "I'm" do not."""
+    return chunk[:1].isupper() and chunk[1:2].isalpha()

@@ -22,10 +22,10 @@ def test_it_sees_further_back_than_the_ngrams(neural, english):
 
 def test_letters_within_a_word_need_no_forward_pass(neural):
     neural.suggest("Plants make their food by ")
-    passes = neural.neural.tokens.passes
+    passes = neural.neural.passes
     for typed in ("p", "ph", "pho", "phot", "photi", "photos"):
         found = neural.suggest(f"Plants make their food by {typed}")
-    assert neural.neural.tokens.passes == passes and found[0].word == "photosynthesis"
+    assert neural.neural.passes == passes and found[0].word == "photosynthesis"
 
 
 def test_a_word_that_the_ngrams_lack_is_offered_whole_once_begun(real_model, trained):

@@ -1,6 +1,6 @@
 import pytest
 
-from foretext.predict.query import WINDOW
+from foretext.lm.context import WINDOW
 from foretext.serve.lsp.prose import space_after, text_before
 
 

@@ -1,4 +1,4 @@
-"""Words that the n-gram model has never seen, but that a dictionary has and the neural model may expect.
+"""Words that a model has never seen, but that the English lexicon has and the pretrained model may expect.
 
 Tokens alone would not do: many are only the start of a word, and finishing one would take more forward passes.
 """
@@ -7,10 +7,9 @@ from bisect import bisect_left
 
 import numpy as np
 
-from foretext.arrays import Array
-from foretext.errors import needs_extra
+from foretext.arrays import Array, largest
 from foretext.lm.pretrained.model import TokenModel
-from foretext.model.context import Word
+from foretext.model.frequencies import word_frequencies
 from foretext.model.model import Model, open_model
 
 _LISTED = 16
@@ -19,26 +18,28 @@ _CAPITAL = 0.1  # the weight of a word's other spelling
 
 class NovelWords:
     def __init__(self, model: Model, tokens: TokenModel) -> None:
-        with needs_extra("neural", "The neural model"):
-            from spellchecker import SpellChecker
-
-        dictionary = SpellChecker(distance=1).word_frequency
-        self._keys = sorted(key for key in dictionary.dictionary if key.isalpha() and not model.vocabulary.find(key))
-        self._weights = np.array([dictionary.dictionary[key] for key in self._keys]) / dictionary.total_words
-        self._first = np.array(
-            [tokens.first_tokens(f" {case(key)}" for key in self._keys) for case in (str, str.title)]
-        )
-        self._english, self._tokenizer = open_model().vocabulary, model.tokenizer
+        english, known = open_model(), set(model.vocabulary.keys())
+        self._english, self._tokenizer = english.vocabulary, model.tokenizer
+        novel = {key: word for word, key in enumerate(self._english.keys()) if key.isalpha() and key not in known}
+        self._keys, self._weights = list(novel), word_frequencies(english)[list(novel.values())]
+        self._first = np.array([tokens.first_tokens(f" {case(key)}" for key in novel) for case in (str, str.title)])
         weights = np.concatenate([self._weights, _CAPITAL * self._weights])
         self.claims = np.bincount(self._first.ravel(), weights, len(tokens.token_bytes))  # on each token
 
-    def starting_with(self, prefix: str, per_claim: Array) -> dict[Word, float]:
-        """The likeliest few, with their probabilities. `per_claim` is each token's, over all words' claims on it."""
+    def starting_with(self, prefix: str, per_claim: Array) -> list[str]:
+        """The likeliest few. `per_claim` is each token's probability, over all words' claims on it."""
         first, end = bisect_left(self._keys, prefix), bisect_left(self._keys, prefix + "\U0010ffff")
+        best, _ = largest(np.arange(first, end), self._probabilities(first, end, per_claim), _LISTED)
+        return [self._keys[place] for place in best.tolist()]
+
+    def probability(self, key: str, per_claim: Array) -> float:
+        place = bisect_left(self._keys, key)
+        return float(self._probabilities(place, place + 1, per_claim)[0]) if key in self._keys[place : place + 1] else 0
+
+    def _probabilities(self, first: int, end: int, per_claim: Array) -> Array:
         lower, capital = per_claim.take(self._first[:, first:end])
-        probabilities = self._weights[first:end] * (lower + _CAPITAL * capital)
-        best = probabilities.argpartition(-_LISTED)[-_LISTED:].tolist() if end - first > _LISTED else range(end - first)
-        return {self._keys[first + place]: float(probabilities[place]) for place in best}
+        result: Array = self._weights[first:end] * (lower + _CAPITAL * capital)
+        return result
 
     def form(self, key: str) -> str:
         word = self._english.find(key)

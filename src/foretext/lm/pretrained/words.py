@@ -1,41 +1,32 @@
-"""From the next token's probabilities to whole words', with one forward pass a word.
+"""The pretrained model as a language model: from the next token's probabilities to whole words', in one forward pass.
 
     P(word) = sum over its spellings of P(the spelling's first token) x the word's share of that token
 
-Words that start with the same token share it by their claims: what the n-gram model gives them, and more if the text
-has used them. Typed letters only filter the result.
+Words that start with the same token share it by their claims: what the model file's own language models give them,
+and more if the text has used them.
 """
 
-import os
+from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.atomic import StrPath
-from foretext.cache import Cache
-from foretext.lm.pretrained.model import DEFAULT_MODEL, TokenModel
+from foretext.lm.context import Context
+from foretext.lm.mixture import Mixture
+from foretext.lm.prediction import Dense
+from foretext.lm.pretrained.model import TokenModel
 from foretext.lm.pretrained.novel import NovelWords
-from foretext.model.context import Word
+from foretext.model.frequencies import CODES
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
-from foretext.predict.memory import Memory
-from foretext.predict.query import Passage
-from foretext.predict.ranking import Dense, Sources, mixed
 from foretext.text.secrets import without_secret_words
 
-_MOST_WORDS = 100_000  # the commonest; rarer ones keep only their n-gram probability
+_MOST_WORDS = 80_000  # the commonest; rarer ones keep only their other probabilities
 _SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a claim is split: as usual, first letter flipped, in capitals
 _UNKNOWN = 1e-7  # the claim, on each token, of words that no source lists
 _USED, _RARE = 2e-3, 1e-4  # the claim of a word that the text has used, if its frequency is below _RARE
-_TIGHT = "\n\r([{\"'“‘’-–—/*_"  # a word follows these with no space
-
-
-class _Prediction(NamedTuple):
-    words: Dense
-    own: dict[Word, float]  # the text's words that the vocabulary lacks
-    per_claim: Array  # each token's probability, over all the claims on it
+_TIGHT = "\n([{\"'“‘’-–—/*_"  # a word follows these with no space
 
 
 @cache
@@ -44,58 +35,61 @@ def shared_token_model(name: str) -> TokenModel:
     return TokenModel(name)
 
 
-class NeuralWords:
-    def __init__(self, model: Model, tokens: StrPath | TokenModel | None = None) -> None:
-        self.tokens = (
-            tokens if isinstance(tokens, TokenModel) else shared_token_model(os.fspath(tokens or DEFAULT_MODEL))
-        )
-        self._model = model
-        common = np.sort(np.argsort(-model.word_counts, kind="stable")[:_MOST_WORDS]).tolist()
+class PretrainedModel:
+    def __init__(self, tokens: TokenModel, model: Model, frequencies: Array, claims: Mixture) -> None:
+        self.tokens, self._model, self._frequencies, self._claims = tokens, model, frequencies, claims
+        common = np.sort(np.argsort(-frequencies, kind="stable")[:_MOST_WORDS]).tolist()
         words = [word for word in common if word >= FIRST_WORD and model.tokenizer.is_word(model.vocabulary.key(word))]
         self._words = np.array(words, model.levels[1].words.dtype)
         forms = [model.vocabulary.form(word) for word in words]
         spellings = (str, lambda form: form[0].swapcase() + form[1:], str.upper)
         self._first_tokens = {
-            space: np.array([self.tokens.first_tokens(space + spell(form) for form in forms) for spell in spellings])
+            space: np.array([tokens.first_tokens(space + spell(form) for form in forms) for spell in spellings])
             for space in ("", " ")
         }
-        self._novel = NovelWords(model, self.tokens)
-        self._bytes = 8 * (model.vocabulary.size + len(self.tokens.token_bytes))
-        self._known: Cache[tuple[str, int], _Prediction] = Cache()
+        # A model with a lexicon has already said which words may be offered.
+        self.novel = None if CODES in model.container.arrays else NovelWords(model, tokens)
 
-    def mix(
-        self, sources: Sources, memory: Memory, passage: Passage, prefix: str, share: float, version: int
-    ) -> Sources:
-        """Give the neural model a share of what the sources have. They are the same for the same text and `version`."""
-        key, weight = (passage.text, version), share * sum(each for each, _ in sources)
-        space = " " if passage.text and passage.text[-1] not in _TIGHT else ""
-        found = self._known.get(key) or self._known.keep(key, self._predict(sources, passage, space), self._bytes)
-        memory.give(found.own, weight)
-        if prefix and space:
-            memory.give(self._novel.starting_with(prefix, found.per_claim), weight)
-        return [*((each * (1 - share), source) for each, source in sources), (weight, found.words)]
-
-    def _predict(self, sources: Sources, passage: Passage, space: str) -> _Prediction:
-        next_token = self.tokens.distribution(self.tokens.window(without_secret_words(passage.text).rstrip(" ")))
+    def predict(self, context: Context) -> "_Prediction | None":
+        if context.imagined:  # a pass takes some ten milliseconds, and a phrase would need several
+            return None
+        text, tokens = context.text, self.tokens
+        next_token = tokens.distribution(tokens.window(without_secret_words(text).rstrip(" ")))
+        space = " " if text and text[-1] not in _TIGHT else ""
         # Just after a stop or a comma, the next word may come with a space or without: "U.S."
-        spaces = ("", " ") if space and not passage.text[-1].isspace() else (space,)
-        first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(passage.repeatable)
-        values, frequencies = np.zeros(self._model.vocabulary.size), self._model.frequencies
-        values[[word for word in used if isinstance(word, int) and frequencies[word] < _RARE]] = _USED
-        base = mixed(sources, self._words) / sum(weight for weight, _ in sources) + values.take(self._words)
-        claims = (
-            np.bincount(first.ravel(), np.tile((base * _SPELLINGS).ravel(), len(spaces)), len(next_token)) + _UNKNOWN
-        )
+        spaces = ("", " ") if space and not text[-1].isspace() else (space,)
+        first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(context.repeatable)
+        values = np.zeros(self._model.vocabulary.size, np.float32)
+        values[[word for word in used if isinstance(word, int) and self._frequencies[word] < _RARE]] = _USED
+        base = self._claims.state(context).probabilities(self._words) + values.take(self._words)
+        claims = np.bincount(first.ravel(), np.tile((base * _SPELLINGS).ravel(), len(spaces)), len(next_token))
         own = [word for word in used if isinstance(word, str) and self._model.tokenizer.is_word(word)]
-        own_first = self.tokens.first_tokens(space + passage.written(word) for word in own)
+        own_first = tokens.first_tokens(space + context.written(word) for word in own)
         np.add.at(claims, own_first, _USED)
-        per_claim = next_token / (claims + self._novel.claims if space else claims)
+        novel = self.novel if space else None
+        per_claim = next_token / (claims + _UNKNOWN + (novel.claims if novel else 0))
         values[:] = 0
         values[self._words] = base * (per_claim.take(first) * _SPELLINGS).sum(axis=(0, 1))
-        return _Prediction(
-            Dense(values), dict(zip(own, (_USED * per_claim[own_first]).tolist(), strict=True)), per_claim
-        )
+        own_probabilities = dict(zip(own, (_USED * per_claim[own_first]).tolist(), strict=True))
+        return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_claim)
 
-    def form(self, key: str) -> str:
-        """How to write a word that the vocabulary lacks."""
-        return self._novel.form(key)
+
+class _Prediction(Dense):
+    has_novel = True
+
+    def __init__(
+        self, ids: Array, values: Array, own: dict[str, float], novel: NovelWords | None, per_claim: Array
+    ) -> None:
+        super().__init__(ids, values)
+        self._own, self._novel = own, novel  # the text's novel words, and the dictionary's
+        self._per_claim = per_claim.astype(np.float32) if novel else per_claim[:0].copy()
+
+    def probabilities(self, words: Array) -> Array:
+        return super().probabilities(words).astype(np.float64)
+
+    def novel_words(self, prefix: str) -> Sequence[str]:
+        listed = self._novel.starting_with(prefix, self._per_claim) if self._novel and prefix else []
+        return [*(key for key in self._own if key.startswith(prefix)), *listed]
+
+    def novel_probability(self, key: str) -> float:
+        return self._own.get(key, 0.0) + (self._novel.probability(key, self._per_claim) if self._novel else 0.0)

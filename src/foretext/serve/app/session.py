@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from shiny import Session, reactive, render, ui
 
 from foretext.errors import ForetextError
+from foretext.lm.context import WINDOW
 from foretext.predict.predictor import Predictor
-from foretext.predict.query import WINDOW
 from foretext.predict.suggestion import Suggestion
 from foretext.serve.app import uploads as uploading
 from foretext.serve.app import views

@@ -45,7 +45,8 @@ def explanation(predictor: Predictor, text: str, word: str = "") -> TagList:
     word = word or next((each.word for each in predictor.suggest(text, 1)), "")
     if not word:
         return TagList(tags.h2("Nothing matches"), tags.p(f"{method} has no word to offer here."))
-    _, steps, parts = predictor.explain(text, word)
+    explained = predictor.explain(text, word)
+    steps, parts = explained.steps, explained.parts
     measure = "score" if method.scores_only else "probability"
     words = predictor.model.vocabulary.size - 1
     lower = [1 / words, *(step.probability for step in steps)]

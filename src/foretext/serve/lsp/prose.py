@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from foretext.predict.query import WINDOW
+from foretext.lm.context import WINDOW
 
 _REACH = WINDOW + 500  # characters, with room for the word in progress
 _LINE = re.compile(r"([\s>]*)(?:(#{1,6}\s+)|((?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?))?(.*)")

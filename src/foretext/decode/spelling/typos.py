@@ -11,9 +11,9 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.cache import Cache
+from foretext.decode.spelling.keyboard import OPTIONAL, alike, beside, unaccented
 from foretext.model.context import Span
 from foretext.model.model import Model
-from foretext.predict.keyboard import OPTIONAL, alike, beside, unaccented
 from foretext.text.tokens import LONGEST_WORD
 
 # P(what was typed | the word), relative to typing it right

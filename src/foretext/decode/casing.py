@@ -1,0 +1,71 @@
+"""Give a word the capitals that its place, the word before it and the letters typed call for."""
+
+from functools import cached_property
+
+from foretext.model.capitals import Capitals, cased
+from foretext.model.model import Model
+from foretext.text.tokens import ends_sentence, has_capital, leads_on, straighten, upper, word_at_start
+
+_OPENERS = "\"'([{¿¡*_#>•- "
+_LONGEST_ACRONYM = 4  # an unknown word in capitals that is longer than this is shouted
+
+
+class Casing:
+    def __init__(self, model: Model, plain: bool) -> None:
+        self.model, arrays = model, model.container.arrays
+        self.capitals = Capitals(arrays) if "capitals.pairs" in arrays and not plain else None
+
+    def at(self, before: str, typed: str, *, correcting: bool = False) -> "Place | None":
+        """None leaves words as they are. With `correcting`, a sentence gets its capital though none was typed."""
+        if self.model.tokenizer.pretokenized:
+            return None
+        ordinary = (typed.islower() or not typed) and before[-2:].islower() and before[-1] == " "
+        return None if ordinary and not self.capitals else Place(self, before, typed, correcting)
+
+
+class Place:
+    def __init__(self, casing: Casing, before: str, typed: str, correcting: bool) -> None:
+        self._model, self._typed, self._turkic = casing.model, typed, casing.model.tokenizer.turkic
+        self._line = straighten(before[-80:]).replace("\r", "\n").rpartition("\n")[2]
+        self._chunks = self._line.split()
+        self._previous = self._chunks[-1] if self._chunks and self._line[-1] == " " else ""
+        self._capitals = casing.capitals if leads_on(self._previous) else None
+        opens = (correcting or not typed) and not self._model.tokenizer.lowercase and starts_sentence(self._line)
+        self._capital = opens or typed[:1].isupper()
+        self._shouting = typed.isupper() if len(typed) > 1 else typed == typed.upper() and self._was_shouting()
+
+    def apply(self, form: str, key: str) -> str:
+        typed = self._typed
+        if self._shouting and not (len(typed) > 1 and form.startswith(typed)):  # "DV" still offers "DVDs"
+            return upper(form, self._turkic)
+        if self._capitals:
+            form = cased(form, self._capitals.case(self._previous, self._after_name, key), self._turkic)
+        keeps_shape = form[1:] != form[1:].lower()  # "iPhone"
+        return upper(form[0], self._turkic) + form[1:] if self._capital and not keeps_shape else form
+
+    @cached_property
+    def _after_name(self) -> bool:
+        return has_capital(self._previous) and len(self._chunks) > 1 and leads_on(self._chunks[-2])
+
+    def _was_shouting(self) -> bool:
+        """Whether the last words are in capitals, and are more than "I" and acronyms."""
+        run = []
+        for chunk in reversed(self._chunks):
+            if not chunk.isupper():
+                break
+            run.append(word_at_start(chunk.lstrip(_OPENERS)))
+        shouted = [word for word in run if self._is_shouted(word)]
+        if len(run) < len(self._chunks):
+            return len(shouted) >= 2
+        return bool(shouted) and (len(run) > 1 or len(run[0]) > (1 if self._typed else 3))
+
+    def _is_shouted(self, written: str) -> bool:
+        word = self._model.vocabulary.find(self._model.tokenizer.fold(written))
+        if word is None:
+            return len(written) > _LONGEST_ACRONYM
+        return len(written) > 1 and not self._model.vocabulary.form(word).isupper()
+
+
+def starts_sentence(line: str) -> bool:
+    end = straighten(line[-40:]).rstrip().rstrip(_OPENERS)
+    return not end or (not end[-1].isalnum() and ends_sentence(end))

@@ -1,0 +1,158 @@
+"""One model file's way from a text to candidates, and from a candidate back to text."""
+
+from collections.abc import Mapping
+from copy import copy
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from foretext.cache import Cache, Recent
+from foretext.decode.casing import Casing, Place
+from foretext.decode.completion import completions
+from foretext.decode.offering import Offering
+from foretext.decode.query import Candidate, Query
+from foretext.lm.context import WINDOW, ContextReader
+from foretext.lm.mixture import WRITERS, Mixture, State
+from foretext.lm.models import LanguageModels
+from foretext.lm.weights import Weights
+from foretext.model.context import Word
+from foretext.model.model import Model
+from foretext.model.smoothing import DEFAULT, IMPORTED
+from foretext.model.vocabulary import END
+from foretext.text.language import language
+from foretext.text.spacing import joined, space_before
+from foretext.text.tokens import LONGEST_WORD, straighten, word_in_progress
+
+if TYPE_CHECKING:
+    from foretext.decode.spelling import Speller
+    from foretext.lm.pretrained.model import TokenModel
+    from foretext.lm.pretrained.words import PretrainedModel
+    from foretext.lm.user import UserWords
+    from foretext.profile import Profile
+
+_UNFINISHED = 1e-3  # the likelihood that a word which the writer has left behind lacks its end
+
+
+class Decoder:
+    def __init__(self, model: Model, plain: bool, offensive: bool, weights: Weights) -> None:
+        self.model, self._offensive = model, offensive
+        self.plain = plain or model.method.name not in (DEFAULT, IMPORTED)
+        self.language = language(str(model.container.header["options"].get("language", "")))
+        self.models = LanguageModels(model, self.plain, weights)
+        self.casing = Casing(model, self.plain)
+        self.reader = ContextReader(model, unwrap=not self.plain)
+        self._lazy = _Lazy(self)
+        self._forms: Cache[Word, tuple[str, str]] = Cache()
+        self._use(None, {}, None)
+
+    def with_sources(self, profile: "Profile | None", tokens: "TokenModel | None") -> "Decoder":
+        """The same with a profile as it is now, and with a pretrained model. They share all that they can."""
+        user = None
+        if profile and profile.state != "off":
+            from foretext.lm.user import UserWords
+
+            user = UserWords(profile, self.model, self.models.frequencies, self._lazy.user_words)
+        other = copy(self)
+        other._use(user, profile.rules() if profile else {}, self._lazy.pretrained(tokens) if tokens else None)
+        return other
+
+    def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
+        self.user, self._pretrained, self._mixture = user, pretrained, self.models.mixture(user, pretrained)
+        self.offering = Offering(self.models, self.language, self._offensive, rules, user.forms if user else {})
+        self._states: Recent[str, State] = Recent(WRITERS)
+
+    def word_in_progress(self, text: str) -> str:
+        tokenizer, end = self.model.tokenizer, text[-4 * LONGEST_WORD :]
+        chunks = tokenizer.chunks(end[end.rfind(" ") + 1 :])
+        if not chunks or not text.endswith(chunks[-1]):
+            return ""
+        return chunks[-1] if tokenizer.pretokenized else word_in_progress(straighten(chunks[-1]))
+
+    def key(self, written: str) -> str:
+        return written.upper() if self.reader.upper_case else self.model.tokenizer.fold(written)
+
+    def query(self, before: str, typed: str, whole: bool = False) -> Query:
+        before = before[-WINDOW - 1 :]
+        state = self._states.recall(before) or self._states.note(before, self._mixture.state(self.reader.read(before)))
+        prefix = typed and self.key(typed)
+        query = Query(state, typed, prefix, self.model.reader.span(prefix), whole)
+        return self._longest_match(query) if self.model.method.name == "longest-match" else query
+
+    def _longest_match(self, query: Query) -> Query:
+        """The longest context that offers a word answers alone. Single words serve only to complete one."""
+        model, context = self.model, query.state.context
+        known = len(model.distribution(model.reader.ids(context.line)).chain) - 1
+        for length in range(known, -1 if query.prefix or model.order == 1 else 0, -1):
+            shorter = query._replace(state=self._mixture.state(context.shortened(length)))
+            if self.completions(shorter, 1):
+                return shorter
+        return query._replace(span=(0, 0))
+
+    def completions(self, query: Query, k: int) -> list[Candidate]:
+        return completions(query, min(k, self.model.best or k), partial(self.offering.completes, query))
+
+    def candidates(self, query: Query, k: int) -> list[Candidate]:
+        """The k best completions and all corrections, best first."""
+        found = self.completions(query, k)
+        if query.whole:
+            key = self.model.reader.key
+            found = [
+                each._replace(likelihood=1 if key(each.words[0]) == query.prefix else _UNFINISHED) for each in found
+            ]
+            found.sort(key=lambda each: -each.probability)
+        if self.plain or not query.prefix:
+            return found
+        corrections = self._lazy.speller.corrections(query, found[0] if found else None)
+        rivals = found[:1] + corrections
+        found += [each for each in corrections if self.offering.corrects(query, each, rivals)]
+        return sorted(found, key=lambda each: -each.probability)
+
+    def is_correction(self, query: Query, candidate: Candidate) -> bool:
+        return len(candidate.words) > 1 or not self.model.reader.key(candidate.words[0]).startswith(query.prefix)
+
+    def write(self, query: Query, words: tuple[Word, ...], place: Place | None) -> str:
+        """Words as they would be inserted. `place` is that of the first."""
+        text, before = self._form(query, words[0], place), query.state.context.text
+        for word in words[1:]:
+            spaced = text + space_before(text, self.language)
+            shouted = query.typed if len(query.typed) > 1 and query.typed.isupper() else ""
+            form = "\n" if word == END else self._form(query, word, self.casing.at(before[-80:] + spaced, shouted))
+            text = f"{text} {form}" if self.model.tokenizer.pretokenized else joined(text, form, self.language)
+        return text.lower() if self.reader.upper_case and any(map(str.islower, before[-80:] + query.typed)) else text
+
+    def _form(self, query: Query, word: Word, place: Place | None) -> str:
+        if isinstance(word, str):
+            key, form = word, query.state.context.written(word) or self._novel_form(word)
+        else:
+            vocabulary = self.model.vocabulary
+            key, form = self._forms.get(word) or self._forms.keep(
+                word, (vocabulary.key(word), vocabulary.form(word)), 300
+            )
+        return place.apply(form, key) if place else form
+
+    def _novel_form(self, key: str) -> str:
+        if self.user and key in self.user.forms:
+            return self.model.tokenizer.form(self.user.forms[key])
+        return self._pretrained.novel.form(key) if self._pretrained and self._pretrained.novel else key
+
+
+class _Lazy:
+    """The costly parts that the decoders of one model share, each made when it is first needed."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._model, self._models, self._language = decoder.model, decoder.models, decoder.language
+        self.user_words: Cache[str, Word] = Cache()
+        self._pretrained: dict[TokenModel, PretrainedModel] = {}
+
+    @cached_property
+    def speller(self) -> "Speller":
+        from foretext.decode.spelling import Speller
+
+        return Speller(self._model, self._models.frequencies, self._language)
+
+    def pretrained(self, tokens: "TokenModel") -> "PretrainedModel":
+        from foretext.lm.pretrained.words import PretrainedModel
+
+        if tokens not in self._pretrained:
+            claims = Mixture(self._models.corpus_models(), self._model.levels[1].words)
+            self._pretrained[tokens] = PretrainedModel(tokens, self._model, self._models.frequencies, claims)
+        return self._pretrained[tokens]

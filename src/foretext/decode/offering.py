@@ -1,0 +1,98 @@
+"""Which words may be offered: no mark, secret or blocked word, and a sensitive one only when it is clearly meant."""
+
+from collections.abc import Mapping, Sequence
+
+from foretext.arrays import largest
+from foretext.cache import Cache
+from foretext.decode.query import Candidate, Query
+from foretext.lm.context import Context
+from foretext.lm.models import LanguageModels
+from foretext.model.context import Word
+from foretext.model.frequencies import CODES
+from foretext.model.vocabulary import FIRST_WORD
+from foretext.text.blocking import rule_key, ruling, withheld
+from foretext.text.language import Language
+from foretext.text.secrets import looks_secret
+
+NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES = range(4)
+_LEAST_LETTERS, _LEAST_MISSPELT = 3, 5
+_LITTLE_DOUBT = 0.8  # the share that sensitive words must have among those that the letters could mean
+_WEIGHED = 24
+
+
+class Offering(Cache[Word, int]):
+    """Each word's standing, found when it is first asked for."""
+
+    def __init__(
+        self,
+        models: LanguageModels,
+        language: Language,
+        offensive: bool,
+        rules: Mapping[str, bool],
+        names: Mapping[Word, str],
+    ) -> None:
+        """`rules` are the writer's, and `names` holds how they write the words of their profile."""
+        super().__init__()
+        self._model = model = models.model
+        self._models, self._offensive, self._names = models, offensive, names
+        self._lists = withheld(language.code)
+        self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
+        self._vetted = CODES in model.container.arrays
+
+    def __missing__(self, word: Word) -> int:
+        return self.keep(word, self._standing(word), 150)
+
+    def _standing(self, word: Word) -> int:
+        model, key = self._model, self._model.reader.key(word)
+        if (isinstance(word, int) and word < FIRST_WORD) or not model.tokenizer.is_word(key):
+            return NEVER
+        if (allowed := ruling(key, self._rules)) is not None:
+            return ALWAYS if allowed else NEVER
+        unvetted = isinstance(word, int) and not self._vetted and not model.tokenizer.pretokenized
+        if unvetted and looks_secret(model.vocabulary.form(int(word))):
+            return NEVER
+        if self._offensive:
+            return ALWAYS
+        key = key.lower()
+        if self._lists.is_offensive(key, name=self._names.get(word, "")[:1].isupper()):
+            return NEVER
+        if self._lists.is_sensitive(key):
+            return SENSITIVE
+        return SENSITIVE_IN_PHRASES if self._lists.ends_harmful_phrases(key) else ALWAYS
+
+    def is_harmless(self, context: Context, word: Word) -> bool:
+        """Whether a word may come as a guess, or inside a phrase."""
+        standing = self[word]
+        if standing != SENSITIVE_IN_PHRASES:
+            return standing == ALWAYS
+        key = self._model.reader.key
+        return not self._lists.is_sensitive_after([key(each).lower() for each in context.line], key(word).lower())
+
+    def completes(self, query: Query, word: Word) -> bool:
+        """Whether a word that starts with the letters typed may be offered."""
+        if (standing := self[word]) in (NEVER, ALWAYS):
+            return standing == ALWAYS
+        if self.is_harmless(query.state.context, word) or self._model.reader.key(word) == query.prefix:
+            return True
+        if len(query.prefix) < _LEAST_LETTERS:
+            return False
+        # The context must not decide: it is what makes "child p" embarrassing.
+        ids, frequencies = query.state.mixture.ids[slice(*query.span)], self._models.frequencies
+        common = largest(ids, frequencies[slice(*query.span)], _WEIGHED)[0].tolist()
+        return self._little_doubt(query, [Candidate((each,), float(frequencies[each])) for each in common])
+
+    def corrects(self, query: Query, candidate: Candidate, rivals: Sequence[Candidate]) -> bool:
+        """Whether a correction may be offered. `rivals` are all the readings of the letters typed, itself included."""
+        context, (first, *later) = query.state.context, candidate.words
+        if not later and not self.is_harmless(context, first):
+            enough = max(_LEAST_MISSPELT, len(self._model.reader.key(first)) - 2)
+            return self[first] != NEVER and len(query.prefix) >= enough and self._little_doubt(query, rivals)
+        for word in candidate.words[:-1]:
+            if not self.is_harmless(context, word):
+                return False
+            context = context.after(word)
+        return self.is_harmless(context, candidate.words[-1])
+
+    def _little_doubt(self, query: Query, readings: Sequence[Candidate]) -> bool:
+        harmless = sum(each.probability for each in readings if self.is_harmless(query.state.context, each.words[0]))
+        return harmless <= (1 - _LITTLE_DOUBT) * sum(each.probability for each in readings)

@@ -1,0 +1,69 @@
+"""Grow words into phrases, likeliest first, by advancing the mixture's state."""
+
+from collections.abc import Sequence
+from heapq import heappop, heappush
+
+from foretext.decode.completion import completions
+from foretext.decode.decoder import Decoder
+from foretext.decode.query import Candidate, Query
+from foretext.lm.mixture import State
+from foretext.lm.models import PROFILE
+from foretext.model.context import Word
+from foretext.model.vocabulary import END
+
+_LONGEST, _LONGEST_REMEMBERED = 5, 16  # tokens
+_BRANCHES = 2
+LEAST_STEP = 0.15  # the probability of each further word
+_LEAST_MARK = 0.3  # a mark is a single key anyway, so it has to be likelier
+_HOPED = 0.6  # a phrase is not grown unless a next word this likely would pay
+_STOPS, _PAUSES = (".", "!", "?"), (",", ":", ";", "-")
+
+
+def grow(decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: float, steps: int) -> list[Candidate]:
+    """The continuations of `firsts` that have a probability of at least `least`.
+
+    Each step costs a pass through the network, so there are at most `steps`, besides those along the profile's phrases.
+    """
+    found: list[Candidate] = []
+    waiting = [(-each.probability, number, each) for number, each in enumerate(firsts)]
+    waiting.sort()
+    while waiting and steps and (phrase := heappop(waiting)[2]).probability * _HOPED >= least:
+        state = query.state
+        for word in phrase.words:
+            state = state.advance(word)
+        following = _following(decoder, state, phrase.words)
+        steps -= not any(remembered for _, _, remembered in following)
+        for word, probability, _ in following:
+            longer = phrase._replace(words=(*phrase.words, word), prior=phrase.prior * probability)
+            if longer.probability >= least:
+                found.append(longer)
+                heappush(waiting, (-longer.probability, len(firsts) + len(found), longer))
+    return [each for each in found if not _dangles(decoder, each.words[-1])]
+
+
+def _following(decoder: Decoder, state: State, words: tuple[Word, ...]) -> list[tuple[Word, float, bool]]:
+    """The tokens that are likely to go on with a phrase, and whether the profile is the main reason for each."""
+    reader, tokenizer = decoder.model.reader, decoder.model.tokenizer
+
+    def fits(word: Word) -> bool:
+        if word == END:
+            return not tokenizer.sentences and not tokenizer.pretokenized
+        return reader.key(word) in _STOPS + _PAUSES or decoder.offering.is_harmless(state.context, word)
+
+    found = []
+    for (word,), probability, _ in completions(Query(state, "", "", reader.span("")), _BRANCHES, fits, LEAST_STEP):
+        from_profile = sum(each.weight * each.probability for each in state.terms(word) if each.name == PROFILE)
+        remembered = from_profile > probability / 2
+        if remembered:
+            acceptable = len(words) < _LONGEST_REMEMBERED
+        else:  # only the profile knows what comes after a sentence or a line
+            within = END not in (word, words[-1]) and reader.key(words[-1]) not in _STOPS
+            likely = tokenizer.is_word(reader.key(word)) or probability >= _LEAST_MARK
+            acceptable = within and likely and len(words) < _LONGEST and word not in words
+        if acceptable:
+            found.append((word, probability, remembered))
+    return found
+
+
+def _dangles(decoder: Decoder, last: Word) -> bool:
+    return last == END or decoder.model.reader.key(last) == "-"

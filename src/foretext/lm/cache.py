@@ -1,0 +1,56 @@
+"""Cache models (Kuhn and De Mori, 1990): the words and phrases that a text has used tend to come back."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.lm.context import Context
+from foretext.lm.prediction import Counted
+from foretext.model.context import Word
+from foretext.model.model import Model
+from foretext.model.vocabulary import FIRST_WORD
+
+_FREQUENT = 1e-3  # a word this common is no likelier for having been used
+_FADING = 0.995  # each use counts this much less for every later word
+
+
+class NgramCache:
+    """What followed the last order - 1 tokens, earlier in the text."""
+
+    def __init__(self, model: Model, order: int) -> None:
+        self._order, self._id_type = order, model.levels[1].words.dtype
+
+    def predict(self, context: Context) -> Counted | None:
+        tokens, length = context.repeatable, self._order - 1
+        history, counts, at = tokens[-length:], dict[Word, float](), -1
+        while tokens and (at := tokens.index(history[-1], at + 1)) < len(tokens) - 1:
+            if tokens[max(at + 1 - length, 0) : at + 1] == history:
+                counts[tokens[at + 1]] = counts.get(tokens[at + 1], 0) + 1
+        return Counted(self._order, counts, sum(counts.values()), self._id_type) if counts else None
+
+
+class WordCache:
+    """The text's words that the vocabulary has, less the commonest."""
+
+    def __init__(self, model: Model, frequencies: Array) -> None:
+        self._id_type = model.levels[1].words.dtype
+        frequent = np.flatnonzero(frequencies > _FREQUENT).tolist()
+        self._ignored = frozenset([*range(FIRST_WORD), model.vocabulary.unknown, *frequent])
+
+    def predict(self, context: Context) -> Counted | None:
+        return self._faded([word for word in context.repeatable if type(word) is int and word not in self._ignored])
+
+    def _faded(self, words: Iterable[Word]) -> Counted | None:
+        counts, weight = dict[Word, float](), 1.0
+        for word in reversed(list(words)):
+            counts[word] = counts.get(word, 0.0) + weight
+            weight *= _FADING
+        return Counted(1, counts, sum(counts.values()), self._id_type) if counts else None
+
+
+class NovelWordCache(WordCache):
+    """The text's names and other words that the vocabulary lacks."""
+
+    def predict(self, context: Context) -> Counted | None:
+        return self._faded([word for word in context.repeatable if type(word) is str])

@@ -1,0 +1,127 @@
+"""The text before a word, as the language models read it."""
+
+import re
+from functools import cached_property
+
+from foretext.cache import Cache
+from foretext.model.context import ChunkWords, Word
+from foretext.model.model import Model
+from foretext.model.vocabulary import END, START
+from foretext.text.secrets import looks_secret, without_secret_passages
+
+WINDOW = 2000  # characters; no answer depends on text further back
+_MARGIN = 200  # a secret this near the start of a cut window may have lost its label
+_LEAST_LINE = 3  # tokens; models of any order must give this many to the profile and to the list of harmful phrases
+_WRAPPED_LENGTH = 50  # a line this long, if it stops in mid-sentence, was wrapped by a program
+_WRAPPED_END = 0.004  # and so was a line that the n-grams give less than this probability of ending there
+_LINE = re.compile(r"^(.*\S)[ \t]*\n(?![ \t]*\n)", re.MULTILINE)  # a line with text, if no blank one follows
+
+
+class Context:
+    """What precedes a word. Every letter of that word shares it."""
+
+    imagined = False
+
+    def __init__(self, reader: "ContextReader", text: str, line: tuple[Word, ...], cut: bool) -> None:
+        self.reader, self.text, self.cut = reader, text, cut
+        self.line = line  # the last few tokens of the line, with START if they are all
+
+    @cached_property
+    def tokens(self) -> list[Word]:
+        """START unless the text is cut, and then its tokens, with one END for each run of line breaks."""
+        return self.reader.tokens(self.text, self.cut, self.reader.chunks)
+
+    @cached_property
+    def repeatable(self) -> list[Word]:
+        """The same, with UNKNOWN or a number in the place of each secret."""
+        safe = without_secret_passages(self.text)
+        if self.cut:
+            safe = " ".join(safe[_MARGIN:].split(" ")[1:])
+        return self.reader.tokens(safe, self.cut, self.reader.safe_chunks)
+
+    def after(self, word: Word) -> "Context":
+        return _Imagined(self, word)
+
+    def shortened(self, length: int) -> "Context":
+        """With only the last tokens of its line."""
+        return Context(self.reader, self.text, self.line[max(len(self.line) - length, 0) :], self.cut)
+
+    def written(self, key: str) -> str:
+        """A word that the vocabulary lacks, as the text last wrote it, or "" if it has not."""
+        tokenizer = self.reader.tokenizer
+        if tokenizer.pretokenized:
+            return key
+        for chunk in reversed(self.text.split()):
+            if key in self.reader.chunks[chunk]:
+                found = (each for each in tokenizer.tokens(chunk + " ") if tokenizer.key(each) == key)
+                return tokenizer.form(next(found))
+        return ""
+
+
+class _Imagined(Context):
+    """A context that goes on with a word that the writer has not written. Its `text` stops before that word."""
+
+    imagined = True
+
+    def __init__(self, before: Context, word: Word) -> None:
+        super().__init__(before.reader, before.text, (START,) if word == END else (*before.line, word), before.cut)
+        self.tokens, self.repeatable = [*before.tokens, word], [*before.repeatable, word]
+
+
+class ContextReader:
+    def __init__(self, model: Model, unwrap: bool) -> None:
+        """With `unwrap`, a line break in hard-wrapped text is read as a space."""
+        self._model, self._unwrap, self.tokenizer = model, unwrap, model.tokenizer
+        self._line_length = max(model.order - 1, _LEAST_LINE)
+        self.upper_case = model.tokenizer.pretokenized and _is_upper_case(model)
+        word = (lambda key: model.reader.word(key.upper())) if self.upper_case else model.reader.word
+        self.chunks, self.safe_chunks = ChunkWords(self.tokenizer, word), ChunkWords(self.tokenizer, word, looks_secret)
+        self._unfinished: Cache[str, bool] = Cache()
+
+    def read(self, before: str) -> Context:
+        text, cut = before[-WINDOW:], len(before) > WINDOW
+        if cut:  # the first chunk may be part of one
+            text = re.sub(r"^\S+", "", text)
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if self._unwrap and "\n" in text:
+            text = _LINE.sub(lambda line: line[1] + " " if self._is_wrapped(line[1]) else line[0], text)
+        return Context(self, text, self.last_tokens(text[text.rfind("\n") + 1 :]), cut)
+
+    def last_tokens(self, line: str) -> tuple[Word, ...]:
+        words: tuple[Word, ...] = ()
+        for chunk in reversed(self.tokenizer.chunks(line)):
+            words = self.chunks[chunk] + words
+            if END in words:  # the model keeps sentences apart
+                words = words[len(words) - words[::-1].index(END) :]
+                break
+            if len(words) >= self._line_length:
+                break
+        return (START, *words)[-self._line_length :]
+
+    def tokens(self, text: str, cut: bool, chunks: ChunkWords) -> list[Word]:
+        tokens: list[Word] = [] if cut else [START]
+        for line in text.split("\n"):
+            if tokens and tokens[-1] not in (START, END):
+                tokens.append(END)
+            tokens += chunks.of(line)
+        return tokens
+
+    def _is_wrapped(self, line: str) -> bool:
+        if len(line) >= _WRAPPED_LENGTH:
+            return line[-1].isalnum() or line[-1] in ",;"
+        if not line[-1].isalpha():
+            return False
+        unfinished = self._unfinished.get(line)
+        if unfinished is None:
+            ngrams = self._model.distribution(self._model.reader.ids(self.last_tokens(line)))
+            ending = ngrams.probabilities(self._model.levels[1].words[END : END + 1])[0]
+            unfinished = self._unfinished.keep(line, bool(ending < _WRAPPED_END), 300)
+        return unfinished
+
+
+def _is_upper_case(model: Model) -> bool:
+    """Speech recognisers' models often have no small letters, and must be asked in capitals."""
+    vocabulary = model.vocabulary
+    small, capital = (vocabulary.starting_with(z)[1] - vocabulary.starting_with(a)[0] for a, z in ("az", "AZ"))
+    return capital > 0 and small == 0

@@ -1,0 +1,56 @@
+"""Which of several models a writer is following: a hidden Markov model over their last few words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.cache import Cache
+from foretext.model.model import Model
+from foretext.model.vocabulary import START
+from foretext.text.tokens import ends_sentence, straighten
+
+_CHUNKS = 8
+_SWITCH, _SWITCH_AFTER_SENTENCE = 0.01, 0.15  # the probability that the next word's model is drawn afresh
+_SPELLING = 1e-6  # an unknown word's share of the probability of all unknown words
+_LARGEST_RATIO = 1e3  # one name or loan word is no more evidence than this
+
+
+class ModelWeights:
+    def __init__(self, models: Sequence[Model]) -> None:
+        self._models = models
+        self._likelihoods: Cache[tuple[str, str], Array] = Cache()
+
+    def after(self, before: str) -> list[float]:
+        """Each model's probability of being the next word's, by the forward algorithm."""
+        even = np.full(len(self._models), 1 / len(self._models))
+        weights, previous = even, ""
+        for chunk in before[-30 * _CHUNKS :].split()[-_CHUNKS:]:
+            weights = weights * self._likelihood(previous, chunk)
+            ended = not chunk[-1].isalnum() and ends_sentence(straighten(chunk))
+            switch = _SWITCH_AFTER_SENTENCE if ended else _SWITCH
+            weights, previous = (1 - switch) * weights / weights.sum() + switch * even, chunk
+        found: list[float] = weights.tolist()
+        return found
+
+    def _likelihood(self, previous: str, chunk: str) -> Array:
+        found = self._likelihoods.get((previous, chunk))
+        if found is None:
+            values = np.array([_probability(model, previous, chunk) for model in self._models]) + 1e-300
+            found = self._likelihoods.keep(
+                (previous, chunk), np.maximum(values / values.max(), 1 / _LARGEST_RATIO), 400
+            )
+        return found
+
+
+def _probability(model: Model, previous: str, chunk: str) -> float:
+    """Of a chunk's words after the chunk before. Marks say little about a language, so they are only context."""
+    reader, probability = model.reader, 1.0
+    context = reader.ids(reader.words(previous)) or (START,)
+    for word in reader.words(chunk)[:4]:
+        [known] = reader.ids([word])
+        if model.tokenizer.is_word(reader.key(word)):
+            value = model.distribution(context).probabilities(model.levels[1].words[known : known + 1])[0]
+            probability *= float(value) * (_SPELLING if isinstance(word, str) else 1)
+        context += (known,)
+    return probability

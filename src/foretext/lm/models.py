@@ -1,0 +1,112 @@
+"""Which language models one model file gives, and how each is weighted. This is the only place that knows them all."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from foretext.arrays import Array
+from foretext.lm.cache import NgramCache, NovelWordCache, WordCache
+from foretext.lm.classes import CLASSES, ClassModel
+from foretext.lm.mixture import Component, Mixture, State
+from foretext.lm.network import ROWS, NetworkModel
+from foretext.lm.ngrams import NgramModel
+from foretext.lm.prediction import Counted, Dense, Fixed, Prediction
+from foretext.lm.weights import Weights
+from foretext.model.frequencies import CODES, word_frequencies
+from foretext.model.model import Model
+
+if TYPE_CHECKING:
+    from foretext.lm.pretrained.words import PretrainedModel
+    from foretext.lm.user import UserWords
+
+NGRAMS, NETWORK, TEXT, PROFILE, PRETRAINED = "n-grams", "network", "this text", "your profile", "neural model"
+_LEAST_WEIGHT = 0.005  # a model with less is not worth its time
+
+
+class LanguageModels:
+    def __init__(self, model: Model, plain: bool, weights: Weights) -> None:
+        self.model, self._plain, self._weights = model, plain, weights
+        self._ngrams, arrays = NgramModel(model), model.container.arrays
+        self._network = NetworkModel(model, self.frequencies) if ROWS in arrays and not plain else None
+        self._classes = ClassModel(model) if CLASSES in arrays and not plain else None
+
+    @cached_property
+    def frequencies(self) -> Array:
+        return word_frequencies(self.model)
+
+    def mixture(self, user: "UserWords | None" = None, pretrained: "PretrainedModel | None" = None) -> Mixture:
+        """The pretrained model reads the text too, so it takes from the caches' shares, but not from the profile's."""
+        user = user if user and user.uses else None
+        components = self._user_phrases(user) if user else []
+        if pretrained:
+            components.append(Component(PRETRAINED, pretrained, self._by_length))
+        if not self._plain:
+            components += self._caches()
+        if user:
+            share = self._weights.user_words.at(sum(user.uses.values()))
+            components.append(Component(PROFILE, Fixed(user.known_words()), lambda *_: share))
+        return Mixture(components + self.corpus_models(user), self.model.levels[1].words)
+
+    def corpus_models(self, user: "UserWords | None" = None) -> list[Component]:
+        weights, network, components = self._weights, self._network, []
+        if network:
+            if user:
+                network = network.adapted(user.counts(), weights.adaptation_prior, weights.adaptation_power)
+            components.append(Component(NETWORK, network, lambda _, rest: weights.network[self._known(rest)]))
+        if self._classes:
+            components.append(
+                Component("word classes", self._classes, lambda _, rest: weights.classes[self._known(rest)])
+            )
+        if CODES in self.model.container.arrays and not self._plain:
+            share = weights.lexicon.at(1e6 / self.model.container.header["tokens"])
+            if share >= _LEAST_WEIGHT:
+                unigrams = Fixed(Dense(self.model.levels[1].words, self.frequencies))
+                components.append(Component("word frequencies", unigrams, lambda *_: share))
+        return [*components, Component(NGRAMS, self._ngrams, lambda *_: 1.0)]
+
+    def _user_phrases(self, user: "UserWords") -> list[Component]:
+        from foretext.lm.user import UserNgrams
+
+        weights = self._weights
+        return [
+            Component(PROFILE, UserNgrams(user, 3), lambda seen, _: weights.user_triples.at(_per_word(seen))),
+            Component(PROFILE, UserNgrams(user, 2), lambda seen, _: weights.user_pairs.at(_per_word(seen))),
+            Component(
+                PROFILE,
+                Fixed(user.novel_words()),
+                lambda seen, rest: weights.user_novel.at(seen.total) * self._unknown(rest),
+            ),
+        ]
+
+    def _caches(self) -> list[Component]:
+        model, weights = self.model, self._weights
+        return [
+            Component(TEXT, NgramCache(model, 3), lambda seen, _: weights.cache_triples.at(seen.total)),
+            Component(TEXT, NgramCache(model, 2), self._diluted),
+            Component(TEXT, WordCache(model, self.frequencies), lambda seen, _: weights.cache_words.at(seen.total)),
+            Component(
+                TEXT,
+                NovelWordCache(model, self.frequencies),
+                lambda seen, rest: weights.cache_novel.at(seen.total) * self._unknown(rest),
+            ),
+        ]
+
+    def _known(self, rest: State) -> int:
+        """How many tokens of context the n-grams know, up to 3."""
+        return min(len(self._ngrams.predict(rest.context).chain) - 1, 3)
+
+    def _unknown(self, rest: State) -> float:
+        return max(rest.probability(self.model.vocabulary.unknown), self._weights.least_unknown)
+
+    def _diluted(self, seen: Counted, rest: State) -> float:
+        last = rest.context.repeatable[-1]
+        frequency = float(self.frequencies[last]) if isinstance(last, int) else 0.0
+        return self._weights.cache_pairs.at(seen.total / (1 + self._weights.cache_dilution * frequency))
+
+    def _by_length(self, _: Prediction, rest: State) -> float:
+        shares = self._weights.pretrained
+        return shares[min(max(len(rest.context.tokens) - 1, 0).bit_length(), len(shares) - 1)]
+
+
+def _per_word(seen: Counted) -> float:
+    """A context's uses for each distinct word after it. A word that is not listed was used about once."""
+    return seen.total / (len(seen.counts) + seen.total - sum(seen.counts.values()))

@@ -1,0 +1,112 @@
+"""The interface of a language model, and the two plain kinds of answer that several of them give."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from heapq import nlargest
+from typing import Any, Protocol
+
+import numpy as np
+
+from foretext.arrays import Array, largest, looked_up
+from foretext.cache import Cache
+from foretext.lm.context import Context
+from foretext.model.context import Span, Word, within
+
+_MOST_NOVEL = 32
+_LAST = "\U0010ffff"
+
+
+class Prediction(ABC):
+    """One model's P(word | one context). A novel word is one that the vocabulary lacks, so it has a key but no id."""
+
+    has_novel = False
+
+    @abstractmethod
+    def probabilities(self, words: Array) -> Array: ...
+
+    @abstractmethod
+    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
+        """Some ids, among them about the `most` likeliest of the span, and a probability that its others stay under."""
+
+    def novel_words(self, prefix: str) -> Sequence[str]:
+        """The likeliest few that start with `prefix`."""
+        return ()
+
+    def novel_probability(self, key: str) -> float:
+        return 0.0
+
+    def order_of(self, word: Word) -> int:
+        """The longest n-gram behind a word."""
+        return 1
+
+
+class LanguageModel(Protocol):
+    def predict(self, context: Context) -> Prediction | None:
+        """None if the model has nothing to say here."""
+
+
+class Dense(Prediction):
+    """A probability for every id."""
+
+    def __init__(self, ids: Array, values: Array) -> None:
+        self._ids, self._values = ids, values
+        self._likeliest: dict[tuple[Span, int], tuple[Array, float]] = {}
+
+    def probabilities(self, words: Array) -> Array:
+        return self._values.take(words)
+
+    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
+        if (span, most) not in self._likeliest:
+            self._likeliest[span, most] = largest(self._ids[slice(*span)], self._values[slice(*span)], most)
+        words, bound = self._likeliest[span, most]
+        return [words], bound
+
+
+class Counted(Prediction):
+    """The relative frequencies of the few words that followed a context."""
+
+    def __init__(self, order: int, counts: Mapping[Word, float], total: float, id_type: np.dtype[Any]) -> None:
+        self.order, self.counts, self.total = order, counts, total
+        known = sorted([word for word in counts if type(word) is int])
+        self._ids, self._values = np.array(known, id_type), np.array([counts[word] / total for word in known])
+        self._novel = sorted([word for word in counts if type(word) is str]) if len(known) < len(counts) else []
+        self.has_novel = bool(self._novel)
+
+    def probabilities(self, words: Array) -> Array:
+        return looked_up(self._ids, self._values, words)
+
+    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
+        part = within(self._ids, span)
+        words, bound = largest(self._ids[part], self._values[part], most)
+        return [words], bound
+
+    def novel_words(self, prefix: str) -> Sequence[str]:
+        first, end = bisect_left(self._novel, prefix), bisect_left(self._novel, prefix + _LAST)
+        if end - first <= _MOST_NOVEL:
+            return self._novel[first:end]
+        best = _COMMONEST.get((self, prefix))
+        return best or _COMMONEST.keep(
+            (self, prefix),
+            nlargest(_MOST_NOVEL, self._novel[first:end], self.counts.__getitem__),
+            10 * len(self.counts),
+        )
+
+    def novel_probability(self, key: str) -> float:
+        return self.counts.get(key, 0) / self.total
+
+    def order_of(self, word: Word) -> int:
+        return self.order if word in self.counts else 1
+
+
+_COMMONEST: Cache[tuple[Counted, str], list[str]] = Cache()
+
+
+class Fixed:
+    """A model that ignores the context."""
+
+    def __init__(self, prediction: Prediction | None) -> None:
+        self._prediction = prediction
+
+    def predict(self, context: Context) -> Prediction | None:
+        return self._prediction

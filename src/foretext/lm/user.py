@@ -1,0 +1,129 @@
+"""User models: the words, pairs and triples of the writer's profile."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.cache import Cache
+from foretext.lm.context import Context
+from foretext.lm.prediction import Counted, Dense
+from foretext.model.context import Word
+from foretext.model.model import Model
+from foretext.model.vocabulary import END, SPECIALS, START
+from foretext.text.tokenizer import Tokenizer
+from foretext.text.tokens import straighten
+
+if TYPE_CHECKING:
+    from foretext.profile import Profile
+
+LEAST_USES = 2  # so a typo made once is not offered
+_COMMON = 1e-5  # a word this frequent in the model is no typo, so one use is enough
+_MOST_FOLLOWERS = 200
+_WORDS = """SELECT word, count, coalesce(form, word) FROM grams LEFT JOIN forms USING (word)
+            WHERE second = '' AND first = '' AND word != '' ORDER BY count"""
+# The word '' holds the context's total, so it comes first.
+_FOLLOWERS = (
+    f"SELECT word, count FROM grams WHERE second = ? AND first = ? ORDER BY count DESC, word LIMIT {_MOST_FOLLOWERS}"
+)
+
+
+class UserWords:
+    """The words of a profile between two changes, in one model's terms."""
+
+    def __init__(self, profile: "Profile", model: Model, frequencies: Array, known: Cache[str, Word]) -> None:
+        """`known` remembers the model's word for each form, from one change to the next."""
+        self.read, self.model = profile.database.read, model
+        self.keys: dict[Word, list[str]] = {START: [SPECIALS[START]]}  # the profile has its own rules of case
+        self.forms: dict[Word, str] = {}
+        uses: Counter[Word] = Counter()
+        for key, count, form in self.read(_WORDS):
+            word = known.get(form) or known.keep(form, self._word(key, form), 200)
+            self.keys.setdefault(word, []).append(key)
+            uses[word] += count
+            self.forms[word] = form
+        self._join_possessives(uses)
+        for text, _ in profile.entries():
+            if text.isalpha():
+                word = self._word(text.lower(), text)
+                uses[word], self.forms[word] = uses[word] + LEAST_USES, text
+        common = frequencies.data
+        self.uses = {
+            word: count
+            for word, count in uses.items()
+            if count >= LEAST_USES or (type(word) is int and common[word] >= _COMMON)
+        }
+        self.trusted = {key: word for word in self.uses for key in self.keys.get(word, ())}
+
+    def _word(self, key: str, form: str) -> Word:
+        if key == SPECIALS[START]:
+            return END
+        tokenizer = self.model.tokenizer
+        return self.model.reader.word(
+            tokenizer.fold(straighten(form)) if Tokenizer().is_word(key) and not tokenizer.pretokenized else key
+        )
+
+    def _join_possessives(self, uses: Counter[Word]) -> None:
+        """A use of a name's possessive is a use of the name, and once the name is trusted so is its possessive."""
+        for word in [each for each in uses if type(each) is str and each.endswith("'s")]:
+            name = self.model.reader.word(str(word).removesuffix("'s"))
+            uses[name] += uses[word]
+            self.forms.setdefault(name, self.forms[word][:-2])
+            uses[word] = max(uses[word], min(uses[name], LEAST_USES))
+
+    def counts(self) -> Array:
+        """The uses of each id. Those of novel words go to the unknown word."""
+        ids = self.model.reader.ids(self.uses)
+        return np.bincount(np.array(ids, np.intp), list(self.uses.values()), self.model.vocabulary.size)
+
+    def known_words(self) -> Dense:
+        counts = self.counts()
+        return Dense(self.model.levels[1].words, counts / counts.sum())
+
+    def novel_words(self) -> Counted | None:
+        novel: dict[Word, float] = {word: count for word, count in self.uses.items() if type(word) is str}
+        return Counted(1, novel, sum(novel.values()), self.model.levels[1].words.dtype) if novel else None
+
+
+class UserNgrams:
+    """What the writer has put after the last order - 1 tokens."""
+
+    def __init__(self, words: UserWords, order: int) -> None:
+        self._words, self._order = words, order
+        self._known: Cache[tuple[Word, ...], Counted | None] = Cache()
+
+    def predict(self, context: Context) -> Counted | None:
+        history = context.line[1 - self._order :]
+        if self._order > 2 and history == (START,):
+            history = self._across_a_break(context)
+        if len(history) < self._order - 1:
+            return None
+        try:
+            return self._known[history]
+        except KeyError:
+            found = self._followers(history)
+            return self._known.keep(history, found, 300 + (150 * len(found.counts) if found else 0))
+
+    def _across_a_break(self, context: Context) -> tuple[Word, ...]:
+        """As the profile learns it: the last word of the line above, and then the line's start."""
+        model = self._words.model
+        above = (word for word in reversed(context.tokens[-6:]) if model.tokenizer.is_word(model.reader.key(word)))
+        return next(((word, START) for word in above), ())
+
+    def _followers(self, history: tuple[Word, ...]) -> Counted | None:
+        words, counts, total = self._words, Counter[Word](), 0
+        for first in self._keys(history[0]) if len(history) > 1 else [""]:
+            for second in self._keys(history[-1]):
+                for key, count in words.read(_FOLLOWERS, second, first):
+                    if not key:
+                        total += count
+                    elif key in words.trusted:
+                        counts[words.trusted[key]] += count
+        return Counted(self._order, counts, total, words.model.levels[1].words.dtype) if counts else None
+
+    def _keys(self, word: Word) -> list[str]:
+        model = self._words.model
+        if model.tokenizer.pretokenized and word != START:  # its keys have capitals, and the profile's do not
+            word = model.reader.word(model.reader.key(word).lower())
+        return self._words.keys.get(word, [])

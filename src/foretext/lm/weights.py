@@ -1,0 +1,44 @@
+"""The interpolation weights. `python -m benchmarks.tune` fits them on development text.
+
+Each is a share of what the models before it in `LanguageModels.mixture` have left.
+"""
+
+from typing import NamedTuple
+
+
+class Saturating(NamedTuple):
+    """A weight that grows with the evidence n, as `most` x n / (n + `half`)."""
+
+    most: float
+    half: float
+
+    def at(self, evidence: float) -> float:
+        return self.most * evidence / (evidence + self.half)
+
+
+class Weights(NamedTuple):
+    # The profile's triples and pairs. As in Witten-Bell smoothing, the evidence is the uses of the context for each
+    # distinct word after it.
+    user_triples: Saturating = Saturating(0.9, 7)
+    user_pairs: Saturating = Saturating(0.5, 10)
+    # The profile's single words, by their number. Novel ones take a share of the probability of an unknown word.
+    user_novel: Saturating = Saturating(0.7, 20)
+    user_words: Saturating = Saturating(0.1, 1000)
+    # They also adapt the network: see `NetworkModel.adapted`.
+    adaptation_prior: float = 1.5
+    adaptation_power: float = 0.6
+    # The pretrained model, after 0, 1, up to 3, 7 and 15 tokens of text, and after more. These are fitted without a
+    # primer, as most models have none.
+    pretrained: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.8, 0.85)
+    # The text's own triples, pairs, words and novel words, by how many it has
+    cache_triples: Saturating = Saturating(0.4, 4)
+    cache_pairs: Saturating = Saturating(0.2, 2)
+    cache_dilution: float = 400  # a pair means less after a common word: its count is divided by 1 + this x frequency
+    cache_words: Saturating = Saturating(0.05, 40)
+    cache_novel: Saturating = Saturating(0.6, 2)
+    least_unknown: float = 0.002  # a model that kept every word has not learned how often a new one comes
+    # The network, by the longest context that the n-grams know: 0 to 3 or more tokens
+    network: tuple[float, ...] = (0.85, 0.8, 0.75, 0.65)
+    classes: tuple[float, ...] = (0.7, 0.62, 0.55, 0.45)
+    # The lexicon's frequencies, by the reciprocal of the corpus's millions of tokens
+    lexicon: Saturating = Saturating(0.2, 4)

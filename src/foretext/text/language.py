@@ -1,0 +1,42 @@
+"""Each language's rules and word lists, which are the files in data/languages/CODE."""
+
+import json
+import os
+from functools import cache
+from typing import NamedTuple
+
+DATA = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
+_FOLDER = os.path.join(DATA, "languages")
+_OTHER = "other"  # the folder for every language that has none of its own
+
+
+class Language(NamedTuple):
+    code: str  # "" if the model does not say
+    name: str  # in the language itself
+    keyboards: list[list[str]]  # the rows of letter keys of each usual layout
+    capitalised: list[str]  # words that have a capital however a corpus writes them
+    elisions: list[str]  # words that join the next with no space
+    space_before: str  # the marks that follow a space
+    openers: str  # the marks that a word follows with no space
+
+    def lines(self, name: str) -> list[str]:
+        """The lines of one of its lists, less comments. A model that names no language is likely to be English."""
+        folders = [_folder_of(self.code)] if self.code else ["en", _OTHER]
+        found = []
+        for path in filter(os.path.exists, (os.path.join(_FOLDER, each, f"{name}.txt") for each in folders)):
+            with open(path, encoding="utf-8") as file:
+                found += [line for line in file if not line.startswith("#")]
+        return found
+
+    def words(self, name: str) -> list[str]:
+        return [word for line in self.lines(name) for word in line.split()]
+
+
+@cache
+def language(code: str) -> Language:
+    with open(os.path.join(_FOLDER, _folder_of(code), "rules.json"), encoding="utf-8") as file:
+        return Language(code, **json.load(file))
+
+
+def _folder_of(code: str) -> str:
+    return code if code in os.listdir(_FOLDER) else _OTHER
