@@ -122,12 +122,9 @@ def test_a_draft_or_a_document_is_not_learned_twice(path):
         profile.learn_draft(text, "one")
     assert dict(profile.words())["Zorvik"] == 1
     profile.learn_draft("feed Zorvik.", "two")
-    assert [profile.learn_document(lines) for lines in (["it’s Zorvik"], ["it's  Zorvik"], ["it's Zorvik", "new"])] == [
-        2,
-        0,
-        1,
-    ]
-    assert dict(profile.words())["Zorvik"] == 3
+    documents = (["it’s Zorvik"], ["it's  Zorvik"], ["it's Zorvik", "new"])
+    assert list(map(profile.learn_document, documents)) == [2, 0, 3]
+    assert dict(profile.words())["Zorvik"] == 4
 
 
 def test_an_export_imports_whole_and_only_once(writer, tmp_path):
@@ -170,7 +167,7 @@ def test_a_foreign_or_newer_file_is_refused_and_left_alone(tmp_path, path):
     (tmp_path / "notes").write_text("my notes, which are no database")
     sqlite3.connect(tmp_path / "other").execute("CREATE TABLE t (a)")
     Profile(path).close()
-    sqlite3.connect(path).execute("PRAGMA user_version = 2")
+    sqlite3.connect(path).execute("PRAGMA user_version = 3")
     for file, message in (
         (tmp_path / "notes", "not a database"),
         (tmp_path / "other", "another program"),

@@ -23,7 +23,7 @@ class Weights(NamedTuple):
     user_pairs: Saturating = Saturating(0.5, 10)
     # The profile's single words, by their number. Novel ones take a share of the probability of an unknown word.
     user_novel: Saturating = Saturating(0.7, 20)
-    user_words: Saturating = Saturating(0.1, 1000)
+    user_words: Saturating = Saturating(0.125, 1000)
     # They also adapt the network: see `NetworkModel.adapted`.
     adaptation_prior: float = 1.5
     adaptation_power: float = 0.6
