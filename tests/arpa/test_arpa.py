@@ -1,4 +1,6 @@
 import gzip
+import os
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ import foretext
 from foretext.arpa.read import _sort_order, read_arpa
 from foretext.arpa.write import write_arpa
 from foretext.cli import main
+from foretext.outputs import Output
 from tests.support import as_text, distribution, words, zipf_sentences
 
 # No <unk>; some backoffs missing; "b c" is absent though "a b c" is there; one word holds a no-break space.
@@ -63,6 +66,26 @@ def test_arpa_is_known_by_its_content(tmp_path, name):
     assert main(["convert", str(tmp_path / name), str(tmp_path / "m.foretext")]) == 0
     for path in (tmp_path / name, tmp_path / "m.foretext"):
         assert foretext.open_model(path).score("c") == approx(-0.5 - 0.9 - 1)
+
+
+@pytest.mark.parametrize("name", ["letter.txt", "letter.arpa"])
+def test_convert_replaces_another_kind_of_file_only_if_forced(tmp_path, capsys, name):
+    source, target = tmp_path / "a.arpa", tmp_path / name
+    source.write_bytes(WILD.encode())
+    target.write_text("Dear Sir")
+    assert main(["convert", str(source), str(target)]) == 1 and target.read_text() == "Dear Sir"
+    assert main(["convert", str(source), str(source), "--force"]) == 1 and "also an input" in capsys.readouterr().err
+    assert main(["convert", str(source), str(target), "--force"]) == 0
+    assert foretext.open_model(target).score("c") == approx(-0.5 - 0.9 - 1)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+def test_a_converted_model_is_no_more_readable_than_its_source(tmp_path):
+    names = [tmp_path / name for name in ("a.arpa", "b.foretext", "c.foretext", "d.arpa")]
+    names[0].write_bytes(WILD.encode())
+    names[0].chmod(0o600)
+    for source, target in pairwise(names):
+        assert main(["convert", str(source), str(target)]) == 0 and target.stat().st_mode & 0o777 == 0o600
 
 
 def test_markers_may_be_in_upper_case(tmp_path):
@@ -129,7 +152,7 @@ def test_a_round_trip_keeps_every_probability(trained, tmp_path, options):
     sentences = zipf_sentences(2000)
     model = trained(as_text(sentences), **options)
     write_arpa(model, tmp_path / "a.arpa.gz")
-    imported = read_arpa(tmp_path / "a.arpa.gz", tmp_path / "a.foretext")
+    imported = read_arpa(tmp_path / "a.arpa.gz", Output(tmp_path / "a.foretext"))
     for context in ([], ["unseen"], *sentences[:10]):
         assert distribution(imported, context) == approx(distribution(model, context), rel=2e-5)
     write_arpa(imported, tmp_path / "b.arpa")

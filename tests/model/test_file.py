@@ -1,6 +1,7 @@
 import io
 import mmap
 import os
+import pickle
 import random
 import struct
 import subprocess
@@ -46,6 +47,25 @@ def test_saving_keeps_the_arrays_the_method_and_the_record(trained, tmp_path):
     }
 
 
+def test_saving_replaces_only_a_model_unless_forced(saved):
+    model, letter = foretext.open_model(saved), saved.with_name("letter.txt")
+    letter.write_text("Dear Sir")
+    with pytest.raises(foretext.ForetextError, match="already exists"):
+        model.save(letter)
+    assert letter.read_text() == "Dear Sir"
+    model.save(letter, force=True)
+    assert letter.read_bytes() == saved.read_bytes()
+
+
+def test_a_model_pickles_by_its_path_or_else_whole(saved, trained, monkeypatch):
+    monkeypatch.chdir(saved.parent)
+    named, unnamed = foretext.open_model(saved.name).with_method("katz:0.123456789"), trained("ba de")
+    monkeypatch.chdir(saved.parent.parent)
+    assert len(pickle.dumps(named)) < 500
+    for model in (named, unnamed):
+        assert pickle.loads(pickle.dumps(model)).score("ba de ko") == model.score("ba de ko")
+
+
 def test_a_file_of_format_1_still_opens():
     predictor = foretext.load(Path(__file__).with_name("format-1.foretext"))
     predictor.model.verify()
@@ -73,15 +93,15 @@ def test_a_bad_file_is_named_on_opening(saved, change, message):
         foretext.load(saved)
 
 
-@pytest.mark.parametrize(("small", "private"), [(container.SMALL, None), (0, True)])
-def test_a_file_may_be_overwritten_or_replaced_while_it_is_open(saved, small, private):
+@pytest.mark.parametrize(("small", "copy"), [(container.SMALL, None), (0, True)])
+def test_a_file_may_be_overwritten_or_replaced_while_it_is_open(saved, small, copy):
     program = f"""
 import sys, foretext
 from foretext.model import container
 container.SMALL = {small}
-model = foretext.open_model(sys.argv[1], private={private})
+model = foretext.open_model(sys.argv[1], copy={copy})
 model.save(sys.argv[1])
-model = foretext.open_model(sys.argv[1], private={private})
+model = foretext.open_model(sys.argv[1], copy={copy})
 open(sys.argv[1], "wb").close()
 print(model.info()["order"])
 """
@@ -97,7 +117,7 @@ def test_mapping_leaves_a_file_usable_where_mmap_rewinds_it(monkeypatch):
     monkeypatch.setattr(mmap, "mmap", as_on_windows)
     with tempfile.TemporaryFile() as file:
         file.write(b"one")
-        assert container.contents(file, private=False) == b"one"
+        assert container.contents(file, copy=False) == b"one"
         file.write(b"two")
         file.seek(0)
         assert file.read() == b"onetwo"

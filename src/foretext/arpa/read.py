@@ -12,7 +12,7 @@ import numpy as np
 from foretext.arpa.parse import BACKOFF, LINE, PROBABILITY, Parsed, parse
 from foretext.arpa.sections import Sections
 from foretext.arrays import Array, word_type
-from foretext.atomic import StrPath, replacing
+from foretext.atomic import StrPath
 from foretext.build.columns import fan_column
 from foretext.build.pack import pack
 from foretext.build.partitions import first_levels
@@ -26,6 +26,7 @@ from foretext.model.model import Model, open_model
 from foretext.model.smoothing import IMPORTED
 from foretext.model.trie import ABSENT
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, START
+from foretext.outputs import Output
 from foretext.parallel import thread_map
 from foretext.text.tokenizer import Tokenizer
 
@@ -46,16 +47,16 @@ class _Step(NamedTuple):
     words: Array
 
 
-def read_arpa(path: StrPath, output: StrPath | None = None, encoding: str = "utf-8") -> Model:
+def read_arpa(path: StrPath, output: Output | None = None, encoding: str = "utf-8") -> Model:
     """Convert an ARPA file, and save the model as `output` if one is given."""
     sections = Sections(find_sources(path)[0], encoding)
     if output is None:
         with tempfile.TemporaryFile() as file:
             _convert(sections, file)
             return Model.from_file(file, sections.name)
-    with replacing(output) as file:
+    with output.open() as file:
         _convert(sections, file)
-    return open_model(output, private=False)
+    return open_model(output.path, copy=False)
 
 
 def _convert(sections: Sections, file: IO[bytes]) -> None:

@@ -3,9 +3,10 @@
 import argparse
 import json
 
-from foretext.cli.options import METHOD_HELP
+from foretext.cli.options import METHOD_HELP, add_force_option
 from foretext.errors import ForetextError
 from foretext.model.model import is_model, open_model
+from foretext.outputs import ARPA, MODEL, Outputs
 from foretext.sizes import show_size
 
 
@@ -24,11 +25,12 @@ def define_convert(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="OUT", help="a model, or ARPA if it ends in .arpa or .arpa.gz")
     parser.add_argument("--method", help=METHOD_HELP)
     parser.add_argument("--encoding", default="utf-8", help="of ARPA; default: utf-8, or what a byte-order mark says")
+    add_force_option(parser)
     parser.set_defaults(run=_convert)
 
 
 def _info(options: argparse.Namespace) -> None:
-    card = open_model(options.model, private=False).info()
+    card = open_model(options.model, copy=False).info()
     if options.json:
         print(json.dumps(card, ensure_ascii=False))
         return
@@ -54,17 +56,19 @@ def _listed(value: object) -> str:
 
 
 def _convert(options: argparse.Namespace) -> None:
+    to_arpa = is_arpa(options.target)
+    output = Outputs([options.source], options.force).claim(options.target, ARPA if to_arpa else MODEL)
     if is_model(options.source):
-        model = open_model(options.source, method=options.method, private=False)
-        if not is_arpa(options.target):
-            model.save(options.target)
+        model = open_model(options.source, method=options.method, copy=False)
+        if not to_arpa:
+            model.save(options.target, force=options.force)
     else:
         from foretext.arpa.read import read_arpa
 
         if options.method:
             raise ForetextError("ARPA has no counts to smooth again. Leave out --method.")
-        model = read_arpa(options.source, None if is_arpa(options.target) else options.target, options.encoding)
-    if is_arpa(options.target):
+        model = read_arpa(options.source, None if to_arpa else output, options.encoding)
+    if to_arpa:
         from foretext.arpa.write import write_arpa
 
-        write_arpa(model, options.target)
+        write_arpa(model, output.path, private=output.private)

@@ -16,7 +16,7 @@ from foretext.errors import ForetextError
 MAGIC = b"FORETEXT"
 VERSION = 1
 ALIGNMENT = 64
-SMALL = 64_000_000  # a private copy of up to this many bytes is in memory, and a larger one in a temporary file
+SMALL = 64_000_000  # a copy of up to this many bytes is in memory, and a larger one in a temporary file
 # magic, version, file size, header offset, header checksum, checksum of all between the preamble and the header
 _PREAMBLE = struct.Struct("<8sQQQQQ16x")
 _TYPES = ("|u1", "|i1", "<u2", "<u4", "<u8", "<f4")
@@ -54,16 +54,16 @@ def damaged(name: str, what: str) -> ForetextError:
     return ForetextError(f"{name} is damaged ({what}). Copy or train the model again.")
 
 
-def contents(file: IO[bytes], private: bool | None = None) -> memoryview:
-    """An open file's bytes, read-only: mapped in place, or else as a private copy.
+def contents(file: IO[bytes], copy: bool | None = None) -> memoryview:
+    """An open file's bytes, read-only: mapped in place, or else copied.
 
     A map costs nothing to make, and processes share it. But writing over a mapped file kills the process, and Windows
     will not replace one. So by default a file is copied if it is small, and on Windows always.
     """
     size = file.seek(0, os.SEEK_END)
-    if private is None:
-        private = size <= SMALL or os.name == "nt"
-    if size and not private:
+    if copy is None:
+        copy = size <= SMALL or os.name == "nt"
+    if size and not copy:
         return _mapped(file)
     file.seek(0)
     if size <= SMALL:
@@ -71,9 +71,9 @@ def contents(file: IO[bytes], private: bool | None = None) -> memoryview:
     import shutil  # these two would slow the start of every command
     import tempfile
 
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(file, copy)
-        return _mapped(copy)
+    with tempfile.TemporaryFile() as spare:
+        shutil.copyfileobj(file, spare)
+        return _mapped(spare)
 
 
 def _mapped(file: IO[bytes]) -> memoryview:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from numbers import Integral
 from typing import IO, TYPE_CHECKING, Any
 
@@ -35,8 +35,10 @@ DAMAGE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, N
 class Model:
     """An n-gram model under one smoothing method. Threads may share it."""
 
-    def __init__(self, container: Container, method: str | None = None) -> None:
+    def __init__(self, container: Container, method: str | None = None, path: StrPath | None = None) -> None:
         self.container = container
+        self.path = None if path is None else os.path.abspath(path)  # the file that it was opened from
+        self.private = path is None  # only its owner may read a saved copy
         header, arrays = container.header, container.arrays
         with self.reporting_damage():
             self.order: int = header["order"]
@@ -65,11 +67,20 @@ class Model:
     @classmethod
     def from_file(cls, file: IO[bytes], name: str) -> "Model":
         """The model in a temporary file, which the caller may then close."""
-        return cls(Container(contents(file, private=file.seek(0, os.SEEK_END) <= SMALL), name))
+        return cls(Container(contents(file, copy=file.seek(0, os.SEEK_END) <= SMALL), name))
 
     def with_method(self, method: str) -> "Model":
         """The same counts under another smoothing method, such as 'katz' or 'stupid-backoff:0.4'."""
-        return Model(self.container, method)
+        model = Model(self.container, method, self.path)
+        model.private = self.private
+        return model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A model is pickled as its path, or if it has no file as its bytes."""
+        method = None if self.imported else str(self.method)
+        if self.path is None:
+            return _from_bytes, (bytes(self.container.data), self.container.name, method)
+        return partial(open_model, method=method), (self.path,)
 
     @contextmanager
     def reporting_damage(self) -> Iterator[None]:
@@ -89,9 +100,13 @@ class Model:
                 check_contents(self.levels, self.vocabulary.size)
             self._verified = True
 
-    def save(self, path: StrPath) -> None:
+    def save(self, path: StrPath, *, force: bool = False) -> None:
+        """Without `force` it replaces only a model. The copy is no more readable than the original."""
+        from foretext.outputs import MODEL, Outputs
+
+        Outputs(force=force).claim(path, MODEL)
         self.container.verify()
-        with replacing(path) as file:
+        with replacing(path, private=self.private or Outputs([self.path]).private(path)) as file:
             write(file, {**self.container.header, "method": str(self.method)}, self.container.arrays.items())
 
     def info(self) -> dict[str, Any]:
@@ -173,27 +188,31 @@ class Model:
         return BulkScorer(self)
 
 
+def _from_bytes(data: bytes, name: str, method: str | None) -> Model:
+    return Model(Container(memoryview(data), name), method)
+
+
 def need_text(text: object) -> None:
     if not isinstance(text, str):
         raise ForetextError(f"The text must be a string, not {type(text).__name__}.")
 
 
-def open_model(path: StrPath | None = None, *, method: str | None = None, private: bool | None = None) -> Model:
+def open_model(path: StrPath | None = None, *, method: str | None = None, copy: bool | None = None) -> Model:
     """Open a model file, an ARPA file, or the embedded English model.
 
-    private: True works on a copy, so that the file may be overwritten while a server runs. False maps the file itself,
-             which is quickest for a short run. By default a file is copied if it is up to 64 MB, or on Windows.
+    copy: True works on a copy, so that the file may be overwritten while a server runs. False maps the file itself,
+          which is quickest for a short run. By default a file is copied if it is up to 64 MB, or on Windows.
     """
     if path is None:
-        path, private = EMBEDDED, bool(private)
+        path, copy = EMBEDDED, bool(copy)
     if not isinstance(path, str | os.PathLike):
         raise ForetextError(f"Give the model's path as a string or a Path, not {type(path).__name__}.")
     if not is_model(path):
         from foretext.arpa.read import read_arpa
 
-        return Model(read_arpa(path).container, method)
+        return Model(read_arpa(path).container, method, path)
     with _opened(path) as file:
-        return Model(Container(contents(file, private), os.fspath(path)), method)
+        return Model(Container(contents(file, copy), os.fspath(path)), method, path)
 
 
 def is_model(path: StrPath) -> bool:

@@ -56,7 +56,7 @@ class Method(NamedTuple):
         raise ForetextError(f"The {label} of {name} is a number above 0 and up to {most:g}, as in {name}:0.5.")
 
     def __str__(self) -> str:
-        return self.name if self.parameter is None else f"{self.name}:{self.parameter:g}"
+        return self.name if self.parameter is None else f"{self.name}:{self.parameter:.15g}"
 
     @property
     def scores_only(self) -> bool:
