@@ -1,11 +1,25 @@
-"""The one exception that foretext raises on purpose."""
+"""The exception that foretext raises on purpose."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
 class ForetextError(Exception):
     """An expected failure. Its message names the cause and the fix, and is fit to show to a user."""
+
+
+class ChoiceNeeded(ForetextError):
+    """An input can be read once `option` is set. A page can show `problem`, and offer `choices` in place of a flag."""
+
+    def __init__(
+        self, problem: str, option: str, choices: Sequence[str], fix: str = "Choose with --{option} from: {choices}."
+    ) -> None:
+        self.problem, self.option, self.choices = problem, option, list(choices)
+        listing = ", ".join(each[:80] for each in self.choices[:12]) + ", ..." * (len(self.choices) > 12)
+        super().__init__(f"{problem} {fix.format(option=option, choices=listing)}")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.problem, self.option, self.choices), {"args": self.args}
 
 
 @contextmanager

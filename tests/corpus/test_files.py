@@ -62,7 +62,7 @@ def test_compressed_files_folders_and_zip_members(tmp_path):
         ("a.xz", b"plain", "Cannot unpack"),
         ("a.zip", b"plain", "Cannot unpack"),
         ("a.csv", b"id,text\n1,hi\n", "--column .*id, text"),
-        ("a.txt", b"id;text\n1;hi\n", "--column"),
+        ("a.dat", b"id;text\n1;hi\n", "--column"),
         ("a.txt", b'{"text": "hi"}\n', "--column"),
     ],
     ids=range(15),

@@ -9,7 +9,6 @@ from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
-from isal import igzip
 
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
@@ -19,6 +18,7 @@ from foretext.corpus.interning import padded
 from foretext.corpus.ragged import Ragged
 from foretext.corpus.sources import Paths
 from foretext.errors import ForetextError
+from foretext.fast_gzip import gzip
 from foretext.jit import bare_kernel, load8, step, store8
 from foretext.model.baking import bake, spell
 from foretext.model.model import Model
@@ -42,7 +42,7 @@ def write_arpa(model: Model, path: StrPath, *, private: bool = False) -> None:
     with replacing(path, private=private) as raw, ThreadPoolExecutor(1) as disk:
         flushed = disk.submit(os.fsync, raw.fileno())
         zipped = os.fspath(path).lower().endswith(".gz")
-        with igzip.IGzipFile("", "wb", 1, raw, 0) if zipped else nullcontext(raw) as file:
+        with gzip.GzipFile("", "wb", 1, raw, 0) if zipped else nullcontext(raw) as file:
             file.write(b"\\data\\\n")
             for n in range(1, model.order + 1):
                 file.write(b"ngram %d=%d\n" % (n, sizes[n] - len(skipped) * (n == 1)))

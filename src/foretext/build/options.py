@@ -21,6 +21,8 @@ _UNRECORDED = (
     "held_out",
     "checkpoint",
     "force",
+    "exclude",
+    "author",
     "memory",
     "scratch",
     "scheduler",

@@ -42,12 +42,16 @@ def load_for_writer(options: argparse.Namespace) -> foretext.Predictor:
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a file (.gz, .bz2, .xz and .zip too), a folder or -")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="text, a table, a document, mail, a zip, a folder or -"
+    )
     group = parser.add_argument_group("input", argument_default=argparse.SUPPRESS)
     group.add_argument("--encoding", help="default: utf-8, or what a byte-order mark says")
     group.add_argument("--member", action="append", metavar="PATTERN", help="which files of a .zip, as in '*en_US*'")
+    group.add_argument("--exclude", action="append", metavar="PATTERN", help="files to leave out, as in '*.jpg'")
+    group.add_argument("--author", metavar="NAME", help="of e-mail and chats, keep one sender's messages")
     group.add_argument("--column", metavar="NAME", help="the text column of CSV, TSV or JSON Lines")
-    group.add_argument("--format", help="text, csv, tsv or jsonl; default: from the name and the first lines")
+    group.add_argument("--format", help="text, csv, html, mbox and so on; default: from the suffix")
     group.add_argument("--sample", type=float, metavar="SHARE", help="use this share of the lines, as in 0.1")
     group.add_argument("--seed", type=int, metavar="N", help="for sampling; default: 0")
 

@@ -83,8 +83,9 @@ def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
             getattr(profile, action)(word)
     elif action == "learn":
         corpus = Corpus(options.files, InputOptions(**chosen(options, InputOptions)))
-        for source in corpus.sources:
-            print(f"{source.name}: learned {profile.learn_document(corpus.lines(source)):,} words")
+        documents = [(source.name, list(corpus.lines(source))) for source in corpus.sources]  # all, or else none
+        for name, lines in documents:
+            print(f"{name}: learned {profile.learn_document(lines):,} words")
     elif action == "list":
         for word, uses in profile.words(prefix=options.prefix):
             print(f"{word}\t{uses}")

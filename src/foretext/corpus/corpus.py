@@ -1,27 +1,35 @@
-"""A corpus: some files, how to read them, and which of their lines to use."""
+"""A corpus: some files or strings, how to read them, and which of their lines to use."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, compress, islice
 from typing import AnyStr
 
 import numpy as np
 
 from foretext.atomic import StrPath
-from foretext.corpus.decoding import LONGEST_LINE, passages
-from foretext.corpus.sources import Paths, Source, find_sources
-from foretext.corpus.tables import column_of, table_format
+from foretext.corpus.decoding import LONGEST_LINE, PIECE, passages
+from foretext.corpus.documents import MAIL, PROSE, reader
+from foretext.corpus.documents.authors import full_name, is_from
+from foretext.corpus.documents.chat import read_chat
+from foretext.corpus.documents.document import Document, Message
+from foretext.corpus.formats import FORMATS, TABLES, by_content, by_suffix
+from foretext.corpus.sources import Paths, Source, find_sources, skippable
+from foretext.corpus.strings import Strings, Texts
+from foretext.corpus.tables import column_of
 from foretext.errors import ForetextError
-
-FORMATS = ("text", "csv", "tsv", "jsonl")
 
 
 @dataclass(frozen=True, kw_only=True)
 class InputOptions:
     encoding: str = "utf-8"
     member: Sequence[str] | str = ()
+    exclude: Sequence[str] | str = ()
     column: str | None = None
+    author: str | None = None
     format: str | None = None
     sample: float = 1.0
     seed: int = 0
@@ -36,44 +44,102 @@ class InputOptions:
 
 
 class Corpus:
-    def __init__(self, paths: Paths, options: InputOptions | None = None, longest_line: int = LONGEST_LINE) -> None:
+    """`longest_line` also bounds each document and message, since one is held whole."""
+
+    def __init__(
+        self,
+        paths: Paths | None,
+        options: InputOptions | None = None,
+        longest_line: int = LONGEST_LINE,
+        texts: Texts | None = None,
+    ) -> None:
+        if (paths is None) == (texts is None):
+            raise ForetextError("Give either files, as the first argument, or strings, as texts=[...].")
         self.options = options = options or InputOptions()
-        self.sources = find_sources(paths, [options.member] if isinstance(options.member, str) else options.member)
+        self.files = [] if paths is None else find_sources(paths, _listed(options.member), _listed(options.exclude))
+        self._strings = [] if texts is None else [Strings(texts)]
         self._longest_line = longest_line
         self._chance = np.random.default_rng([options.seed, 0]) if options.sample < 1 else None
 
-    def passages(self, source: Source) -> Iterator[str]:
-        """Runs of whole lines of the source's text, sampled."""
-        options = self.options
-        text = passages(source, options.encoding, self._longest_line)
-        head = next(text, "")
-        text = chain([head], text)
-        kind = options.format or table_format(source.suffix, head, options.column)
-        if kind != "text" and head:
-            text = _joined(column_of(text, kind, options.column, source.name), 1 << 18)
-        empty = True
-        for passage in text:
-            empty = empty and not passage.strip()
-            yield split_lines(passage, options.sample, self._chance)[0] if self._chance else passage
-        if empty and source.named:
-            what = f"has no text in column {options.column!r}" if kind != "text" and head else "is empty"
-            raise ForetextError(f"{source.name} {what}. Give a file that has text in it.")
+    @property
+    def sources(self) -> list[Source | Strings]:
+        return [*self.files, *self._strings]
 
-    def lines(self, source: Source) -> Iterator[str]:
+    @property
+    def paths(self) -> list[str]:
+        return list(dict.fromkeys(source.path for source in self.files))
+
+    def leave_out(self, path: StrPath) -> None:
+        """Skip a file if it was only found in a folder."""
+        real = os.path.realpath(path)
+        self.files = [each for each in self.files if not each.found_as or os.path.realpath(each.path) != real]
+
+    def all_passages(self) -> Iterator[str]:
+        for source in self.sources:
+            yield from self.passages(source)
+
+    def lines(self, source: Source | Strings) -> Iterator[str]:
         """The lines that are not blank, stripped."""
         for passage in self.passages(source):
             yield from filter(None, map(str.strip, passage.split("\n")))
 
-    @property
-    def paths(self) -> list[str]:
-        return [source.path for source in self.sources]
+    def passages(self, source: Source | Strings) -> Iterator[str]:
+        """Runs of whole lines of the source's text, sampled."""
+        author = self._author
+        text = source.passages(self._longest_line) if isinstance(source, Strings) else self._prose(source, author)
+        empty = True
+        for passage in text:
+            empty = empty and not passage.strip()
+            yield split_lines(passage, self.options.sample, self._chance)[0] if self._chance else passage
+        if empty and isinstance(source, Strings):
+            raise ForetextError("texts= has no text in it. An iterator can be read only once.")
+        if empty and isinstance(source, Source) and not source.found_as and not (author and len(self.files) > 1):
+            column = f" in column {self.options.column!r}" if self.options.column else ""
+            raise ForetextError(f"{source.name} is empty{column}, or has no prose. Give a file that has text in it.")
 
-    def leave_out(self, path: StrPath) -> None:
-        """Skip a file if it was only found in a folder."""
-        self.sources = [each for each in self.sources if each.named or not os.path.samefile(each.path, path)]
+    @cached_property
+    def _author(self) -> str | None:
+        """Standard input cannot be read twice, so there the name must be given in full."""
+        if self.options.author is None or "-" in self.paths:
+            return self.options.author
+        return full_name(self.options.author, self._messages())
 
-    def all_passages(self) -> Iterator[str]:
-        return chain.from_iterable(map(self.passages, self.sources))
+    def _messages(self) -> Iterator[Message]:
+        for source in self.files:
+            with skippable(source):
+                yield from (each for each in self._contents(source, messages_only=True) if isinstance(each, Message))
+
+    def _prose(self, source: Source, author: str | None) -> Iterator[str]:
+        with skippable(source):
+            pieces = (
+                each.prose() if isinstance(each, Message) else each
+                for each in self._contents(source)
+                if not (author and isinstance(each, Message)) or is_from(each, author)
+            )
+            yield from map("".join, _batches(pieces, PIECE // 2))
+
+    def _contents(self, source: Source, messages_only: bool = False) -> Iterator[str | Message]:
+        options = self.options
+        document = Document(source, options.encoding, self._longest_line)
+        kind = options.format or by_suffix(source)
+        if kind in MAIL:
+            yield from reader(kind)(document)
+        elif kind in PROSE:
+            if not messages_only:
+                yield reader(kind)(document)
+        else:
+            # Closing it at once, and not when it is collected, lets Windows delete a file that was refused.
+            with closing(passages(source, options.encoding, self._longest_line)) as rest:
+                head = next(rest, "")
+                text, kind = chain([head], rest), kind or by_content(source, head, options.column)
+                if kind == "whatsapp":
+                    yield from read_chat(text, document)
+                elif not messages_only:
+                    yield from column_of(text, kind, options.column, source.name) if kind in TABLES and head else text
+
+
+def _listed(patterns: Sequence[str] | str) -> Sequence[str]:
+    return [patterns] if isinstance(patterns, str) else patterns
 
 
 def split_lines(passage: str, share: float, chance: "np.random.Generator") -> tuple[str, str]:
@@ -93,10 +159,6 @@ def as_passages(lines: Iterable[str]) -> Iterator[str]:
 def blocks(text: Iterable[str], size: int) -> Iterator[bytes]:
     """Passages gathered into UTF-8 blocks of about `size` bytes."""
     return map(b"".join, _batches((passage.encode(errors="replace") for passage in text), size))
-
-
-def _joined(text: Iterable[str], size: int) -> Iterator[str]:
-    return map("".join, _batches(text, size))
 
 
 def _batches(pieces: Iterable[AnyStr], size: int) -> Iterator[list[AnyStr]]:

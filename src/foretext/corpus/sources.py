@@ -8,21 +8,23 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from fnmatch import fnmatch
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import IO, Any, NamedTuple
 
-from isal import igzip, isal_zlib
-
+from foretext import fast_gzip
 from foretext.atomic import StrPath
-from foretext.errors import ForetextError
+from foretext.corpus.archives import Archive
+from foretext.corpus.finding import expand, files_in, is_hidden, matches, without
+from foretext.errors import ChoiceNeeded, ForetextError
 
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": fast_gzip.gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _READ_ERRORS: tuple[type[Exception], ...] = (
     OSError,
     EOFError,
+    NotImplementedError,  # a zip that needs a later version
+    UnicodeDecodeError,  # a name in a zip
     zlib.error,
-    isal_zlib.error,
+    fast_gzip.zlib.error,
     lzma.LZMAError,
     zipfile.BadZipFile,
 )
@@ -32,7 +34,8 @@ Paths = StrPath | Iterable[StrPath]
 class Source(NamedTuple):
     path: str  # "-" is standard input
     member: str = ""  # within a zip
-    named: bool = True  # the user named this very file, not its folder
+    archive: Archive | None = None
+    found_as: str = ""  # its path in the folder or zip that the user named; empty if they named this very file
 
     @property
     def name(self) -> str:
@@ -48,13 +51,9 @@ class Source(NamedTuple):
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The decompressed bytes."""
-        with _tokenizer(self.name), ExitStack() as stack:
-            if self.member:
-                archive = stack.enter_context(zipfile.ZipFile(self.path))
-                try:
-                    file = stack.enter_context(archive.open(self.member))
-                except RuntimeError as error:
-                    raise ForetextError(f"{self.name} is encrypted or oddly compressed. Unpack it first.") from error
+        with _reporting(self.name), ExitStack() as stack:
+            if self.archive:
+                file = stack.enter_context(self.archive.open(self.member, self.name))
             else:
                 file = sys.stdin.buffer if self.path == "-" else stack.enter_context(open(self.path, "rb"))
             decompress = _DECOMPRESSORS.get(PurePath(self.member or self.path).suffix.lower())
@@ -62,7 +61,7 @@ class Source(NamedTuple):
 
 
 @contextmanager
-def _tokenizer(name: str) -> Iterator[None]:
+def _reporting(name: str) -> Iterator[None]:
     try:
         yield
     except _READ_ERRORS as error:
@@ -71,42 +70,51 @@ def _tokenizer(name: str) -> Iterator[None]:
         raise ForetextError(f"Cannot unpack {name}: {error}. It is cut short, damaged or misnamed.") from error
 
 
-def find_sources(paths: Paths, members: Sequence[str] = ()) -> list[Source]:
-    """Every file behind `paths`, in a fixed order. `members` are glob patterns that choose within a zip."""
+def find_sources(paths: Paths, members: Sequence[str] = (), exclude: Sequence[str] = ()) -> list[Source]:
+    """Every file behind `paths`, in a fixed order. Glob patterns choose `members` of a zip, and `exclude` files."""
+    given = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes) else [paths]
     sources: list[Source] = []
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    for path in [os.fspath(each) for each in given]:
+    for path in (path for each in given for path in expand(each)):
         if os.path.isdir(path):
-            inside = sorted(each for each in Path(path).rglob("*") if each.is_file())
-            files = [Source(str(each), named=False) for each in inside if not _hidden(each.relative_to(path))]
+            files = [Source(each, found_as=_relative(each, path)) for each in files_in(path, exclude)]
             if not files:
-                raise ForetextError(f"The folder {path} holds no files. Name a folder of text files.")
-        elif path == "-" or os.path.exists(path):
-            files = [Source(path)]
+                raise ForetextError(f"The folder {path} holds no files to read. Name a folder of text or documents.")
         else:
-            raise ForetextError(f"{path[:200]} does not exist. Give the path of a text file or a folder.")
+            files = [] if matches(path, exclude) else [Source(path)]
         for file in files:
-            sources += _members(file.path, members) if file.path.lower().endswith(".zip") else [file]
+            with skippable(file):
+                sources += _members(file, members, exclude) if file.path.lower().endswith(".zip") else [file]
     if not sources:
-        raise ForetextError("No input was given. Name a text file, a folder, or - for standard input.")
+        raise ForetextError("No input is left to read. Name a file, a folder, or - for standard input.")
     return sources
 
 
-def _hidden(path: PurePath) -> bool:
-    return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in path.parts)
+@contextmanager
+def skippable(source: Source) -> Iterator[None]:
+    """If one file of many cannot be read, say how to go on without it."""
+    try:
+        yield
+    except ForetextError as error:
+        if source.found_as:
+            error.args = (f"{error} {without(source.found_as)}",)
+        raise
 
 
-def _members(path: str, patterns: Sequence[str]) -> list[Source]:
-    with _tokenizer(path), zipfile.ZipFile(path) as archive:
-        names = sorted(each.filename for each in archive.infolist() if not each.is_dir())
-    names = [name for name in names if not _hidden(PurePath(name))]
-    listing = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
-    if not patterns and len(names) != 1:
-        raise ForetextError(f"{path} holds {len(names)} files ({listing}). Choose with --member PATTERN, or '*'.")
-    chosen: set[str] = set()
-    for pattern in patterns or ["*"]:
-        matches = {name for name in names if fnmatch(name, pattern) or fnmatch(PurePath(name).name, pattern)}
-        if not matches:
-            raise ForetextError(f"No file in {path} matches --member {pattern}. It holds {listing}.")
-        chosen |= matches
-    return [Source(path, name) for name in sorted(chosen)]
+def _relative(path: str, folder: str) -> str:
+    return PurePath(path).relative_to(folder).as_posix()
+
+
+def _members(file: Source, patterns: Sequence[str], exclude: Sequence[str]) -> list[Source]:
+    with _reporting(file.path):
+        archive = Archive(lambda: open(file.path, "rb"))
+    names = sorted(name for name in archive.members if not is_hidden(name) and not matches(name, exclude))
+    if not names:
+        raise ForetextError(f"{file.path} holds no files to read. Name a zip of text or documents.")
+    if not patterns and len(names) > 1:
+        fix = "Take all with --member '*', or choose with --member PATTERN from: {choices}."
+        raise ChoiceNeeded(f"{file.path} holds {len(names)} files.", "member", names, fix)
+    for pattern in patterns:
+        if not any(matches(name, [pattern]) for name in names):
+            raise ChoiceNeeded(f"No file in {file.path} matches {pattern}.", "member", names)
+    chosen = [name for name in names if not patterns or matches(name, patterns)]
+    return [Source(file.path, name, archive, name if len(chosen) > 1 else file.found_as) for name in chosen]

@@ -6,30 +6,29 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
 
-from foretext.errors import ForetextError
+from foretext.corpus.tsv import TsvRows
+from foretext.errors import ChoiceNeeded, ForetextError
 
-_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl"}
 _DELIMITERS = ",;\t|"
 _HEADING = re.compile(r"[^\W\d][\w./-]*(?: \w+){0,2}")
 
 
-def table_format(suffix: str, head: str, column: str | None) -> str:
-    """'csv', 'tsv', 'jsonl' or 'text', from a file's suffix or else its first lines."""
-    if suffix in _SUFFIXES:
-        return _SUFFIXES[suffix]
-    head = head[:65536].lstrip()
+def hidden_table(head: str, column: str | None, suffix: str) -> str | None:
+    """'csv' or 'jsonl', if the first lines of a file show it to be a table."""
     if re.match(r'\{\s*"[^"\n]*"\s*:', head):
         return "jsonl"
     for delimiter in _DELIMITERS:
         rows = [row for row in _first_rows(head, delimiter) if row]
+        if column and any(len(row) > 1 and _places(row, column) for row in rows):
+            return "csv"
+        # Short lines of prose often have one comma each. A program puts no space after its commas.
+        if delimiter in ",;" and (suffix == ".txt" or f"{delimiter} " in head.partition("\n")[0]):
+            continue
         regular = len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
         if regular and all(map(_HEADING.fullmatch, rows[0])):
             return "csv"
-        if column and any(len(row) > 1 and _places(row, column) for row in rows):
-            return "csv"
-    return "text"
+    return None
 
 
 def column_of(passages: Iterator[str], kind: str, column: str | None, name: str) -> Iterator[str]:
@@ -42,13 +41,10 @@ def column_of(passages: Iterator[str], kind: str, column: str | None, name: str)
 
 
 def _no_column(name: str, column: str | None, names: Iterable[str]) -> ForetextError:
-    listing = ", ".join(each[:30] for each in islice(names, 12))
     if column:
-        return ForetextError(f"{name} has no column {column!r}. Choose with --column from: {listing}.")
-    return ForetextError(
-        f"{name} is a table, not prose. Name its text column with --column (it has: {listing}), "
-        "or add --format text to read it whole."
-    )
+        return ChoiceNeeded(f"{name} has no column {column!r}.", "column", list(names))
+    fix = "Choose with --column from: {choices}. Or add --format text to read it whole."
+    return ChoiceNeeded(f"{name} is a table, and its text column is not named.", "column", list(names), fix)
 
 
 def _places(names: list[str], column: str) -> list[int]:
@@ -81,18 +77,14 @@ def _header(head: str, kind: str, column: str | None, name: str) -> tuple[str, i
     return min(found, key=lambda each: (len(tables[each[0]][each[1]]) == 1, each[1]))
 
 
-def _quoting(head: str, delimiter: str) -> Any:
-    """Spreadsheets quote cells in TSV; most other writers do not, and a cell may then start with a stray quote."""
-    stray = re.search(r'(?:^|\t)"(?:[^"\t]|"")*+(?:\t|"[^\t\n])', head, re.MULTILINE)
-    return csv.QUOTE_NONE if delimiter == "\t" and stray else csv.QUOTE_MINIMAL
-
-
 def _csv_cells(lines: Iterator[str], head: str, kind: str, column: str | None, name: str) -> Iterator[str]:
     delimiter, number = _header(head, kind, column, name)
     csv.field_size_limit(2**31 - 1)
     unpadded = (re.sub(r'" +$', '"', line) if line.endswith(" \n") else line for line in lines)
-    rows = csv.reader(
-        unpadded, delimiter=delimiter, quoting=_quoting(head, delimiter), strict=True, skipinitialspace=True
+    rows = (
+        TsvRows(unpadded)
+        if delimiter == "\t"
+        else csv.reader(unpadded, delimiter=delimiter, strict=True, skipinitialspace=True)
     )
     line = 1
     try:
@@ -100,6 +92,8 @@ def _csv_cells(lines: Iterator[str], head: str, kind: str, column: str | None, n
         places = _places(header, column or "")
         if len(places) != 1:
             raise ForetextError(f"{name} has {len(places)} columns named {column!r}. Give each its own name.")
+        if isinstance(rows, TsvRows):
+            rows.width = len(header)
         for row in rows:
             if any(cell.strip() for cell in row[len(header) :]):
                 raise ForetextError(
@@ -127,7 +121,7 @@ def _json_cells(lines: Iterator[str], column: str | None, name: str) -> Iterator
             raise ForetextError(f"{name}, line {number}: not a JSON object. JSON Lines has one whole object a line.")
         if not column:
             raise _no_column(name, column, record)
-        if len(names) < 12:
+        if len(names) < 100:
             names |= dict.fromkeys(record)
         places = _places(list(record), column)
         found |= bool(places)

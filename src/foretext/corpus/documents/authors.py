@@ -1,0 +1,38 @@
+"""Whose messages `--author` means."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from foretext.corpus.documents.document import Message
+from foretext.errors import ChoiceNeeded, ForetextError
+
+
+def is_from(message: Message, author: str) -> bool:
+    return _folded(author) in map(_folded, message.sender)
+
+
+def full_name(author: str, messages: Iterable[Message]) -> str:
+    """A sender's name or address as given, or else the only name that has all the given words."""
+    senders: Counter[str] = Counter()
+    for message in messages:
+        if is_from(message, author):
+            return author
+        senders.update(message.sender[:1])
+    if not senders:
+        raise ForetextError("--author chooses among e-mails and chat messages, and there are none. Leave it out.")
+    fitting = [name for name in senders if _words(author) and _words(author) <= _words(name)]
+    if len(set(map(_folded, fitting))) == 1:
+        return fitting[0]
+    if fitting:
+        raise ChoiceNeeded(f"More than one sender is called {author}.", "author", fitting)
+    raise ChoiceNeeded(f"No message is from {author}.", "author", [name for name, _ in senders.most_common()])
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", _folded(name)))
