@@ -47,18 +47,20 @@ def serving(tmp_path_factory):
     """`with serving("api", ...) as server` runs a command on a free port. Afterwards `server.log` is what it wrote."""
 
     @contextmanager
-    def start(*arguments, own_profile=None):
+    def start(*arguments, own_profile=None, prelude=""):
         folder = tmp_path_factory.mktemp("server")
         environment = {**os.environ, "FORETEXT_PROFILE": str(own_profile or folder / "profile.db")}
         command = [sys.executable, "-m", "foretext", *arguments, "--port", "0"]
+        if prelude:
+            command[1:3] = ["-c", f"{prelude}\nimport foretext.cli; raise SystemExit(foretext.cli.main())"]
         with (
             open(folder / "log", "w") as log,
             subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=log, text=True) as server,
         ):
             try:
-                announced = re.search(r"http://[^/\s]+:(\d+)", server.stdout.readline())
+                announced = re.search(r"(http://[^/\s]+:(\d+))\S*", server.stdout.readline())
                 assert announced, (folder / "log").read_text()
-                server.url, server.port = announced[0], int(announced[1])
+                server.address, server.url, server.port = announced[0], announced[1], int(announced[2])
                 yield server
             finally:
                 server.terminate()

@@ -3,8 +3,10 @@
 import http.client
 import logging
 import os
+import socket
 import subprocess
 import sys
+from contextlib import ExitStack, suppress
 
 import httpx
 import psutil
@@ -13,7 +15,7 @@ import pytest
 import foretext
 from foretext.model.model import EMBEDDED
 from foretext.serve.guard import Exposure
-from foretext.serve.logs import _Textless
+from foretext.serve.logs import _Textless, _Unrepeated
 from foretext.serve.schema import MAX_BODY
 from foretext.serve.server import listen
 
@@ -54,6 +56,49 @@ def test_an_oversized_body_is_refused_before_it_has_all_been_sent(server, chunke
     connection.endheaders(b"%x\r\n%s\r\n" % (MAX_BODY + 1, b" " * (MAX_BODY + 1)) if chunked else None)
     assert connection.getresponse().status == 413
     connection.close()
+
+
+HALF_SENT = [
+    b"",
+    b"POST /api/suggest HTTP/1.1\r\nHost: loc",
+    b"POST /api/suggest HTTP/1.1\r\nHost: localhost\r\nContent-Length: 20\r\n\r\n{",
+    b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /api/he",
+]
+
+
+def half_send(stack, server, count):
+    for index in range(count):
+        connection = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
+        connection.sendall(HALF_SENT[index % len(HALF_SENT)])
+        yield connection
+
+
+def test_a_half_sent_request_is_timed_out(serving):
+    impatient = "import foretext.serve.connections as connections; connections.PATIENCE = 0.5"
+    with serving("api", prelude=impatient) as server, ExitStack() as stack:
+        for connection in list(half_send(stack, server, len(HALF_SENT))):
+            with suppress(ConnectionError):
+                connection.makefile("rb").read()  # returns once the server has hung up
+    assert server.log == "Press Ctrl-C to stop.\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sets the limit on open files")
+def test_more_half_sent_requests_than_open_files_stall_nobody(serving):
+    limited = (
+        "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128));"
+        "import foretext.serve.connections as connections; connections.PATIENCE = 600"
+    )
+    with serving("api", prelude=limited) as server, ExitStack() as stack:
+        for index, _ in enumerate(half_send(stack, server, 160)):
+            if index % 8 == 7:
+                assert post(server, "suggest", text="the").status_code == 200
+    assert server.log == "Press Ctrl-C to stop.\n"
+
+
+def test_a_fault_at_every_request_is_logged_once():
+    once = _Unrepeated()
+    records = [logging.LogRecord("asyncio", logging.ERROR, "loop.py", line, "", (), None) for line in (1, 1, 2)]
+    assert [once.filter(record) for record in records] == [True, False, True]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the list of mapped files")

@@ -16,8 +16,24 @@ class _Textless(logging.Formatter):
         return f"foretext: {record.levelname.lower()} from {record.name}, {record.filename} line {record.lineno}"
 
 
+class _Unrepeated(logging.Filter):
+    """Lets each line of code log once a minute, so that a fault at every request cannot fill the disk."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last: dict[tuple[str, int, object], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        source = record.pathname, record.lineno, record.exc_info and record.exc_info[0]
+        if record.created - self._last.get(source, 0) < 60:
+            return False
+        self._last[source] = record.created
+        return True
+
+
 def log_without_text() -> None:
     """Send this process's warnings and errors to standard error, and drop the rest."""
     handler = logging.StreamHandler()
     handler.setFormatter(_Textless())
+    handler.addFilter(_Unrepeated())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)

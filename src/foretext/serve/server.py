@@ -21,6 +21,7 @@ from uvicorn.supervisors import Multiprocess
 from foretext.errors import ForetextError
 from foretext.predict.predictor import Predictor
 from foretext.serve.api import create_api
+from foretext.serve.connections import TimedProtocol, most_connections
 from foretext.serve.guard import Exposure, Guard, is_api
 from foretext.serve.logs import log_without_text
 
@@ -81,6 +82,8 @@ def run(make_site: Callable[[], ASGIApp], listener: socket.socket, *, workers: i
         factory=True,
         interface="asgi3",
         workers=workers,
+        http=TimedProtocol,
+        backlog=most_connections() // 8,  # this many are accepted at once, several times over before any is counted
         log_config=None,
         access_log=False,
         proxy_headers=False,
