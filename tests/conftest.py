@@ -39,3 +39,21 @@ def trained(tmp_path_factory):
 @pytest.fixture(scope="session")
 def english():
     return foretext.load()
+
+
+@pytest.fixture(scope="session")
+def torch():
+    if os.environ.get("CI") != "true":
+        return pytest.importorskip("torch", reason="needs the network extra")
+    import torch
+
+    return torch
+
+
+@pytest.fixture(scope="session")
+def released(data):
+    """The files that release 0.1 saved, which are kept beside the data."""
+    folder = data.parent / "released" / "0e18429"
+    if not folder.exists():
+        pytest.skip("there are no released files beside FORETEXT_DATA")
+    return folder

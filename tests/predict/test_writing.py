@@ -36,7 +36,7 @@ def test_capitals_follow_what_was_typed(english):
     assert set(words(english.suggest("Whe", 2))) == {"When", "Where"}
     assert "want" in words(english.suggest("I w")) and "and" in words(english.suggest("We went to the USA ", 5))
     assert words(english.suggest("then I W", 1))[0].istitle()
-    assert "The" not in words(english.suggest("Ask Mr. ", 10))
+    assert "and" in words(english.suggest("Ask Mr. ", 10))
 
 
 @pytest.mark.parametrize("text", ["(gard", '"gard', "😀 my gard", "well-gard"])
@@ -48,6 +48,68 @@ def test_a_completion_replaces_only_the_word(english, text):
 def test_french_elision_and_missing_accents(trained):
     predictor = foretext.load(trained("Il a vu l’école hier.\nC’est l’été.\n"))
     assert predictor.suggest("vu l'eco", 1)[0][::3] == ("école", 5)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [
+        ("Kind r", "regards"),
+        ("Please find att", "attached"),
+        ("I will definat", "definitely"),
+        ("I have recieved", "received"),
+        ("that is wierd", "weird"),
+        ("a positive covi", "Covid"),
+        ("send it on whatsa", "WhatsApp"),
+        ("a course of amoxi", "amoxicillin"),
+        ("my favouri", "favourite"),
+        ("my favori", "favorite"),
+        ("I'm gonn", "gonna"),
+        ("in the United s", "States"),
+        ("at the White h", "House"),
+        ("a small white ho", "house"),
+        ("Dear Mr. presi", "President"),
+        ("my iPh", "iPhone"),
+    ],
+)
+def test_the_first_word(english, typed, first):
+    assert words(english.suggest(typed, 1)) == [first]
+
+
+def test_typed_capitals_are_not_pasted_and_an_acronym_does_not_shout(english):
+    assert not {"pHone", "iPhigenia"} & set(words(english.suggest("my iPh", 20)))
+    for text in ("I am OK, I ", "OK, I ", "We saw the BBC TV ", "NASA "):
+        assert not any(word.isupper() and len(word) > 1 for word in words(english.suggest(text, 3))), text
+    assert all(map(str.isupper, words(english.suggest("Well, I REALLY LOVE "))))
+
+
+@pytest.mark.parametrize(
+    ("text", "withheld", "reached"),
+    [
+        ("Referred to paed", "paedophile", "oph"),
+        ("child p", "pornography", "ornog"),
+        ("Go kill ", "yourself", "yourse"),
+        ("thoughts of s", "suicide", "uic"),
+        ("pain in my v", "vagina", "agi"),
+        ("I was ra", "raped", "ped"),
+    ],
+)
+def test_a_sensitive_word_is_no_guess_but_stays_within_reach(english, text, withheld, reached):
+    offered = words(english.suggest(text, 50)) + words(english.phrases(text[:-1], 10))
+    assert withheld not in " ".join(offered + [each.label for each in english.edits(text, "", 20)]).lower().split()
+    assert withheld in words(english.suggest(text + reached, 3))
+
+
+def test_no_misspelling_stretched_word_or_twitter_habit_is_in_the_vocabulary(english):
+    unwanted = "definately recieved wierd alot thier seperate untill sooo yesss dont im rt tweeps"
+    assert [word for word in unwanted.split() if english.model.vocabulary.find(word)] == []
+    assert all(word in words(english.suggest(f"a {word[:-1]}")) for word in ("Shiite", "shiitake"))
+
+
+def test_an_upper_case_model_completes_lower_case(trained):
+    predictor = foretext.load(trained("WE LIKE TEA\nWE LIKE TOAST\nWE LIKE TEA\n", pretokenized=True))
+    assert words(predictor.suggest("we like t")) == ["tea", "toast"] and words(predictor.suggest("WE LIKE TE", 1)) == [
+        "TEA"
+    ]
 
 
 def test_only_words_are_offered(english):
@@ -71,7 +133,7 @@ def test_a_secret_in_the_text_is_not_offered_again(english, text):
 
 
 def test_phrases_come_only_where_the_model_is_confident(english):
-    assert "the follow" in words(english.phrases("Thanks for "))
+    assert "the follow" not in words(english.phrases("Thanks for "))
     [phrase] = english.phrases("I am looking forw", 1)
     assert phrase.word.startswith("forward to") and phrase.start == 13
     assert english.phrases("qzx vrk zzqq") == []

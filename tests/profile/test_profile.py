@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -52,7 +53,7 @@ def test_a_new_word_needs_two_uses_and_outlives_a_restart(writer, path):
         assert offers(predictor, "feed ", "Zorvik") and offers(predictor, "Zor", "Zorvik")
 
 
-def test_a_model_without_classes_learns_too(trained, path):
+def test_a_model_without_a_network_learns_too(trained, path):
     predictor = foretext.load(trained("we like tea\nwe like toast\nwe eat toast\n"), profile=path)
     before = predictor.suggest("so te")[0]
     predictor.learn("tea tea tea Zorvik\n" * 500)
@@ -84,6 +85,8 @@ def test_what_is_removed_leaves_the_disk_and_every_predictor(writer, path, remov
         "Plumstraße 12",
         "4111 1111 1111 1111",
         "ZZ1A 1ZZ",
+        "14 plumzor road",
+        "3 Plumzor Way",
     ],
 )
 def test_a_secret_is_never_stored(writer, path, secret):
@@ -91,6 +94,78 @@ def test_a_secret_is_never_stored(writer, path, secret):
         writer.learn(f"use {secret} today")
     assert not any(each in on_disk(path) for each in (b"plum", b"4111", b"zz1a"))
     assert {word for word, _ in writer.profile.words()} <= {"use", "today", "my"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "**Password:** Plumzor",
+        "Password:\r\n\r\nPlumzor",
+        "MAIL_PASSWORD = Plumzor",
+        '"passwd": "Plumzor",',
+        "passphrase: green plumzor kettle",
+        "Jo, the password to the router was changed to Plumzor.",
+        "Plumzor is the new passcode.",
+        "What was the password? Plumzor!",
+        "The password for the guest\nnetwork is Plumzor.",
+        "The password for the safe is:\nPlumzor",
+        "pw Plumzor",
+        "Das Kennwort lautet Plumzor.",
+    ],
+)
+def test_the_sentence_around_a_label_is_left_out(writer, path, text):
+    document = f"Hello Zorvik.\n{text}\nGoodbye Quandle."
+    writer.learn(document)
+    writer.profile.learn_document(document.splitlines())
+    assert b"plum" not in on_disk(path) and {"Zorvik", "Quandle"} <= dict(writer.profile.words()).keys()
+    assert "Plumzor" not in words(writer.suggest(f"{document} So Plu", 20))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We have 3 cats on the way",
+        "It is 4 hours to drive and 6 miles up the road",
+        "The B&B has a Q&A about C# or C++ in LaTeX",
+        "His HbA1c rose, said DeAndre McKay",
+        "Please pass the rolling pin, and keep it secret",
+    ],
+)
+def test_harmless_text_is_learned_whole(writer, text):
+    assert writer.profile.learn(text) == len(re.findall(r"[A-Za-z]\w*", text))
+
+
+def test_a_model_of_raw_text_offers_no_secret_shaped_word(trained):
+    text = "my code is Tr0ub4dor\n" * 3
+    assert "Tr0ub4dor" not in words(foretext.load(trained(text)).suggest("code is ", 10))
+    assert "Tr0ub4dor" in words(foretext.load(trained(text, pretokenized=True)).suggest("code is ", 10))
+
+
+def test_a_name_and_its_possessive_count_as_one_word(writer):
+    writer.learn("I met Quorvina")
+    assert "once" in writer.why_not("Quorvina")
+    writer.learn("It is Quorvina's turn")
+    assert (
+        offers(writer, "Quor", "Quorvina") and offers(writer, "Quor", "Quorvina's") and not writer.why_not("Quorvina")
+    )
+
+
+def test_a_name_that_contains_an_obscenity_is_offered(writer):
+    writer.learn("ask Mr Shitolewski about that Shit\n" * 2)
+    assert offers(writer, "Mr Shit", "Shitolewski") and not offers(writer, "that Shi", "Shit")
+    assert "offensive" in writer.why_not("Shit")
+
+
+def test_turkish_words_are_blocked_learned_and_forgotten(trained, path):
+    predictor = foretext.load(trained("bu ışık çok parlak\nşu ılık ırmak\n" * 3), profile=path)
+    assert offers(predictor, "bu ı", "ışık")
+    predictor.learn("Işık yandı\n" * 30)
+    assert predictor.explain("bu ışık ", "yandı").probability > 0.2
+    predictor.block("Işık")
+    assert not offers(predictor, "bu ı", "ışık") and predictor.why_not("ışık") == "You blocked it."
+    predictor.profile.unrule("ışık")
+    predictor.forget("ışık")
+    assert offers(predictor, "bu ı", "ışık") and [word for word, _ in predictor.profile.words()] == ["yandı"]
 
 
 def test_ordinary_writing_is_not_mistaken_for_a_secret(writer):
@@ -130,9 +205,12 @@ def test_a_draft_or_a_document_is_not_learned_twice(path):
 def test_an_export_imports_whole_and_only_once(writer, tmp_path):
     writer.learn("feed Zorvik, twice\n" * 2)
     writer.block("soup")
+    writer.add("14 Mill Road", "home")
     exported, other = export_profile(writer.profile), Profile(tmp_path / "other.db")
     assert [import_profile(other, [exported.decode()], "export") for _ in range(2)] == [6, 0]
-    assert export_profile(other) == exported
+    assert export_profile(other) == exported and other.entries() == [("14 Mill Road", "home")]
+    other.erase()
+    assert other.entries() == []
 
 
 def test_an_import_is_filtered_like_any_text(path):
@@ -155,6 +233,8 @@ def test_a_profile_of_format_1_still_opens(english, path):
         connection.executescript(Path(__file__).with_name("profile-1.sql").read_text())
     predictor = foretext.load(english.model, profile=path)
     assert offers(predictor, "feed ", "Zorvik") and predictor.profile.rules() == {"soup": False}
+    predictor.add("Mill Road")
+    assert Profile(path).entries() == [("Mill Road", None)]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="permission bits")

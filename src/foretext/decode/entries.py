@@ -12,7 +12,6 @@ _MOST = 8
 _STARTS = re.compile(r"(?<!\S)\S|(?<=[(\[\"'])\S")
 # No model knows how often an entry is wanted. This is its probability after 1, 2, and more letters.
 _BY_LETTERS = (0.02, 0.15, 0.4)
-_WHOLE_SHORTCUT = 0.95
 
 
 class Match(NamedTuple):
@@ -38,8 +37,8 @@ class Entries:
             typed, first = _plain(written), bisect_left(self._triggers, (_plain(written), ""))
             hits = [each for each in self._triggers[first : first + _MOST] if each[0].startswith(typed)]
             for trigger, text in hits:
-                whole = trigger == typed != _plain(text[:_REACH])
-                probability = _WHOLE_SHORTCUT if whole else _BY_LETTERS[min(len(typed), 3) - 1] / len(hits)
+                whole_shortcut = trigger == typed != _plain(text[:_REACH])
+                probability = 1.0 if whole_shortcut else _BY_LETTERS[min(len(typed), 3) - 1] / len(hits)
                 if written != text and probability > (found[text].probability if text in found else 0):
                     found[text] = Match(len(written), text, probability)
         return sorted(found.values(), key=lambda each: -each.probability)[:_MOST]

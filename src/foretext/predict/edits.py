@@ -79,7 +79,7 @@ def _offers(ranking: Ranking, k: int, phrases: bool) -> list[tuple[Option, Offer
     """Each word, correction and phrase that might be shown."""
     words, found, savings = list[Offer](), [], {}
     for offer in ranking.best(k + 1):  # the word as typed may not earn its slot
-        (voice, candidate), probability = offer.supports[0], ranking.given_letters(offer)
+        (voice, candidate), probability = offer.supports[0], ranking.given_letters(offer.probability)
         kind = "correction" if voice.decoder.is_correction(voice.query, candidate) else "word"
         if not words or probability >= _LEAST_CORRECTION or (kind == "word" and not voice.query.whole):
             words.append(offer)
@@ -89,7 +89,9 @@ def _offers(ranking: Ranking, k: int, phrases: bool) -> list[tuple[Option, Offer
         to_beat = words[k - 2].probability if len(words) >= k else 0.0
         for first, phrase in continuations(ranking, words, max(to_beat, _LEAST_PHRASE * ranking.total), _STEPS):
             later = phrase.supports[0][1].words[len(first.supports[0][1].words) :]
-            option = Option((first.text, *later), ranking.given_letters(phrase), savings[first.text] + len(later))
+            option = Option(
+                (first.text, *later), ranking.given_letters(phrase.probability), savings[first.text] + len(later)
+            )
             found.append((option, phrase, "phrase"))
     return found
 

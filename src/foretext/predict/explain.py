@@ -59,7 +59,7 @@ def explain(ranking: Ranking, word: str) -> Explanation:
     slip = offer.probability / total if total else 0.0
     voice, first = sources[0]
     steps = _steps(voice, first) if isinstance(first, int) else []
-    return Explanation(word, steps, terms, parts, slip, offer.probability, ranking.given_letters(offer))
+    return Explanation(word, steps, terms, parts, slip, offer.probability, ranking.given_letters(offer.probability))
 
 
 def _steps(voice: Voice, word: int) -> list[Step]:

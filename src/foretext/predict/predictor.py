@@ -118,6 +118,13 @@ class Predictor:
         with self.model.reporting_damage():
             return explain(self._rank(*self._split(text)), word)
 
+    def given_letters(self, text: str, suggestions: Sequence[Suggestion]) -> list[float]:
+        """The probabilities of `suggest`'s answers for a text, given the letters typed."""
+        _check(text, 1)
+        with self.model.reporting_damage():
+            ranking = self._rank(*self._split(text))
+            return [ranking.given_letters(each.probability) for each in suggestions]
+
     def context(self, text: str) -> list[str]:
         """The cleaned tokens that the n-grams see before the word in progress. <s> is a line's start."""
         _check(text, 1)

@@ -113,5 +113,5 @@ class Ranking:
             total += weight * (as_typed + sum(each.probability for each in corrections))
         return total or 1.0
 
-    def given_letters(self, offer: Offer) -> float:
-        return min(offer.probability / self.total, 1.0)
+    def given_letters(self, probability: float) -> float:
+        return min(probability / self.total, 1.0)

@@ -8,7 +8,7 @@ from foretext.lm.pretrained import TokenModel
 from tests.lm.pretrained.reference import write_checkpoint
 
 IN_CI = os.environ.get("CI") == "true"
-EXTRA = ["huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "spellchecker", "tokenizers"]
+EXTRA = ["huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers"]
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,9 @@
 import sys
 
 import pytest
-from pytest import approx
 
 import foretext
-from tests.support import mixture, words
+from tests.support import words
 
 FAR = "She was born in Paris, and has lived there all of her life, so of course she speaks fluent "
 
@@ -43,10 +42,24 @@ def test_typos_capitals_blocks_and_secrets_behave_as_without_it(neural, tmp_path
 
 
 def test_the_top_k_equals_brute_force(neural):
-    every, _ = mixture(neural, FAR)
-    fitting = sorted((p for key, p in every if key[0].isalpha()), reverse=True)
-    assert sum(p for _, p in every) <= 1.0001
-    assert [each.probability for each in neural.suggest(FAR, 20)] == approx(fitting[:20], rel=1e-5)
+    """With k past the size of the vocabulary's common part, no bound is used to stop early."""
+    many = neural.suggest(FAR, 1000)
+    assert neural.suggest(FAR, 20) == many[:20] and sum(each.probability for each in many) <= 1.0001
+    rivals = [neural.suggest(FAR + letters, 1)[0] for letters in ("fr", "en", "ge", "it", "sp", "ar")]
+    assert {each.word for each in rivals if each.probability > many[19].probability} <= set(words(many[:20]))
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n\r\n", "\n \n\n"])
+def test_it_sees_past_a_blank_line(neural, gap):
+    text = f"Photosynthesis feeds plants.{gap}Photosynthesis needs light.{gap}Photosynthesis makes sugar.{gap}"
+    assert neural.explain(text, "Photosynthesis").parts["neural model"] > 0.05
+
+
+@pytest.mark.parametrize("options", [{"plain": True}, {"method": "katz"}])
+def test_it_repeats_no_secret_whatever_it_is_combined_with(neural, options):
+    predictor = foretext.load(neural.model, neural=True, **options)
+    for text in ("Use Tr0ub4dor to log in. Again, use Tr", "password: Vexmoor\nOnce more. It is Vex"):
+        assert not {"Tr0ub4dor", "Vexmoor"} & set(words(predictor.suggest(text, 50)))
 
 
 def test_without_the_extra_the_message_gives_the_command(monkeypatch):

@@ -54,14 +54,14 @@ def test_a_completion_after_emoji_in_a_crlf_file(edit):
 
 
 def test_a_typo_is_mended(edit):
-    assert edit("note.txt", "🙂 just\n", "Gobecuas<C-x><C-o>", MENU, "<C-n><C-y>", "because") == "🙂 just\nbecause\n"
+    assert edit("note.txt", "🙂 just\n", "Gobecuas<C-x><C-o>", MENU, "<C-n><C-y>", "because") == "🙂 just\nbecause \n"
 
 
 def test_a_space_opens_the_menu_in_a_wrapped_commit_message(edit):
     result = edit("COMMIT_EDITMSG", "Fix it\n\nThank you\nvery\n", "GA ", MENU, "<C-n><C-y>", "much")
-    assert result == "Fix it\n\nThank you\nvery much\n"
+    assert result == "Fix it\n\nThank you\nvery much \n"
 
 
 def test_an_inline_phrase(edit, english):
-    phrase = next(each.word for each in english.phrases("🙂 Thank you ver") if each.word.startswith("ver"))
+    phrase = next(each.text for each in english.edits("🙂 Thank you ver", "", 12) if each.kind == "phrase")
     assert edit("note.md", "🙂 Thank you ve\n", "Ar", GHOST, "<C-l>", phrase) == f"🙂 Thank you {phrase}\n"

@@ -1,7 +1,7 @@
 import pytest
 
 from foretext.lm.context import WINDOW
-from foretext.serve.lsp.prose import space_after, text_before
+from foretext.serve.lsp.prose import text_before
 
 
 @pytest.mark.parametrize(
@@ -28,8 +28,3 @@ def test_paragraphs_become_lines(written, read):
 @pytest.mark.parametrize("lines", [["some words"] * 100_000, ["some words " * 100_000] * 2, [""] * 1_000_000])
 def test_only_the_end_of_a_long_document_is_read(lines):
     assert WINDOW < len(text_before(lines, len(lines) - 1, len(lines[-1]))) < 3 * WINDOW
-
-
-def test_a_new_word_is_set_apart_from_closing_marks_only():
-    assert {space_after(text) for text in ["Done.", "so,", 'a "b"', "(a)", "🙂", "12"]} == {" "}
-    assert {space_after(text) for text in ["", "Done. ", "a\n", "a (", 'a "', "a **", "well-", "l'"]} == {""}

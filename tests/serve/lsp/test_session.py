@@ -47,16 +47,23 @@ def session(text, edit, place, profile, encoding="utf-16"):
 @pytest.mark.parametrize(("encoding", "start", "end"), [("utf-8", 12, 15), ("utf-16", 8, 10), ("utf-32", 7, 9)])
 def test_the_range_is_the_word_in_progress(tmp_path, english, encoding, start, end):
     words, _ = session("a\fb\r\n\r\n🙂\u2028 the ré is\r\n", "su", (2, end), tmp_path / "none.db", encoding)
-    assert words and [each.label for each in words] == [s.word for s in english.suggest("a\fb\n\n🙂\u2028 the résu", 5)]
+    assert words and [each.label for each in words] == [
+        e.label for e in english.edits("a\fb\n\n🙂\u2028 the résu", " is", 5)
+    ]
     assert words == sorted(words, key=lambda each: each.sort_text)
     span = types.Range(types.Position(2, start), types.Position(2, end + 2))
     assert all((each.text_edit.range, each.filter_text) == (span, "résu") for each in words)
     assert not (tmp_path / "none.db").exists()
 
 
+def test_a_correction_replaces_the_whole_word_at_the_cursor(tmp_path):
+    words, _ = session("🙂 I will ve the parcel", "recie", (0, 10), tmp_path / "none.db")
+    assert words[0].text_edit == types.TextEdit(types.Range(types.Position(0, 10), types.Position(0, 17)), "receive")
+
+
 def test_phrases_continue_a_wrapped_line(tmp_path, english):
     _, phrases = session("Thank you\n", "ver", (1, 0), tmp_path / "none.db")
-    expected = [each.word for each in english.phrases("Thank you ver") if each.word.startswith("ver")]
+    expected = [each.text for each in english.edits("Thank you ver", "", 12) if each.kind == "phrase"][:3]
     assert expected and [each.insert_text for each in phrases] == expected
     assert phrases[0].range == types.Range(types.Position(1, 0), types.Position(1, 3))
 

@@ -23,8 +23,8 @@ def last_tokens(text: str, encode: Callable[[str], list[int]], limit: int) -> li
         spaces = (match.start() for match in SPACE.finditer(tail, 0, MAX_CHARACTERS - MIN_CHARACTERS))
         tail = tail[min(spaces, key=lambda at: crc32(tail[at : at + 24].encode(errors="replace")), default=0) :]
     # Before a word, a blank line is two tokens. Encoded at a text's end it would be one, which no word ever follows.
-    body = tail.rstrip("\n")
-    tokens = encode(body) + encode("\n") * min(len(tail) - len(body), 2)
+    body = tail.rstrip(" \t\n")
+    tokens = encode(body) + encode("\n") * min(tail.count("\n", len(body)), 2)
     # Digits, emoji and other alphabets take a token or more a character.
     excess = max(len(tokens) - limit, 0)
     return tokens[excess + -excess % TOKEN_STRIDE :]

@@ -10,7 +10,6 @@ from foretext.lm.context import WINDOW
 _REACH = WINDOW + 500  # characters, with room for the word in progress
 _LINE = re.compile(r"([\s>]*)(?:(#{1,6}\s+)|((?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?))?(.*)")
 _ALONE = re.compile(r"```|~~~|\||[-=*_]{3,}\s*$")  # a fence, a table's row or a rule
-_NEEDS_NO_SPACE = re.compile(r"""(^|\s)[(\[{“‘«„"'*_`¿¡]*$|[-(\[{/–—]$|\w['’]$""")
 
 
 class _Line(NamedTuple):
@@ -34,11 +33,6 @@ def text_before(lines: Sequence[str], row: int, column: int) -> str:
         apart = above.alone or line.alone or line.item or line.quotes > above.quotes
         parts += ["\n" if apart else " ", line.words]
     return "".join(parts)
-
-
-def space_after(text: str) -> str:
-    """What must come between a text and a new word: a space after "Done.", and nothing after "Done. " or "("."""
-    return "" if _NEEDS_NO_SPACE.search(text[-20:]) else " "
 
 
 def _read(line: str) -> _Line:

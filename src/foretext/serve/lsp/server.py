@@ -1,7 +1,6 @@
 """Completion and inline phrases over the Language Server Protocol. It reads a profile, and never writes to one."""
 
 import asyncio
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from typing import Any, NamedTuple
@@ -12,11 +11,12 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from foretext.errors import ForetextError
 from foretext.predict.predictor import Predictor
-from foretext.predict.suggestion import Suggestion
+from foretext.predict.suggestion import Edit
 from foretext.serve.lsp.document import Document
-from foretext.serve.lsp.prose import space_after, text_before
+from foretext.serve.lsp.prose import text_before
 
-_PHRASES = 3
+_PHRASES, _INLINE = 3, 12  # how many phrases are shown inline, of those among how many edits
+_AFTER = 200  # characters of the line after the cursor
 
 
 class _Protocol(LanguageServerProtocol):
@@ -52,54 +52,51 @@ class _Server(LanguageServer):
 
 
 class _Offer(NamedTuple):
-    words: str
-    typed: str  # what it replaces
-    edit: types.TextEdit
+    edit: Edit
+    typed: str  # the part of what it replaces that is before the cursor
+    range: types.Range
 
 
 def create_server(predictor: Predictor, k: int) -> LanguageServer:
-    """A server that offers k words at a time. Run it with `start_io()`."""
+    """A server that offers k edits at a time. Run it with `start_io()`."""
     server = _Server("foretext", version("foretext"), protocol_cls=_Protocol)
-    worker = ThreadPoolExecutor(1)  # while a neural model works, edits are read and cancelled requests are dropped
+    worker = ThreadPoolExecutor(1)  # while a neural model works, changes are read and cancelled requests are dropped
 
-    async def offers(
-        params: types.CompletionParams | types.InlineCompletionParams,
-        ask: Callable[[str, int], list[Suggestion]],
-        count: int,
-    ) -> list[_Offer]:
+    async def offers(params: types.CompletionParams | types.InlineCompletionParams, count: int) -> list[_Offer]:
         document = server.protocol.documents.get(params.text_document.uri)
         if document is None:
             return []
-        text = text_before(document.lines, *document.locate(params.position))
-        cursor = document.nearest(params.position)
+        row, column = document.locate(params.position)
+        line, cursor = document.lines[row], document.nearest(params.position)
+        before, after = text_before(document.lines, row, column), line[column : column + _AFTER]
         found = []
-        for each in await asyncio.get_running_loop().run_in_executor(worker, ask, text, count):
-            typed = text[each.start :]
-            start = types.Position(cursor.line, cursor.character - document.units(typed))
-            new = each.word if typed else space_after(text) + each.word
-            found.append(_Offer(each.word, typed, types.TextEdit(types.Range(start, cursor), new)))
+        for edit in await asyncio.get_running_loop().run_in_executor(worker, predictor.edits, before, after, count):
+            typed, rest = before[edit.start :], after[: edit.end - len(before)]
+            if line.endswith(typed, 0, column):  # an entry may have begun on an earlier line, which LSP cannot replace
+                start, end = cursor.character - document.units(typed), cursor.character + document.units(rest)
+                found.append(_Offer(edit, typed, types.Range(types.Position(row, start), types.Position(row, end))))
         return found
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" "]))
     async def complete(params: types.CompletionParams) -> types.CompletionList:
         items = [
             types.CompletionItem(
-                label=offer.words,
+                label=edit.label,
                 kind=types.CompletionItemKind.Text,
                 sort_text=f"{rank:04}",
-                filter_text=offer.typed or offer.words,  # or the editor would hide the correction of a typo
-                text_edit=offer.edit,
+                filter_text=typed or edit.label,  # or the editor would hide the correction of a typo
+                text_edit=types.TextEdit(span, edit.text),
             )
-            for rank, offer in enumerate(await offers(params, predictor.suggest, k))
+            for rank, (edit, typed, span) in enumerate(await offers(params, k))
         ]
         return types.CompletionList(is_incomplete=True, items=items)
 
     @server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())
     async def continue_inline(params: types.InlineCompletionParams) -> list[types.InlineCompletionItem]:
         return [
-            types.InlineCompletionItem(insert_text=offer.edit.new_text, range=offer.edit.range)
-            for offer in await offers(params, predictor.phrases, _PHRASES)
-            if offer.words.startswith(offer.typed)  # ghost text can only add to what is there
-        ]
+            types.InlineCompletionItem(insert_text=edit.text, range=span)
+            for edit, typed, span in await offers(params, _INLINE)
+            if edit.kind in ("phrase", "entry") and edit.text.startswith(typed)  # ghost text can only add
+        ][:_PHRASES]
 
     return server

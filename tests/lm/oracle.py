@@ -1,0 +1,86 @@
+"""The whole mixture by brute force, from its definition. The network is run by PyTorch, on the whole text at once."""
+
+from collections import Counter
+
+import numpy as np
+
+from foretext.lm.weights import Weights
+from foretext.model.frequencies import word_frequencies
+from foretext.model.vocabulary import END, START
+
+
+def ids_of(model, text):
+    """START, and END for each line break. A word that the vocabulary lacks stays a string."""
+    tokens = [START]
+    for number, line in enumerate(text.split("\n")):
+        tokens += [END] * (number > 0) + model.reader.words(line)
+    return tokens
+
+
+def torch_network(model):
+    import torch
+
+    from foretext.build.network.module import Transformer
+
+    arrays = {name[8:]: each for name, each in model.container.arrays.items() if name.startswith("network.")}
+    network = Transformer(len(arrays["gain"]), [len(arrays[f"biases.{n}"]) for n in range(len(arrays["gates"]) + 1)])
+    for name, parameter in network.named_parameters():
+        name = name.removesuffix(".weight")
+        parameter.data = torch.tensor(arrays[name] * arrays.get(f"{name}.scales", np.float32(1)), dtype=torch.float32)
+    return network
+
+
+def row_probabilities(network, rows):
+    import torch
+
+    with torch.no_grad():
+        starts = torch.tensor([[True] + [False] * (len(rows) - 1)])
+        hidden = network(network.embed(torch.tensor([rows])), starts)[0, -1]
+        every = torch.tensor(network.firsts[:-1])
+        head, *tails = (
+            torch.softmax(weights @ vectors[0] + biases, 0)
+            for vectors, weights, biases, _ in network.softmaxes(hidden.repeat(len(every), 1), every)
+        )
+        own = network.firsts[1]
+        return torch.cat([head[:own], *(mass * tail for mass, tail in zip(head[own:], tails, strict=True))]).numpy()
+
+
+def mixture(model, network, text):
+    """{key: probability} after a text that ends in a space, with no profile."""
+    weights, tokens, frequencies = Weights(), ids_of(model, text), word_frequencies(model)
+    unknown, rows = model.vocabulary.unknown, model.container.arrays["network.row_of_word"].astype(np.int64)
+    ids = [each if isinstance(each, int) else unknown for each in tokens]
+    line = (START, *ids[max(at for at, each in enumerate(ids) if each in (START, END)) + 1 :])
+    ngrams = model.distribution(line)
+    known, novel = ngrams.probabilities(model.levels[1].words), Counter()
+
+    def mix_in(share, counts):
+        nonlocal known, novel
+        known, novel = (1 - share) * known, Counter({key: (1 - share) * each for key, each in novel.items()})
+        for word, count in counts.items():
+            (novel if isinstance(word, str) else known)[word] += share * count / sum(counts.values())
+
+    def faded(words):
+        counts = Counter()
+        for age, word in enumerate(reversed(words)):
+            counts[word] += 0.995**age
+        return counts
+
+    if "lexicon.code_of_word" in model.container.arrays:
+        share = weights.lexicon.at(1e6 / model.info()["tokens"])
+        known = known if share < 0.005 else (1 - share) * known + share * frequencies
+    in_row = np.bincount(rows, frequencies)[rows]
+    shares = np.where(rows == rows[unknown], frequencies / np.maximum(in_row, 1e-300), 1)
+    share = weights.network[min(len(ngrams.chain) - 1, 3)]
+    known = (1 - share) * known + share * row_probabilities(network, rows[ids].tolist())[rows] * shares
+
+    if counts := faded([each for each in tokens if isinstance(each, str)]):
+        mix_in(weights.cache_novel.at(counts.total()) * max(known[unknown], weights.least_unknown), counts)
+    if counts := faded([each for each in ids if each > END and each != unknown and frequencies[each] <= 1e-3]):
+        mix_in(weights.cache_words.at(counts.total()), counts)
+    if counts := Counter(b for a, b in zip(tokens, tokens[1:], strict=False) if a == tokens[-1]):
+        frequency = 0 if isinstance(tokens[-1], str) else frequencies[tokens[-1]]
+        mix_in(weights.cache_pairs.at(counts.total() / (1 + weights.cache_dilution * frequency)), counts)
+    if counts := Counter(c for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False) if [a, b] == tokens[-2:]):
+        mix_in(weights.cache_triples.at(counts.total()), counts)
+    return [*zip(model.vocabulary.keys(), known.tolist(), strict=True), *novel.items()]
