@@ -13,12 +13,28 @@ from foretext.predict.suggestion import Edit, Suggestion
 
 if TYPE_CHECKING:
     from foretext.corpus.sources import Paths
+    from foretext.corpus.strings import Texts
+    from foretext.measure.evaluating import evaluate
+    from foretext.measure.exploring import explore
     from foretext.model.model import Model, open_model
     from foretext.predict.loading import load
     from foretext.predict.predictor import Predictor
 
-__all__ = ["Edit", "ForetextError", "Model", "Predictor", "Suggestion", "load", "open_model", "train"]
+__all__ = [
+    "Edit",
+    "ForetextError",
+    "Model",
+    "Predictor",
+    "Suggestion",
+    "evaluate",
+    "explore",
+    "load",
+    "open_model",
+    "train",
+]
 _HOMES = {
+    "evaluate": "measure.evaluating",
+    "explore": "measure.exploring",
     "Model": "model.model",
     "open_model": "model.model",
     "Predictor": "predict.predictor",
@@ -33,8 +49,11 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(f"foretext.{_HOMES[name]}"), name)
 
 
-def train(files: "Paths", **options: Any) -> "Model":
-    """Train on files, folders or "-". The options are those of `foretext train`: `max_size="17MB"` and so on."""
+def train(files: "Paths | None" = None, *, texts: "Texts | None" = None, **options: Any) -> "Model":
+    """Train on files, folders or "-", or else on `texts`: any strings, which are read once. Missing ones are skipped.
+
+    The options are those of `foretext train`: `max_size="17MB"` and so on.
+    """
     from foretext.build.training import train
 
-    return train(files, **options)
+    return train(files, texts=texts, **options)

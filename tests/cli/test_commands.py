@@ -1,8 +1,10 @@
 import json
 import os
+from pathlib import Path
 
 import pytest
 
+import foretext
 from foretext.cli import main
 
 
@@ -40,9 +42,36 @@ def test_evaluate_compares_methods_and_logs_words(run, tmp_path):
     assert "no perplexity" in run(*both) and "no perplexity" in run(*both, "--only", "perplexity", status=1)
 
 
+def test_the_library_gives_the_figures_of_the_command(run):
+    printed = json.loads(run("evaluate", "a.txt", "--json"))
+    figures = foretext.evaluate(texts=Path("a.txt").read_text().splitlines())
+    assert figures.keys() == printed.keys() and figures["files"][0]["file"] == "texts"
+    assert all(figures[key] == printed[key] for key in ("top3", "saved", "perplexity", "fingerprint"))
+    both = foretext.evaluate("a.txt", model=foretext.train("a.txt"), method=["katz", "add-k"], only="perplexity")
+    assert [each["method"].partition(":")[0] for each in both] == ["katz", "add-k"]
+
+
+def test_models_can_be_mixed(run):
+    run("train", "a.txt", "-o", "m")
+    run("train", "-", "-o", "n", stdin=b"we sail to Oslo\n")
+    assert {"Lisbon", "Oslo"} <= set(run("predict", "we sail to", "--model", "m", "--model", "n").split())
+    assert "much" in run("predict", "thank you very", "--model", "m", "--language", "en")
+
+
+def test_entries_are_added_without_switching_learning_on(run):
+    assert "from 1 to" in run("profile", "add", " ", status=1) and "nothing is stored" in run("profile")
+    run("profile", "add", "14 Mill Road", "--shortcut", "home")
+    Path("mine.txt").write_bytes("\ufeffbye\tYours,\\nAnn\r\n\r\nZorvik\r\n".encode())
+    run("profile", "add", "--from", "mine.txt")
+    assert run("profile", "list") == "14 Mill Road\tentry\thome\nYours,\\nAnn\tentry\tbye\nZorvik\tentry\n"
+    assert "is paused" in run("profile")
+    run("profile", "off")
+    assert "foretext profile on" in run("profile", "add", "Oslo")
+
+
 def test_explore_writes_html_and_json(run, tmp_path):
     assert json.loads(run("explore", "a.txt", "-o", "r.html", "--json"))["words"] == 15
-    assert "Lisbon" in (tmp_path / "r.html").read_text()
+    assert "Lisbon" in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_the_profile_is_off_until_it_is_switched_on(run):
@@ -73,6 +102,7 @@ def test_the_profile_is_off_until_it_is_switched_on(run):
         (("predict", "a", "-k", "0"), "from 1 to"),
         (("predict", "a", "--profile", "missing"), "no profile"),
         (("explore", "a.txt", "-o", "a.txt"), "also an input"),
+        (("evaluate", "a.txt", "--only", "perplexity", "--log", "log"), "Leave one out"),
     ],
 )
 def test_a_failure_is_one_line(run, arguments, message):

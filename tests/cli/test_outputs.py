@@ -121,3 +121,13 @@ def test_a_closed_folder_makes_its_files_private(run):
     os.rename("a.txt", "diary/a.txt")
     run("train", "diary/a.txt", "-o", "m")
     assert os.stat("m").st_mode & 0o777 == 0o600
+
+
+@posix
+def test_a_model_or_report_that_is_saved_later_is_as_private_as_its_text():
+    Path("usual").touch()
+    for mode, expected in ((0o644, os.stat("usual").st_mode), (0o600, 0o100600)):
+        os.chmod("a.txt", mode)
+        foretext.train("a.txt").save("m")
+        foretext.explore("a.txt").save("r")
+        assert os.stat("m").st_mode == os.stat("r").st_mode == expected

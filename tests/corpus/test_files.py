@@ -1,20 +1,19 @@
 import bz2
 import gzip
 import lzma
+import os
+import pickle
 import zipfile
+from pathlib import Path
 
 import pytest
 
 import foretext
-from foretext.corpus.corpus import Corpus, InputOptions
+from foretext.errors import ChoiceNeeded
+from tests.corpus.reading import lines_of, peak_of_refusal, zipped
 from tests.support import arrays_of, ngram_counts
 
 TEXT = 'She said "don\'t go".\nThe café is shut, I think.\n'
-
-
-def lines_of(path, **options):
-    corpus = Corpus(path, InputOptions(**options))
-    return [line for source in corpus.sources for line in corpus.lines(source)]
 
 
 @pytest.mark.parametrize(
@@ -64,8 +63,16 @@ def test_compressed_files_folders_and_zip_members(tmp_path):
         ("a.csv", b"id,text\n1,hi\n", "--column .*id, text"),
         ("a.dat", b"id;text\n1;hi\n", "--column"),
         ("a.txt", b'{"text": "hi"}\n', "--column"),
+        ("a.txt", b"id\ttext\n1\thi\n", "--column"),
+        ("a.txt", b"12 34\n... !\nhttp://a.org\n", "no word"),
+        ("a.txt", b"{\\rtf1{\\fonttbl}hi}", "is RTF.*--format rtf"),
+        ("a.txt", b"\xef\xbb\xbf\r\n<!DOCTYPE HTML><p>hi", "is HTML.*--format html"),
+        ("Sent", b"From a@b.org Sat Jan  2 10:00:00 2027\nFrom: a@b.org\n\nhi\n", "is a mailbox.*--format mbox"),
+        ("a.txt", b"To: a@b.org\nMIME-Version: 1.0\n\nhi\n", "is an e-mail.*--format eml"),
+        ("a.txt", b"%PDF-1.4\n", "a PDF"),
+        ("a.odt", b"PK\3\4", "save it as .docx"),
     ],
-    ids=range(15),
+    ids=range(23),
 )
 def test_a_bad_file_is_named_with_its_fix(tmp_path, name, content, message):
     if content is not None:
@@ -91,41 +98,80 @@ def test_a_literal_marker_is_an_ordinary_word(trained):
 @pytest.mark.parametrize(("unit", "tokens"), [("go on ", 2), ("x", 0), ("a.", 2)])
 def test_a_ten_megabyte_line_trains(trained, unit, tokens):
     repeats = 10_000_000 // len(unit) // (50 if unit == "a." else 1)
-    assert trained(unit * repeats, order=3).info()["tokens"] == max(tokens * repeats, 1) + 1
+    assert trained(unit * repeats + " end", order=3).info()["tokens"] == max(tokens * repeats, 1) + 2
+
+
+def test_a_folder_follows_links_once_and_skips_what_foretext_wrote(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("corpus/a.txt", "elsewhere/b.txt", "corpus/~$lock.docx", "corpus/m.0123abcd.part"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(f"{Path(name).stem}\n" * 9)
+    for _ in range(2):
+        model = foretext.train("corpus", output="corpus/m", held_out="corpus/held.txt", held_out_share=0.5)
+        assert model.info()["sources"] == ["a.txt"]
+    foretext.explore("corpus/a.txt", output="corpus/report.html")
+    Path("corpus/held.txt").unlink()
+    assert set(lines_of("corpus")) == {"a"}
+    if os.name == "posix":  # Windows lets few users make links.
+        os.symlink(tmp_path / "elsewhere", "corpus/linked")
+        os.symlink(tmp_path / "corpus", "elsewhere/back")
+        assert lines_of("corpus") == ["a"] * 9 + ["b"] * 9
+
+
+def test_an_unreadable_file_in_a_folder_is_named_with_a_way_on(tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "a.txt").write_text("fine")
+    (tmp_path / "old" / "b [1].docx").write_bytes(b"damaged")
+    with pytest.raises(foretext.ForetextError, match=r'To go on without it, add --exclude "old/b \[1\].docx"'):
+        lines_of(tmp_path)
+    for pattern in ("old/b [1].docx", "*.docx", "old"):
+        assert lines_of(tmp_path, exclude=pattern) == ["fine"]
+
+
+def test_a_pattern_that_the_shell_left_is_expanded(tmp_path):
+    for name in ("b.txt", "a.txt", "[a].txt", "c.csv"):
+        (tmp_path / name).write_text(name)
+    assert lines_of(tmp_path / "?.txt") == ["a.txt", "b.txt"]
+    assert lines_of(tmp_path / "[a].txt") == ["[a].txt"]
+
+
+def test_names_in_a_zip_from_windows_or_a_mac(tmp_path):
+    names = ["box\\cafe\u0301.txt", "box\\.hidden", "__MACOSX\\box\\x", "box\\", "noe__l.txt"]
+    with zipfile.ZipFile(path := tmp_path / "a.zip", "w") as archive:
+        for number, name in enumerate(names):
+            archive.writestr(name, f"file {number}")
+    path.write_bytes(path.read_bytes().replace(b"noe__l", "noe\u0308l".encode()))  # UTF-8 that is not flagged
+    assert lines_of(path, member="*") == ["file 0", "file 4"]
+    assert lines_of(path, member="café.txt") == lines_of(path, member="box/caf*") == ["file 0"]
+    assert lines_of(path, member="noël.txt") == ["file 4"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_is_unpacked_a_little_at_a_time(tmp_path, method):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w", method) as archive:
+        archive.writestr("a.txt", "fine\n" * 3000)
+        if method != zipfile.ZIP_LZMA:  # Its least step, 30 MB, would take too long to pack.
+            archive.writestr("bomb.txt", b"a" * 20_000_000)
+    assert lines_of(tmp_path / "a.zip", member="a.txt") == ["fine"] * 3000
+    if method != zipfile.ZIP_LZMA:
+        assert peak_of_refusal(tmp_path / "a.zip", "a line of over 1 MB", member="bomb.txt") < 8_000_000
 
 
 @pytest.mark.parametrize(
-    ("name", "content"),
+    ("name", "content", "option", "choices"),
     [
-        ("a.csv", 'id,text\n1,"Hi, ""you"""\n\n2,"two\nlines"\n3,\n'),
-        ("a.csv", 'sep=;\nMy messages\n\nid; Text \n1;"Hi, ""you"""\n2;two\n3;lines\n'),
-        ("a.tsv", 'text\tid\nHi, "you"\t1\ntwo\t2\nlines\t3\n'),
-        ("a.jsonl", '{"text": "Hi, \\"you\\""}\n\n{"id": 2}\n{"text": null}\n{"text": "two\\r\\nlines"}\n'),
+        ("a.csv", b"id,my text\n1,hi\n", "column", ["id", "my text"]),
+        ("a.txt", b"caf\xe9\n", "encoding", ["cp1252", "cp1250"]),
+        ("a.zip", zipped({"b.txt": "b", "a.txt": "a"}), "member", ["a.txt", "b.txt"]),
+        ("a.txt", b"<html><p>hi", "format", ["html", "text"]),
     ],
+    ids=["column", "encoding", "member", "format"],
 )
-def test_a_table_gives_its_text_column(tmp_path, name, content):
-    (tmp_path / name).write_text(content)
-    assert lines_of(tmp_path / name, column="text") == ['Hi, "you"', "two", "lines"]
-
-
-def test_an_unquoted_tsv_may_start_a_cell_with_a_quote(tmp_path):
-    (tmp_path / "a.tsv").write_text('id\ttext\n1\t"Go," she said\n2\t"open\n3\tlast\n')
-    assert lines_of(tmp_path / "a.tsv", column="text") == ['"Go," she said', '"open', "last"]
-
-
-@pytest.mark.parametrize(
-    ("name", "content", "message"),
-    [
-        ("a.csv", "id,body\n1,hi\n", "no column 'text'.*id, body"),
-        ("a.csv", "id,text\n1,hi\n2,well, no\n", "line 3: 3 cells"),
-        ("a.csv", 'id,text\n1,hi\n2,"open\n3,x\n', "line 3"),
-        ("a.csv", "text,text\na,b\n", "2 columns"),
-        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2"),
-        ("a.jsonl", '{"text": ["a"]}\n', "not text"),
-        ("a.jsonl", '{"body": "a"}\n', "no column 'text'.*body"),
-    ],
-)
-def test_an_unclear_table_is_refused(tmp_path, name, content, message):
-    (tmp_path / name).write_text(content)
-    with pytest.raises(foretext.ForetextError, match=message):
-        lines_of(tmp_path / name, column="text")
+def test_an_error_carries_the_choices_that_cure_it(tmp_path, name, content, option, choices):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(ChoiceNeeded) as caught:
+        lines_of(tmp_path / name)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.option, error.choices[:2], str(error)) == (option, choices, str(caught.value))
+    assert "--" not in error.problem
+    assert all(lines_of(tmp_path / name, **{option: choice}) for choice in choices)

@@ -8,7 +8,8 @@ from typing import Any
 
 from foretext.atomic import StrPath
 from foretext.corpus.corpus import InputOptions
-from foretext.corpus.lists import stop_words
+from foretext.corpus.lists import STOP_LISTS, stop_words
+from foretext.corpus.sources import find_sources
 from foretext.errors import ForetextError
 from foretext.model.model import MAX_ORDER
 from foretext.model.smoothing import DEFAULT, Method
@@ -120,9 +121,10 @@ class TrainOptions(InputOptions):
         return self.checkpoint or (f"{self.output}.checkpoint" if self.output and self.network_passes else None)
 
     @property
-    def side_inputs(self) -> list[StrPath | None]:
-        """What training reads besides the corpus."""
-        return [getattr(self, name) for name in _PATHS if (name, getattr(self, name)) != ("stop_words", "english")]
+    def side_inputs(self) -> list[str]:
+        """The files that training reads besides the corpus."""
+        given = [getattr(self, name) for name in _PATHS if name != "stop_words" or self.stop_words not in STOP_LISTS]
+        return [source.path for path in given if path is not None for source in find_sources(path, ["*"])]
 
     def tokenizer(self) -> Tokenizer:
         drop = self.drop.replace(",", " ").split() if isinstance(self.drop, str) else self.drop

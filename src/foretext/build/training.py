@@ -3,8 +3,8 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
-from dataclasses import fields, replace
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,30 +23,33 @@ from foretext.build.store import Store, scratch_store
 from foretext.build.words import Words, make_words
 from foretext.build.workers import start_workers
 from foretext.corpus.corpus import Corpus, blocks
-from foretext.corpus.sources import Paths, find_sources
+from foretext.corpus.sources import Paths
+from foretext.corpus.strings import Texts
 from foretext.errors import ForetextError, needs_extra
 from foretext.model.encoding import Encoder
 from foretext.model.model import Model, open_model
 from foretext.model.smoothing import Method
-from foretext.model.vocabulary import UNKNOWN
+from foretext.model.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 from foretext.outputs import ARPA, CHECKPOINT, MODEL, Output, Outputs
 
 _FAVOR = 4  # how many more times the network sees favoured text in each pass
 
 
-def train(files: Paths, export: Callable[[Model, Output], None] | None = None, **choices: Any) -> Model:
-    """With `export`, the output is ARPA, which that function writes."""
-    if unknown := choices.keys() - {field.name for field in fields(TrainOptions)}:
-        raise ForetextError(f"train has no option {min(unknown)!r}. `foretext train --help` lists them.")
-    options = TrainOptions(**choices)
+def train(
+    files: Paths | None,
+    *,
+    texts: Texts | None = None,
+    export: Callable[[Model, Output], None] | None = None,
+    copy: bool | None = None,
+    **choices: Any,
+) -> Model:
+    """With `export`, the output is ARPA, which that function writes. `copy` is as for `open_model`."""
+    options = TrainOptions.of("train", choices)
     budget = Budget.of(options.memory)
-    corpus = Corpus(files, options, budget.longest_line)
+    corpus = Corpus(files, options, budget.longest_line, texts)
     if options.held_out is not None and is_earlier(options.held_out, options.output):
         corpus.leave_out(options.held_out)
-    side_inputs = [
-        source.path for path in options.side_inputs if path is not None for source in find_sources(path, ["*"])
-    ]
-    outputs = Outputs([*corpus.paths, *side_inputs], options.force)
+    outputs = Outputs([*corpus.paths, *options.side_inputs], options.force)
     output = None if options.output is None else outputs.claim(options.output, ARPA if export else MODEL)
     if options.checkpoint_path:
         outputs.claim(options.checkpoint_path, CHECKPOINT)
@@ -55,7 +58,9 @@ def train(files: Paths, export: Callable[[Model, Output], None] | None = None, *
         held_out = None
         if options.held_out is not None:
             held_out = stack.enter_context(holding_out(outputs.reserve(options.held_out), options))
-        model = train_on(corpus.all_passages(), sources, options, budget, None if export else output, held_out)
+        text = stack.enter_context(closing(corpus.all_passages()))
+        model = train_on(text, sources, options, budget, None if export else output, held_out, copy)
+        model.private = outputs.private()
         if export and output:
             export(model, output)
     if options.checkpoint is None and options.checkpoint_path:
@@ -70,6 +75,7 @@ def train_on(
     budget: Budget,
     output: Output | None = None,
     held_out: HeldOut | None = None,
+    copy: bool | None = None,
 ) -> Model:
     """Train on passages of whole lines. With no output, the model is in a file that has no name."""
     scratch = options.scratch or (os.path.dirname(os.path.abspath(options.output)) if options.output else None)
@@ -80,14 +86,14 @@ def train_on(
         if options.max_size or options.quantize or options.best:
             from foretext.build.shrink import shrink
 
-            with tempfile.TemporaryFile(dir=store.folder) as whole:
+            with tempfile.TemporaryFile(dir=scratch) as whole:
                 _write_exact(whole, text, sources, options, budget, store, held_out)
                 shrink(Model.from_file(whole, "the new model"), file, options, budget)
         else:
             _write_exact(file, text, sources, options, budget, store, held_out)
         if not output:
             return Model.from_file(file, "the new model")
-    return open_model(output.path)
+    return open_model(output.path, copy=copy)
 
 
 def _write_exact(
@@ -106,6 +112,7 @@ def _write_exact(
         lines = sum(block.lines for block in census.blocks)
         words = make_words(census, tokenizer, options, store, workers)
         del census
+        _need_a_word(words)
         network = _network(words, options, budget, progress) if options.network_passes else {}
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
         rules = Rules(options.order, words.size, options.min_counts, options.min_lines, banned, budget.records)
@@ -125,6 +132,15 @@ def _write_exact(
     pack(file, header, words.arrays | network, pieces)
 
 
+def _need_a_word(words: Words) -> None:
+    """A model of numbers and marks could suggest nothing. Pretokenized text may be made of anything."""
+    keys = map(Vocabulary(words.arrays).key, reversed(range(FIRST_WORD, words.size)))
+    if not words.tokenizer.pretokenized and not any(map(words.tokenizer.is_word, keys)):
+        raise ForetextError(
+            "There is no word to train on, only numbers, links or marks. Give prose, or add --pretokenized."
+        )
+
+
 def _network(words: Words, options: TrainOptions, budget: Budget, progress: Progress) -> dict[str, Array]:
     with needs_extra("network", "--network-passes"):
         from foretext.build.network.fit import train_network
@@ -134,6 +150,8 @@ def _network(words: Words, options: TrainOptions, budget: Budget, progress: Prog
     parts = [block.read("tokens") for block in words.blocks]
     if options.favor is not None:
         encoder = Encoder(words.arrays, words.tokenizer)
-        favored = blocks(Corpus(options.favor, replace(options, sample=1.0)).all_passages(), budget.block_bytes)
+        favored = blocks(
+            Corpus(options.favor, replace(options, sample=1.0, author=None)).all_passages(), budget.block_bytes
+        )
         parts += [encoder.sentences(block, words.rare).tokens for block in favored] * _FAVOR
     return train_network(np.concatenate(parts), words, options, progress)

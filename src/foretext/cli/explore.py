@@ -3,21 +3,19 @@
 import argparse
 import json
 import sys
-from contextlib import nullcontext
 
+import foretext
 from foretext.build.options import TrainOptions
 from foretext.cli.options import add_force_option, add_input_options, add_tokenizer_options, chosen
-from foretext.corpus.corpus import Corpus
 from foretext.errors import ForetextError
-from foretext.measure.report import render
-from foretext.measure.survey import survey
-from foretext.outputs import REPORT, Outputs
 
 
 def define_explore(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", dest="report", metavar="FILE", help="HTML, or JSON if it ends in .json")
+    parser.add_argument("-o", "--output", metavar="FILE", help="HTML, or JSON if it ends in .json")
     parser.add_argument("--json", action="store_true", help="print the same facts as JSON")
-    parser.add_argument("--stop-words", metavar="LIST", help="english (the default), or a file")
+    parser.add_argument(
+        "--stop-words", metavar="LIST", help="a file, english, french, german or spanish; default: the one that fits"
+    )
     parser.add_argument("--memory", metavar="SIZE", help="as for train")
     add_force_option(parser)
     add_input_options(parser)
@@ -26,17 +24,11 @@ def define_explore(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    if not options.report and not options.json:
+    if not options.output and not options.json:
         raise ForetextError("Say where the report goes: -o report.html, or --json.")
-    choices = TrainOptions(**chosen(options, TrainOptions), progress=sys.stderr.isatty())
-    corpus = Corpus(options.files, choices)
-    outputs = Outputs([*corpus.paths, *choices.side_inputs], options.force)
-    with outputs.claim(options.report, REPORT).open() if options.report else nullcontext() as file:
-        facts = survey(corpus, choices)
-        as_json = json.dumps(facts, ensure_ascii=False)
-        if file:
-            file.write((as_json if options.report.lower().endswith(".json") else render(facts)).encode())
+    progress = sys.stderr.isatty()
+    report = foretext.explore(options.files, **chosen(options, TrainOptions), progress=progress)
     if options.json:
-        print(as_json)
+        print(json.dumps(report, ensure_ascii=False))
     else:
-        print(f"Wrote {options.report}.", file=sys.stderr)
+        print(f"Wrote {options.output}.", file=sys.stderr)

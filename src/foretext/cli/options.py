@@ -10,21 +10,23 @@ METHOD_HELP = f"{', '.join(METHODS)}; a parameter follows a colon, as in katz:0.
 
 
 def add_predictor_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="FILE", help="default: the embedded English model")
+    parser.add_argument("--model", action="append", metavar="FILE", help="repeat to mix; default: the English model")
     parser.add_argument("--method", help=METHOD_HELP)
     add_mix_options(parser)
 
 
 def add_mix_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", action="append", metavar="CODE", help="en, de, es or fr; repeat to mix")
     parser.add_argument("--neural", action="store_true", help="mix in a neural model (needs the neural extra)")
     parser.add_argument("--neural-model", metavar="NAME", help="a hub name or a folder; implies --neural")
-    parser.add_argument("--plain", action="store_true", help="the n-grams alone: no typos, classes or own words")
+    parser.add_argument("--plain", action="store_true", help="the n-grams alone: no network, speller or own words")
     parser.add_argument("--offensive", action="store_true", help="also offer offensive words")
 
 
 def mix_choices(options: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `foretext.load`."""
-    return {"neural": options.neural_model or options.neural, "plain": options.plain, "offensive": options.offensive}
+    neural = options.neural_model or options.neural
+    return {"language": options.language, "neural": neural, "plain": options.plain, "offensive": options.offensive}
 
 
 def add_profile_options(parser: argparse.ArgumentParser) -> None:
@@ -33,12 +35,17 @@ def add_profile_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--no-profile", action="store_true", help="use no profile")
 
 
-def load_for_writer(options: argparse.Namespace) -> foretext.Predictor:
+def named_models(options: argparse.Namespace, copy: bool | None) -> list[foretext.Model]:
+    """A server needs a `copy`, so that the file may be overwritten while it runs. A short run is quicker without."""
+    return [foretext.open_model(path, copy=copy) for path in options.model or []]
+
+
+def load_for_writer(options: argparse.Namespace, copy: bool | None = True) -> foretext.Predictor:
     """For a command with the predictor and profile options."""
     from foretext.profile.location import existing_profile
 
     profile = None if options.no_profile else existing_profile(options.profile)
-    return foretext.load(options.model, method=options.method, profile=profile, **mix_choices(options))
+    return foretext.load(named_models(options, copy), method=options.method, profile=profile, **mix_choices(options))
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:

@@ -7,12 +7,14 @@ from contextlib import closing
 from foretext.cli.options import add_force_option, add_input_options, chosen
 from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.corpus.decoding import passages
+from foretext.corpus.lists import read_lines
 from foretext.corpus.sources import find_sources
 from foretext.errors import ForetextError
 from foretext.locations import default_profile
 from foretext.outputs import EXPORT, Outputs
 from foretext.profile import Profile
 from foretext.profile.database import DamagedProfile
+from foretext.profile.entries import Entry, checked_entry
 from foretext.profile.exchange import export_profile, import_profile
 from foretext.profile.reset import delete_set_aside, set_aside
 
@@ -33,9 +35,20 @@ def define_profile(parser: argparse.ArgumentParser) -> None:
     action("on", "learn from what you write, and use it")
     action("pause", "use what is learned, but learn no more")
     action("off", "neither learn nor use; nothing is deleted")
-    add_input_options(action("learn", "learn from documents; a line already given is not learned again"))
-    action("list", "the learned, blocked and allowed words").add_argument("prefix", nargs="?", default="")
-    action("forget", "remove words from the profile and the disk").add_argument("words", nargs="+", metavar="WORD")
+    add_input_options(action("learn", "learn from documents; one already given is not learned again"))
+    add = action("add", "keep a word, a name or a passage, to be offered as it is written")
+    what = add.add_mutually_exclusive_group(required=True)
+    what.add_argument("text", nargs="?", metavar="TEXT")
+    what.add_argument(
+        "--from", dest="file", metavar="FILE", help=r"a line each: text, or shortcut, tab, text; \n breaks it"
+    )
+    add.add_argument("--shortcut", metavar="WORD", help="typing this offers TEXT")
+    action("list", "the entries, and the learned, blocked and allowed words").add_argument(
+        "prefix", nargs="?", default=""
+    )
+    action("forget", "remove words or entries from the profile and the disk").add_argument(
+        "words", nargs="+", metavar="WORD"
+    )
     action("block", "never offer these words").add_argument("words", nargs="+", metavar="WORD")
     action("allow", "offer these words, even if blocked or offensive").add_argument("words", nargs="+", metavar="WORD")
     export = action("export", "write the profile as JSON")
@@ -49,32 +62,58 @@ def _run(options: argparse.Namespace) -> None:
     path, action = options.profile or default_profile(), options.action or "status"
     if action == "erase":
         if os.path.exists(path) and not options.yes:
-            raise ForetextError("This removes all learned, blocked and allowed words for good. Add --yes to confirm.")
+            raise ForetextError(
+                "This removes all entries and all learned, blocked and allowed words for good. Add --yes to confirm."
+            )
         if options.yes:
             delete_set_aside(path)
     new = not os.path.exists(path)
-    if new and action not in ("on", "block", "allow"):
+    if new and action not in ("on", "add", "block", "allow"):
         if action in ("status", "off", "erase"):
             print(f"The profile is off, and nothing is stored at {path}.")
             return
-        named = f" --profile {path}" if options.profile else ""
-        raise ForetextError(f"There is no profile yet. Switch it on first: foretext profile on{named}")
+        raise ForetextError(f"There is no profile yet. Switch it on first: {_command('on', options)}")
+    entries = _entries(options) if action == "add" else []  # so that a mistake makes no profile
     try:
         with closing(Profile(path)) as profile:
             if action in ("off", "erase"):  # Damage that neither would touch could still stop suggestions.
                 profile.database.verify()
-            if new or action in _STATES:  # blocking a word does not switch learning on
-                profile.switch(_STATES.get(action, "off"))
-            _act(profile, action, options)
+            if new or action in _STATES:  # Only `on` switches learning on.
+                profile.switch(_STATES.get(action, "paused" if action == "add" else "off"))
+            if action == "add":
+                profile.add(entries)
+                if profile.state == "off":
+                    print(f"Added, but the profile is off. Switch it on with: {_command('on', options)}")
+            else:
+                _act(profile, action, options)
     except DamagedProfile:
         if action == "off":
             print(f"The profile was damaged, so it is now off, and its file is kept as {set_aside(path)}.")
         elif action == "erase":
             set_aside(path)
             delete_set_aside(path)
-            print("The profile was damaged, so its file is deleted. Start a new one with: foretext profile on")
+            print(f"The profile was damaged, so its file is deleted. Start a new one with: {_command('on', options)}")
         else:
             raise
+
+
+def _command(action: str, options: argparse.Namespace) -> str:
+    return f"foretext profile {action}" + (f" --profile {options.profile}" if options.profile else "")
+
+
+def _entries(options: argparse.Namespace) -> list[Entry]:
+    if options.file is None:
+        return [checked_entry(options.text, options.shortcut)]
+    if options.shortcut:
+        raise ForetextError("--shortcut is for one entry. In a file, put each shortcut and a tab before its text.")
+    entries = []
+    for line in read_lines(options.file):
+        *shortcut, text = line.split("\t", 1)
+        try:
+            entries.append(checked_entry(text.replace("\\n", "\n"), *shortcut))
+        except ForetextError as error:
+            raise ForetextError(f"Cannot add {line[:40]!r} from {options.file}. {error}") from error
+    return entries
 
 
 def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
@@ -87,6 +126,9 @@ def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
         for name, lines in documents:
             print(f"{name}: learned {profile.learn_document(lines):,} words")
     elif action == "list":
+        for text, shortcut in profile.entries():
+            if any(each.lower().startswith(options.prefix.lower()) for each in (text, shortcut or "")):
+                print(text.replace("\n", "\\n").replace("\t", " "), "entry", *filter(None, [shortcut]), sep="\t")
         for word, uses in profile.words(prefix=options.prefix):
             print(f"{word}\t{uses}")
         for word, allowed in profile.rules().items():

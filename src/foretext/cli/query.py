@@ -32,7 +32,7 @@ def define_phrases(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
-    predictor = load_for_writer(options)
+    predictor = load_for_writer(options, copy=None if options.text is None else False)
     ask, measure = getattr(predictor, options.call), "score" if predictor.model.method.scores_only else "probability"
     for texts in [[options.text]] if options.text is not None else _queries(options.encoding):
         for text in texts:
@@ -41,7 +41,7 @@ def _run(options: argparse.Namespace) -> None:
                 answer = {"suggestions": [each._asdict() for each in found], "measure": measure}
                 print(json.dumps(answer, ensure_ascii=False))
             elif options.text is None:
-                print("\t".join(each.word for each in found))
+                print("\t".join(map(_one_line, found)))
             else:
                 _show(found, measure)
         sys.stdout.flush()
@@ -55,9 +55,13 @@ def _queries(encoding: str) -> Iterator[list[str]]:
         yield passage.split("\n")[:-1]
 
 
+def _one_line(suggestion: Suggestion) -> str:
+    return suggestion.word.replace("\n", " ↵ ").replace("\t", " ")
+
+
 def _show(found: list[Suggestion], measure: str) -> None:
     if not found:
         print("Nothing matches this text.", file=sys.stderr)
-    width = max((len(each.word) for each in found), default=0)
+    width = max((len(_one_line(each)) for each in found), default=0)
     for each in found:
-        print(f"{each.word:<{width}}  {measure} {each.probability:<9.3g}  order {each.order}")
+        print(f"{_one_line(each):<{width}}  {measure} {each.probability:<9.3g}  order {each.order}")

@@ -28,7 +28,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     add("--held-out", metavar="FILE", help="write some lines here, and do not train on them")
     add("--held-out-share", type=float, metavar="SHARE", help="default: 0.1")
     add = parser.add_argument_group("vocabulary").add_argument
-    add("--stop-words", metavar="LIST", help="remove these words: english, or a file")
+    add("--stop-words", metavar="LIST", help="remove these words: a file, english, french, german or spanish")
     add("--vocabulary-size", type=int, metavar="N", help="keep the N commonest tokens; the rest become <unk>")
     add("--vocabulary-coverage", type=float, metavar="SHARE", help="keep the fewest that cover this share of the text")
     add("--dictionary", metavar="FILE", help="keep only the words in this file")
@@ -67,7 +67,7 @@ def _run(options: argparse.Namespace) -> None:
 
         model = train_arpa(options.files, **choices)
     else:
-        model = foretext.train(options.files, **choices)
+        model = foretext.train(options.files, copy=False, **choices)
     if not options.quiet:
         grams = sum(len(level.words) for level in model.levels[1:])
         print(

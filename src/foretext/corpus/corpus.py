@@ -1,12 +1,12 @@
 """A corpus: some files or strings, how to read them, and which of their lines to use."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain, compress, islice
-from typing import AnyStr
+from typing import Any, AnyStr, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from foretext.corpus.documents import MAIL, PROSE, reader
 from foretext.corpus.documents.authors import full_name, is_from
 from foretext.corpus.documents.chat import read_chat
 from foretext.corpus.documents.document import Document, Message
-from foretext.corpus.formats import FORMATS, TABLES, by_content, by_suffix
+from foretext.corpus.formats import FORMATS, HEAD, TABLES, by_content, by_suffix
 from foretext.corpus.sources import Paths, Source, find_sources, skippable
 from foretext.corpus.strings import Strings, Texts
 from foretext.corpus.tables import column_of
@@ -33,6 +33,13 @@ class InputOptions:
     format: str | None = None
     sample: float = 1.0
     seed: int = 0
+
+    @classmethod
+    def of(cls, call: str, choices: Mapping[str, Any]) -> Self:
+        """From the keywords of a public call."""
+        if unknown := choices.keys() - {field.name for field in fields(cls)}:
+            raise ForetextError(f"{call} has no option {min(unknown)!r}. `foretext {call} --help` lists them.")
+        return cls(**choices)
 
     def __post_init__(self) -> None:
         if not 0 < self.sample <= 1:
@@ -74,7 +81,7 @@ class Corpus:
         real = os.path.realpath(path)
         self.files = [each for each in self.files if not each.found_as or os.path.realpath(each.path) != real]
 
-    def all_passages(self) -> Iterator[str]:
+    def all_passages(self) -> Generator[str, None, None]:
         for source in self.sources:
             yield from self.passages(source)
 
@@ -130,7 +137,7 @@ class Corpus:
         else:
             # Closing it at once, and not when it is collected, lets Windows delete a file that was refused.
             with closing(passages(source, options.encoding, self._longest_line)) as rest:
-                head = next(rest, "")
+                head = "".join(next(_batches(rest, HEAD), []))
                 text, kind = chain([head], rest), kind or by_content(source, head, options.column)
                 if kind == "whatsapp":
                     yield from read_chat(text, document)

@@ -7,6 +7,7 @@ from foretext.corpus.sources import Source
 from foretext.corpus.tables import hidden_table
 from foretext.errors import ChoiceNeeded
 
+HEAD = 65536  # characters at the start of a file that are looked at
 TABLES = ("csv", "tsv", "jsonl")
 FORMATS = ("text", *TABLES, "docx", "pdf", "html", "md", "rtf", "eml", "mbox", "whatsapp")
 _SUFFIXES = {
@@ -36,7 +37,7 @@ def by_suffix(source: Source) -> str | None:
 
 def by_content(source: Source, head: str, column: str | None) -> str:
     """For a suffix such as .txt, which says little."""
-    head = head[:65536].lstrip()
+    head = head[:HEAD].lstrip()
     for kind, (description, start) in _DISGUISED.items():
         if re.match(start, head, re.IGNORECASE):
             fix = f"Add --format {kind} to read its prose, or --format text to read it whole."

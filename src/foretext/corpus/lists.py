@@ -1,11 +1,14 @@
 """Users' lists: dictionaries, lexicons, stop words."""
 
+import os
 from collections.abc import Iterator
 
 from foretext.atomic import StrPath
 from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.text.language import language
 from foretext.text.tokens import straighten
+
+STOP_LISTS = {"english": "en", "french": "fr", "german": "de", "spanish": "es"}
 
 
 def read_lines(path: StrPath) -> Iterator[str]:
@@ -20,5 +23,6 @@ def read_words(path: StrPath) -> list[str]:
 
 
 def stop_words(choice: StrPath) -> list[str]:
-    """'english', or the path of a list."""
-    return language("en").words("stop-words") if choice == "english" else read_words(choice)
+    """One of STOP_LISTS, or the path of a list."""
+    name = os.fspath(choice)
+    return language(STOP_LISTS[name]).words("stop-words") if choice in STOP_LISTS else read_words(choice)

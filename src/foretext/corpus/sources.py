@@ -106,7 +106,7 @@ def _relative(path: str, folder: str) -> str:
 
 def _members(file: Source, patterns: Sequence[str], exclude: Sequence[str]) -> list[Source]:
     with _reporting(file.path):
-        archive = Archive(lambda: open(file.path, "rb"))
+        archive = Archive(lambda: open(file.path, "rb"))  # noqa: SIM115  Archive closes it.
     names = sorted(name for name in archive.members if not is_hidden(name) and not matches(name, exclude))
     if not names:
         raise ForetextError(f"{file.path} holds no files to read. Name a zip of text or documents.")
