@@ -9,8 +9,6 @@ from email.message import EmailMessage, MIMEPart
 from functools import partial
 from itertools import chain, pairwise
 
-import quotequail
-
 from foretext.corpus.decoding import PIECE
 from foretext.corpus.documents.document import Document, Message
 from foretext.corpus.documents.markup import html_prose
@@ -22,7 +20,15 @@ _POLICY = policy.default.clone(header_factory=_HEADERS)
 _FIELD = re.compile(rb"[\w-]+:")
 _QUOTED = re.compile(r"(?:^ *>.*\n)+", re.MULTILINE)
 _SIGNATURE = re.compile(r"^(?:-- ?|Sent from my [\w ]{,30}|Get Outlook for \w+.*)$", re.MULTILINE)
-_ATTRIBUTION = re.compile(r"^(?=.*(?:@|\d:\d\d|wrote:$)).*:\s*\Z", re.MULTILINE)  # in any language
+_TIME = re.compile(r"\d:\d\d")
+_ATTRIBUTION = re.compile(r"@|\d[:.]\d\d|\d{4}|\bwrote:$")  # the marks of "On DATE, NAME wrote:", in any language
+# Where an earlier message follows with no quote marks: a rule with a title, its headers, or an attribution.
+_EARLIER = re.compile(
+    r"^(?:-{4,} ?\w[\w ]{,40} ?-{4,}$"
+    r"|(?:(?:.{,40}:|_{20,})\n\n?)?\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От)\s?:(?:.*\n\*?\w[\w \xa0-]{,15}:){2}"
+    r"|(?=.*\d:\d\d)(?:On .* wrote|Am .{,60} schrieb .*|Le .* a écrit\s|El .* escribió):$)",
+    re.MULTILINE,
+)
 _INSERTED = re.compile(r"<(?:https?://|mailto:)[^\s<>]*>|\[(?:cid|image):[^\[\]\n]*\]")  # for a link or a picture
 
 
@@ -88,12 +94,19 @@ def _own_words(text: str) -> str:
     """Replies may stand above, between or below quoted lines. All that follows a forwarded header is not theirs."""
     own = []
     *above_quotes, last = _QUOTED.split(text)
-    for number, part in enumerate([*above_quotes, last]):
-        earlier = quotequail.unwrap(part) or {"text_top": part}
-        words = earlier.get("text_top", "")
-        if number < len(above_quotes):
-            words = _ATTRIBUTION.sub("", words)
+    for part in [*map(_unattributed, above_quotes), last]:
+        words, *earlier = _EARLIER.split(part, 1)
         own.append(_SIGNATURE.split(words, 1)[0])
-        if earlier.keys() & {"text", "subject", "to"}:
+        if earlier:
             break
     return _INSERTED.sub("", "\n\n".join(own)) + "\n"
+
+
+def _unattributed(text: str) -> str:
+    """The text above a quotation, without the line that says whose it is. That line may be wrapped."""
+    *above, last = text.rstrip().split("\n")
+    if not last.endswith(":"):
+        return text
+    if above and _TIME.search(above[-1]) and not _TIME.search(last) and above[-1][-1] not in ".!?":
+        return "\n".join(above[:-1])
+    return "\n".join(above) if _ATTRIBUTION.search(last) else text
