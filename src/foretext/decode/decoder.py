@@ -9,7 +9,7 @@ from foretext.cache import Cache, Recent
 from foretext.decode.casing import Casing, Place
 from foretext.decode.completion import completions
 from foretext.decode.offering import Offering
-from foretext.decode.query import Candidate, Query
+from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.lm.context import WINDOW, ContextReader
 from foretext.lm.mixture import WRITERS, Mixture, State
 from foretext.lm.models import LanguageModels
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from foretext.lm.pretrained.words import PretrainedModel
     from foretext.lm.user import UserWords
     from foretext.profile import Profile
-
-_UNFINISHED = 1e-3  # the likelihood that a word which the writer has left behind lacks its end
 
 
 class Decoder:
@@ -96,7 +94,7 @@ class Decoder:
         if query.whole:
             key = self.model.reader.key
             found = [
-                each._replace(likelihood=1 if key(each.words[0]) == query.prefix else _UNFINISHED) for each in found
+                each._replace(likelihood=1 if key(each.words[0]) == query.prefix else UNFINISHED) for each in found
             ]
             found.sort(key=lambda each: -each.probability)
         if self.plain or not query.prefix:

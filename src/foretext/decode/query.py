@@ -5,6 +5,8 @@ from typing import NamedTuple
 from foretext.lm.mixture import State
 from foretext.model.context import Span, Word
 
+UNFINISHED = 1e-3  # the likelihood that a word which the writer has left behind lacks its end
+
 
 class Query(NamedTuple):
     state: State  # the mixture, after the text before the word in progress

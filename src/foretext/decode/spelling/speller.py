@@ -1,28 +1,171 @@
-"""The generator of corrections."""
+"""The generator of corrections, a noisy channel: each word ranks by P(word | context) x P(the letters typed | word).
+
+The more the letters look like a mistake, the more work is done.
+
+1. Letters that start a likely word may still lack accents or apostrophes.
+2. Letters that start only unlikely words may also be one slip from a common word.
+3. Letters that are no word, and start none that is plausible, may be anything: the vocabulary is searched, and they are
+   tried as two words.
+"""
+
+from functools import cached_property
+from math import exp
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.decode.query import Candidate, Query
-from foretext.decode.spelling.typos import Typos
+from foretext.cache import Cache, Recent
+from foretext.decode.query import UNFINISHED, Candidate, Query
+from foretext.decode.spelling.common import CommonWords, top
+from foretext.decode.spelling.keyboard import Keyboard
+from foretext.decode.spelling.letters import UNMARKED, mark_likelihood, plain
+from foretext.decode.spelling.unmarked import Unmarked
+from foretext.lm.mixture import WRITERS
+from foretext.model.context import Word
 from foretext.model.model import Model
-from foretext.text.language import Language
+from foretext.model.vocabulary import UNKNOWN
+from foretext.text.language import Language, language
 
-_MOST = 16
+if TYPE_CHECKING:
+    from foretext.decode.spelling.search import Search
+    from foretext.decode.spelling.splits import Splits
+
+Likelihoods = dict[Word, float]  # P(the letters typed | the word)
+
+_SHORTEST = 3  # fewer letters are not taken for a mistake
+_LIKELY, _PLAUSIBLE = 1e-3, 2e-5  # the best completion's probability in its context
+_STRAY = 1e-3  # a marked reading is dropped if its words are this rare beside those of the letters as typed
+_MARKED_WORDS = 16  # of each marked reading
+_NEGLIGIBLE = 1e-3  # a correction's probability beside the best completion's
+_FAR_FETCHED = 1e-4  # the same after a search, beside the best reading of any kind
+_HALF_TYPED = 0.03  # the odds that a writer who has made a mistake looks for the word before it is finished
+_MOST, _MOST_AHEAD = 12, 2  # corrections in all, and those that may rank above the word as typed
 
 
 class Speller:
     def __init__(self, model: Model, frequencies: Array, language: Language) -> None:
-        self._typos = Typos(model)
+        self._model, self._frequencies, self._language = model, frequencies, language
+        self._keyboard, self._unmarked = Keyboard(language.keyboards), Unmarked(model)
+        self._marked: Cache[str, Likelihoods] = Cache()
+        self._slipped: Cache[tuple[str, float], Likelihoods] = Cache()
+        self._searched: Recent[tuple[str, tuple[str, ...], float], Likelihoods] = Recent(WRITERS)
 
     def corrections(self, query: Query, best: Candidate | None) -> list[Candidate]:
-        """`best` is the likeliest completion of the letters as typed. The answer must not depend on k."""
-        fits = self._typos.fits(query.prefix)
-        if fits is None:
-            return []
-        words = np.unique(fits.common)
-        priors, likelihoods = query.state.probabilities(words), fits.likelihood(words)
-        places = (priors * likelihoods * (likelihoods < 1)).argsort()[-_MOST:].tolist()
-        return [
-            Candidate((int(words[i]),), float(priors[i]), float(likelihoods[i])) for i in places if likelihoods[i] < 1
-        ]
+        """`best` is the likeliest completion of the letters as typed."""
+        # A word that only the text or the profile has may be the same misspelling again.
+        as_typed = best.probability if best and best.words != (query.prefix,) else 0.0
+        least, unfinished = _NEGLIGIBLE * as_typed, UNFINISHED if query.whole else _HALF_TYPED
+        if as_typed >= _LIKELY or len(plain(query.prefix)) < _SHORTEST:
+            found = _ranked(query, self._with_marks(query), least)
+        elif as_typed >= _PLAUSIBLE or self._is_word(query):
+            found = _ranked(query, self._with_one_slip(query.prefix, unfinished) | self._with_marks(query), least)
+        else:
+            found = _ranked(query, self._with_any_mistakes(query, unfinished), 0.0)
+            rival = max(as_typed, found[0].probability) if found else as_typed
+            found += self._splits.candidates(query, rival, unfinished)
+            found.sort(key=lambda each: -each.probability)
+            found = [each for each in found if each.probability > _FAR_FETCHED * max(rival, found[0].probability)]
+        return self._behind_the_typed(query, best, found) if best and len(found) > _MOST_AHEAD else found
+
+    def _is_word(self, query: Query) -> bool:
+        """A name typed in small letters is not taken for one: many a misspelling is somebody's name."""
+        vocabulary, (first, end) = self._model.vocabulary, query.span
+        if first == end or vocabulary.key(first) != query.prefix:
+            return False
+        return not query.typed.islower() or vocabulary.form(first).islower()
+
+    def _with_marks(self, query: Query) -> Likelihoods:
+        typed, letters = query.prefix, plain(query.prefix)
+        found = self._marked.get(typed)
+        if found is None:
+            found = self._known_with_marks(typed)
+            self._marked.keep(typed, found, 200 + 100 * len(found))
+        if novel := [key for key in _novel(query) if plain(key).startswith(letters) and not key.startswith(typed)]:
+            found = found | {key: min(mark_likelihood(typed, key), UNMARKED) for key in novel}
+        if query.whole:
+            key = self._model.reader.key
+            return {word: each * (1 if plain(key(word)) == letters else UNFINISHED) for word, each in found.items()}
+        return found
+
+    def _known_with_marks(self, typed: str) -> Likelihoods:
+        found: Likelihoods = {}
+        span = self._model.reader.span
+        for start, likelihood in self._unmarked.readings(typed).items():
+            if not start.startswith(typed):
+                first, end = span(start)
+                frequencies = self._frequencies[first:end]
+                if frequencies.sum() >= _STRAY * self._frequencies[slice(*span(typed))].sum():
+                    found |= dict.fromkeys((first + top(frequencies, _MARKED_WORDS)).tolist(), likelihood)
+        return found
+
+    def _with_one_slip(self, typed: str, unfinished: float) -> Likelihoods:
+        found = self._slipped.get((typed, unfinished))
+        if found is not None:
+            return found
+        found, spelt, started = {}, self._common.spelt, self._common.started
+        for meant, cost in self._common.one_slip_from(plain(typed)):
+            shares = dict.fromkeys(spelt[meant], 1.0) if meant in spelt else {}
+            if meant in started:
+                shares[started[meant]] = unfinished
+            for word, share in shares.items():
+                if not (key := self._model.vocabulary.key(word)).startswith(typed):
+                    found[word] = max(found.get(word, 0.0), share * exp(-cost) * mark_likelihood(typed, key))
+        return self._slipped.keep((typed, unfinished), found, 200 + 100 * len(found))
+
+    def _with_any_mistakes(self, query: Query, unfinished: float) -> Likelihoods:
+        typed, letters = query.prefix, set(plain(query.prefix))
+        novel = [key for key in _novel(query) if 2 * len(letters.intersection(plain(key))) > len(letters)]
+        asked = typed, tuple(novel), unfinished
+        return self._searched.recall(asked) or self._searched.note(asked, self._search.likelihoods(*asked))
+
+    def _behind_the_typed(self, query: Query, best: Candidate, found: list[Candidate]) -> list[Candidate]:
+        """Scale down all but the first few, so that they rank below the word as typed, or else its best completion."""
+        word = self._model.vocabulary.find(query.prefix)
+        typed = query.state.probability(word) if word else best.probability
+        scale = min(0.99 * typed / found[_MOST_AHEAD].probability, 1.0)
+        return found[:_MOST_AHEAD] + [each._replace(likelihood=scale * each.likelihood) for each in found[_MOST_AHEAD:]]
+
+    @cached_property
+    def _common(self) -> CommonWords:
+        return CommonWords(self._model.vocabulary, self._frequencies, self._keyboard)
+
+    @cached_property
+    def _splits(self) -> "Splits":
+        from foretext.decode.spelling.splits import Splits
+
+        return Splits(self._model.vocabulary, self._frequencies, self._common, self._keyboard)
+
+    @cached_property
+    def _search(self) -> "Search":
+        from foretext.decode.spelling.search import Search
+
+        return Search(self._model.vocabulary, self._frequencies, self._spelt_as(), self._keyboard)
+
+    def _spelt_as(self) -> Language:
+        """A model that names no language gets English spelling if it has English's commonest words."""
+        if self._language.code:
+            return self._language
+        words = filter(None, map(self._model.vocabulary.find, ["the", "and", "you", "THE", "AND", "YOU"]))
+        return language("en" if self._frequencies[list(words)].sum() > 0.01 else "other")
+
+
+def _novel(query: Query) -> list[str]:
+    """The likeliest of the text's and the profile's own words, and more of those that start as the letters do."""
+    starts = dict.fromkeys(["", query.prefix[:1], query.prefix[:2]])
+    sources = [prediction for _, _, prediction in query.state.parts if prediction.has_novel]
+    return list(dict.fromkeys([key for each in sources for start in starts for key in each.novel_words(start)]))
+
+
+def _ranked(query: Query, likelihoods: Likelihoods, least: float) -> list[Candidate]:
+    if not likelihoods:
+        return []
+    state, words = query.state, list(likelihoods)
+    ids = [word if isinstance(word, int) else UNKNOWN for word in words]
+    priors = state.probabilities(np.array(ids, state.mixture.ids.dtype))
+    if UNKNOWN in ids:
+        novel = [place for place, word in enumerate(words) if isinstance(word, str)]
+        priors[novel] = [state.probability(words[place]) for place in novel]
+    scores = priors * np.fromiter(likelihoods.values(), float)
+    places = (-scores).argsort(kind="stable")[: min(_MOST, np.count_nonzero(scores > least))].tolist()
+    return [Candidate((words[place],), priors.item(place), likelihoods[words[place]]) for place in places]
