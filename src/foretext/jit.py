@@ -1,24 +1,28 @@
 """Numba set-up shared by every kernel. Importing this costs a third of a second, so no single query may."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic, overload, register_jitable
+from numba.core.registry import cpu_target
+from numba.extending import NativeValue, intrinsic, models, overload, register_jitable, register_model, unbox
 
 F = TypeVar("F", bound=Callable[..., Any])
+LANES = 16  # items that one vector instruction compares
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: F, **options: bool) -> F:
     """Compile a function that Python calls. It releases the GIL, so threads run it side by side."""
     try:
-        return cast(F, numba.njit(cache=True, **_OPTIONS, **options)(function))
+        return cast(F, numba.njit(cache=True, **_OPTIONS | options)(function))
     except RuntimeError:  # Numba found no writable folder for its cache
-        return cast(F, numba.njit(**_OPTIONS, **options)(function))
+        return cast(F, numba.njit(**_OPTIONS | options)(function))
 
 
 def bare_kernel(function: F) -> F:
@@ -26,9 +30,60 @@ def bare_kernel(function: F) -> F:
     return kernel(function, _nrt=False)
 
 
+def brief_kernel(function: F) -> F:
+    """A kernel that runs for microseconds. It keeps the GIL, which a busy thread would take milliseconds to return."""
+    return kernel(function, nogil=False)
+
+
 def step(function: F) -> F:
     """Let kernels call a plain function that allocates nothing. It is inlined, with no reference counting."""
     return cast(F, register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
+class _PinnedType(types.CPointer):  # type: ignore[misc]
+    pass
+
+
+class Pinned(int):
+    """Tuples of one type, laid out as compiled code holds them. A kernel indexes it as it would a list of them.
+
+    Passing a tuple to a kernel converts each of its arrays, which takes longer than scoring a sentence. This is
+    converted once, and `bound` passes its address.
+    """
+
+    kind: _PinnedType
+    _alive: object
+
+    def __new__(cls, items: Sequence[tuple[Any, ...]]) -> "Pinned":
+        [kind] = set(map(numba.typeof, items))
+        context = cpu_target.target_context
+        memory = np.zeros(len(items) * context.get_abi_sizeof(context.get_value_type(kind)), np.uint8)
+        pinned = super().__new__(cls, memory.ctypes.data)
+        pinned.kind, pinned._alive = _PinnedType(kind), (memory, list(items))
+        pin = bound(_pin, [pinned], 0, items[0])
+        for place, item in enumerate(items):
+            pin(place, item)
+        return pinned
+
+
+def bound(function: Any, first: Sequence[Any], *examples: object) -> Callable[..., Any]:
+    """A kernel with its first arguments given. The others must be of the examples' types, as no call checks them."""
+    kinds = tuple(each.kind if isinstance(each, Pinned) else numba.typeof(each) for each in (*first, *examples))
+    return partial(function.compile(kinds), *first)
+
+
+@bare_kernel
+def _pin(pinned: Any, place: int, item: Any) -> None:
+    pinned[place] = item
+
+
+def _unbox_pinned(kind: Any, value: Any, unboxing: Any) -> Any:
+    address = unboxing.pyapi.long_as_voidptr(value)
+    return NativeValue(unboxing.builder.bitcast(address, unboxing.context.get_value_type(kind)))
+
+
+register_model(_PinnedType)(models.PointerModel)
+unbox(_PinnedType)(_unbox_pinned)
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -69,6 +124,20 @@ def _trailing_zeros(typing: Any, value: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _place_of(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        vector = ir.VectorType(context.get_value_type(array.dtype), LANES)
+        items = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        wanted = context.cast(builder, arguments[2], value, array.dtype)
+        first = builder.insert_element(vector(None), wanted, cgutils.int32_t(0))
+        everywhere = builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
+        equal = builder.bitcast(builder.icmp_unsigned("==", items, everywhere), ir.IntType(LANES))
+        return builder.zext(builder.cttz(equal, cgutils.false_bit), ir.IntType(64))
+
+    return types.int64(array, index, value), generate
+
+
 def _choose(typing: Any, condition: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         chosen = builder.select(arguments[0], arguments[1], arguments[1].type(0))
@@ -83,6 +152,7 @@ load8: Any = intrinsic(_load8)  # load8(bytes, i): bytes i to i + 7 as one littl
 store8: Any = intrinsic(_store8)  # store8(bytes, i, word)
 prefetch: Any = intrinsic(_prefetch)  # prefetch(array, i): start loading the item, which need not exist
 trailing_zeros: Any = intrinsic(_trailing_zeros)
+place_of: Any = intrinsic(_place_of)  # place_of(array, i, x): where x first is among LANES items from i, or LANES
 only_if: Any = intrinsic(_choose)  # only_if(condition, n): n or 0, never by a jump that could be mispredicted
 unsigned: Any = numba.uint64  # as an index, it spares the test for a negative one
 

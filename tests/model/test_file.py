@@ -126,7 +126,7 @@ def test_mapping_leaves_a_file_usable_where_mmap_rewinds_it(monkeypatch):
 @pytest.mark.parametrize("text", [None, 3, b"ba", ["ba"]])
 def test_what_is_not_text_is_not_blamed_on_the_file(saved, text):
     model = foretext.open_model(saved)
-    for call in (model.score, model.sample):
+    for call in (model.score, model.full_scores, model.perplexity, model.sample, lambda text: model.score_many([text])):
         with pytest.raises(foretext.ForetextError, match="must be a string"):
             call(text)
 

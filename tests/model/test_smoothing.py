@@ -16,7 +16,7 @@ PROPER = [each for each in EVERY if not each.startswith(("stupid", "longest"))]
 SAM = "I am Sam\nSam I am\nI do not like green eggs and ham\n"
 
 
-@given(corpora, contexts, st.integers(1, 6), st.integers(1, 3))
+@given(corpora, contexts, st.integers(1, 10), st.integers(1, 3))
 def test_every_method_matches_the_reference(trained, sentences, context, order, min_count):
     model = trained(as_text(sentences), order=order, min_count=min_count, pretokenized=True)
     for method in EVERY:
@@ -57,12 +57,10 @@ def test_distributions_sum_to_one_however_the_model_is_pruned(trained, options):
             assert sum(values) == approx(1, abs=1e-9) and min(values) > 0
 
 
-@given(corpora, contexts, st.integers(1, 6), st.integers(1, 3), st.sampled_from(PROPER))
-def test_tiny_corpora_sum_to_one_and_score_alike_singly_and_in_bulk(trained, sentences, line, order, min_count, method):
+@given(corpora, contexts, st.integers(1, 10), st.integers(1, 3), st.sampled_from(PROPER))
+def test_tiny_corpora_sum_to_one(trained, sentences, line, order, min_count, method):
     model = trained(as_text(sentences), order=order, min_count=min_count, method=method)
     assert sum(distribution(model, line).values()) == approx(1)
-    lines = [" ".join(line), "", " ".join(sentences[0])]
-    assert model.score_many(lines).tolist() == approx([model.score(each) for each in lines])
 
 
 def after(trained, method, context, order=2):

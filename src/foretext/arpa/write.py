@@ -1,11 +1,9 @@
 """A model out as ARPA."""
 
 import os
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
-from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,7 +18,7 @@ from foretext.corpus.sources import Paths
 from foretext.errors import ForetextError
 from foretext.fast_gzip import gzip
 from foretext.jit import bare_kernel, load8, step, store8
-from foretext.model.baking import bake, spell
+from foretext.model.baking import logarithms, spell
 from foretext.model.model import Model
 from foretext.model.smoothing import Method
 from foretext.model.vocabulary import FIRST_WORD, SPECIALS, UNKNOWN
@@ -46,7 +44,7 @@ def write_arpa(model: Model, path: StrPath, *, private: bool = False) -> None:
             file.write(b"\\data\\\n")
             for n in range(1, model.order + 1):
                 file.write(b"ngram %d=%d\n" % (n, sizes[n] - len(skipped) * (n == 1)))
-            for n, (probabilities, backoffs) in enumerate(_logarithms(model), 1):
+            for n, (probabilities, backoffs) in enumerate(logarithms(model), 1):
                 file.write(b"\n\\%d-grams:\n" % n)
                 pieces = (np.arange(first, min(first + _PIECE, sizes[n])) for first in range(0, sizes[n], _PIECE))
                 pieces = (np.setdiff1d(piece, skipped, True) if n == 1 else piece for piece in pieces)
@@ -80,19 +78,6 @@ def _names(model: Model) -> Ragged:
     if names.rows != model.vocabulary.size:
         raise model.damaged()
     return Ragged(padded(names.values), names.offsets)
-
-
-def _logarithms(model: Model) -> Iterator[tuple[Array, Array]]:
-    """Each order's log10 probabilities, and its log10 backoff weights, of which the top order has none."""
-    if model.imported:
-        yield from ((level.log_probability.copy(), level.log_backoff.copy()) for level in model.levels[1:])
-        return
-    for baked, below in pairwise(chain(bake(model), [None])):
-        assert baked is not None
-        with np.errstate(divide="ignore"):
-            probabilities = np.log10(baked.probabilities)
-            backoffs = np.log10(below.weights) if below else np.zeros(0, np.float32)
-        yield probabilities, backoffs
 
 
 def _piece(model: Model, names: Ragged, n: int, probabilities: Array, backoffs: Array, grams: Array) -> Array:

@@ -13,6 +13,7 @@ from foretext.build.columns import count_column, fan_column
 from foretext.build.gather import Slice, gather
 from foretext.build.store import Store, Stored
 from foretext.jit import bare_kernel, kernel
+from foretext.model.model import MAX_ORDER
 from foretext.model.smoothing import TALLIED
 from foretext.model.vocabulary import END
 
@@ -126,7 +127,7 @@ def _count_runs(
         raw = raw * same + weight
         if 1 < n < order:
             # The adjusted count is the number of distinct left neighbours; after <s> there are none to tell apart.
-            neighbour, stamp = records[row, 0], gram * 8 + n
+            neighbour, stamp = records[row, 0], gram * MAX_ORDER + n
             adjusted = adjusted * same + (weight if neighbour == END else stamps[neighbour] != stamp)
             stamps[neighbour] = stamp
         else:

@@ -19,6 +19,7 @@ _COMMANDS = {
     "phrases": ("query", "suggestions of several words"),
     "train": ("train", "make a model from text"),
     "evaluate": ("evaluate", "measure models on text"),
+    "score": ("score", "the probability of each line of text"),
     "explore": ("explore", "write a report on a corpus"),
     "convert": ("models", "convert a model to or from ARPA"),
     "info": ("models", "verify a model and show how it was made"),

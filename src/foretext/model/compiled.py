@@ -7,20 +7,19 @@ import numpy as np
 from foretext.arrays import Array
 from foretext.jit import bare_kernel, step
 from foretext.model.rows import counts_used
-from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, blend, discounted, weigh
+from foretext.model.smoothing import KATZ, KNESER_NEY, Smoother, blend, discounted, weigh
 from foretext.model.trie import ABSENT, Counts, Level, Links, children, context_total, count_at, find
 
 for _function in (blend, children, context_total, count_at, discounted, find, weigh):
     step(_function)
 
-__all__ = ["LN10", "MEMO_SHIFT", "Order", "find", "links_ascend", "orders_of", "run_of", "term_of", "weights_of"]
+__all__ = ["MEMO_SHIFT", "Order", "find", "links_ascend", "orders_of", "run_of", "term_of", "weights_of"]
 
-LN10 = float(np.log(10))
 MEMO_SHIFT = 4
 
 
 class Order(NamedTuple):
-    """All that a kernel needs to know of the n-grams of one length."""
+    """All that a kernel needs to know of the n-grams of one length, in a model with counts."""
 
     n: int
     contexts: Level
@@ -41,8 +40,8 @@ def orders_of(levels: list[Level], smoothers: list[Smoother]) -> list[Order]:
 
 
 @step
-def run_of(contexts: Level, context: int) -> tuple[int, int]:
-    first, end = children(contexts.links, context)
+def run_of(links: Links, context: int) -> tuple[int, int]:
+    first, end = children(links, context)
     return np.int64(first), np.int64(end)  # type: ignore[return-value]
 
 
@@ -55,8 +54,6 @@ def count_of(order: Order, gram: int) -> Any:
 def term_of(order: Order, gram: int, denominator: float) -> Any:
     if gram == ABSENT:
         return 0.0
-    if order.smoother.rule == STORED:
-        return np.exp(LN10 * order.grams.log_probability[gram])
     return discounted(order.smoother, count_of(order, gram)) / denominator
 
 
@@ -67,9 +64,7 @@ def weights_of(order: Order, context: int, shorter: Order, suffix: int, suffix_d
     `suffix` is the context without its first word, among those of the `shorter` order. Only Katz reads it.
     """
     smoother = order.smoother
-    if smoother.rule == STORED:
-        return 1.0, np.exp(LN10 * order.contexts.log_backoff[context])
-    first, end = run_of(order.contexts, context)
+    first, end = run_of(order.contexts.links, context)
     if first == end:
         return 0.0, 1.0
     long, row = end - first >= 1 << MEMO_SHIFT, first >> MEMO_SHIFT
@@ -96,7 +91,7 @@ def _covered(order: Order, first: int, end: int, shorter: Order, suffix: int, de
         if order.n == 1:
             covered += (count_of(order, gram) > 0) / order.smoother.words
         elif suffix != ABSENT:
-            low, high = run_of(shorter.contexts, suffix)
+            low, high = run_of(shorter.contexts.links, suffix)
             covered += term_of(shorter, find(shorter.grams.words, order.grams.words[gram], low, high), denominator)
     return covered
 

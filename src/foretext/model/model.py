@@ -19,14 +19,16 @@ from foretext.model.layout import check_contents, check_lengths, require
 from foretext.model.rows import Rows
 from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
 from foretext.model.trie import counts_of, read_level
-from foretext.model.vocabulary import Vocabulary
+from foretext.model.vocabulary import END, RARE, SPECIALS, START, Vocabulary
 from foretext.text.language import DATA
 from foretext.text.tokenizer import Tokenizer
+from foretext.text.tokens import BREAK
 
 if TYPE_CHECKING:
     from foretext.model.bulk import BulkScorer
+    from foretext.model.scorer import Scorer
 
-MAX_ORDER = 6
+MAX_ORDER = 10
 EMBEDDED = os.path.join(DATA, "english.foretext")
 # What damage to the arrays makes Python's own checks raise
 DAMAGE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, NotImplementedError)
@@ -141,14 +143,26 @@ class Model:
                 "Choose another, such as --method modified-kneser-ney."
             )
 
-    def score(self, sentence: str) -> float:
-        """The log10 probability of one line, its end included."""
-        from foretext.model.sentences import score
+    def score(self, text: str, bos: bool = True, eos: bool = True) -> float:
+        """The log10 probability of one line. With `bos` it starts a sentence, and with `eos` it ends one."""
+        return self.scorer.score(text, bos, eos)
 
-        self.need_probabilities("sentence probability")
-        need_text(sentence)
-        with self.reporting_damage():
-            return score(self, sentence)
+    def full_scores(self, text: str, bos: bool = True, eos: bool = True) -> list[tuple[float, int, bool]]:
+        """For each token: its log10 probability, the length of the longest n-gram found, and whether it is unknown."""
+        return self.scorer.full_scores(text, bos, eos)
+
+    def perplexity(self, text: str) -> float:
+        """Of one line, whose end counts as a token."""
+        return self.scorer.perplexity(text)
+
+    def __contains__(self, word: object) -> bool:
+        """Whether scoring knows a word. It does not know <unk>, which stands for all others."""
+        if not isinstance(word, str) or self.tokenizer.chunks(word) != [word]:
+            return False
+        if word in (SPECIALS[START], SPECIALS[END]):
+            return True
+        keys = [key for key in self.tokenizer.keys(word) if key != BREAK]
+        return bool(keys) and all(key != RARE and self.vocabulary.find(key) for key in keys)
 
     def score_many(self, sentences: Iterable[str]) -> Array:
         """`score` for each line, compiled and on all cores."""
@@ -180,12 +194,17 @@ class Model:
         return result
 
     @cached_property
+    def scorer(self) -> "Scorer":
+        from foretext.model.scorer import Scorer
+
+        self.need_probabilities("sentence probability or perplexity")
+        return Scorer(self)
+
+    @cached_property
     def bulk(self) -> "BulkScorer":
         from foretext.model.bulk import BulkScorer
 
-        self.need_probabilities("perplexity")
-        self.verify()
-        return BulkScorer(self)
+        return BulkScorer(self.scorer)
 
 
 def _from_bytes(data: bytes, name: str, method: str | None) -> Model:

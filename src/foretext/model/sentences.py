@@ -1,7 +1,5 @@
-"""Score one sentence, and sample one, with the rows that queries use."""
+"""Sample a sentence, with the rows that queries use."""
 
-from itertools import groupby
-from math import log10
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,17 +8,6 @@ from foretext.model.vocabulary import END, START, UNKNOWN
 
 if TYPE_CHECKING:
     from foretext.model.model import Model
-
-
-def score(model: "Model", sentence: str) -> float:
-    runs = groupby(model.reader.ids(model.reader.words(sentence)), END.__eq__)
-    total = 0.0
-    for words in [tuple(run) for ends, run in runs if not ends] or [()]:  # several if the model keeps sentences apart
-        tokens = (START, *words, END)
-        for at in range(1, len(tokens)):
-            given = model.distribution(tokens[max(at - model.order, 0) : at])
-            total += log10(max(given.probabilities(np.array([tokens[at]], model.levels[1].words.dtype))[0], 1e-99))
-    return total
 
 
 def sample(model: "Model", text: str, words: int, seed: int) -> str:
