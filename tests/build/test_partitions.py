@@ -5,8 +5,10 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 import foretext
@@ -17,6 +19,7 @@ from foretext.model.trie import Links, children
 from tests.support import arrays_of, as_text, distribution, zipf_sentences
 
 TEXT = as_text(zipf_sentences(20_000, words=3000))
+EARLIER = (Path(__file__).parents[1] / "model/format-1.foretext").read_bytes()
 
 
 def squeeze(monkeypatch, **limits):
@@ -64,22 +67,23 @@ def test_a_full_disk_is_named_and_harms_nothing(trained, tmp_path, monkeypatch, 
     def full(*_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    (tmp_path / "m").write_bytes(b"the earlier model")
+    (tmp_path / "m").write_bytes(EARLIER)
     monkeypatch.setattr(*stage, full)
     with pytest.raises(foretext.ForetextError, match="No space left"):
         trained(TEXT, output=tmp_path / "m")
-    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {"m": b"the earlier model"}
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {"m": EARLIER}
 
 
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_the_earlier_model_and_no_other_file(tmp_path, number):
-    (tmp_path / "m").write_bytes(b"the earlier model")
+    (tmp_path / "m").write_bytes(EARLIER)
     command = [sys.executable, "-m", "foretext", "train", "-", "-o", tmp_path / "m"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdin.write(TEXT.encode())  # more than a pipe holds, so training has begun when this returns
         process.send_signal(number)
         assert process.communicate(timeout=60)[1].startswith(b"foretext: Interrupted")
-    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {"m": b"the earlier model"}
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {"m": EARLIER}
 
 
 def test_the_output_may_not_be_an_input(tmp_path):
@@ -101,7 +105,7 @@ def test_a_cluster_gives_the_same_arrays_even_if_a_worker_is_killed(trained, tmp
         def kill_midway(*arguments):
             for number, counted in enumerate(counting(*arguments)):
                 if number == 3:
-                    os.kill(victim, signal.SIGKILL)
+                    psutil.Process(victim).kill()
                 yield counted
 
         monkeypatch.setattr(partitions, "_partitions", kill_midway)

@@ -17,7 +17,7 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="the model; ARPA if it ends in .arpa[.gz]"
     )
-    parser.add_argument("--order", type=int, metavar="N", help="the longest n-gram, 1 to 6; default: 5")
+    parser.add_argument("--order", type=int, metavar="N", help="the longest n-gram, 1 to 10; default: 5")
     parser.add_argument("--method", help=METHOD_HELP)
     parser.add_argument("--language", metavar="CODE", help="of the text, such as de; it chooses rules and word lists")
     parser.add_argument("--quiet", action="store_true", default=False, help="print nothing but errors")

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import pty
 import subprocess
 import sys
 import threading
@@ -145,7 +144,7 @@ def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens
         "webbrowser.open = lambda url: print('opened', url, file=sys.stderr);"
         "sys.exit(foretext.cli.main())"
     )
-    tokenizer, writing = pty.openpty() if terminal else os.pipe()
+    tokenizer, writing = pytest.importorskip("pty").openpty() if terminal else os.pipe()
     command = [sys.executable, "-c", program, "app", "--port", "0", *flags]
     with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(tokenizer) as output:
         os.close(writing)
@@ -155,4 +154,5 @@ def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens
                 assert client.words("Thank you very ")[0] == "much"
         finally:
             app.terminate()
-        assert (app.stderr.read(), app.wait()) == (f"opened {url}\n" * opens, 0)
+        assert app.stderr.read() == f"opened {url}\n" * opens
+        assert app.wait() == 0 or os.name == "nt"  # where terminate() cannot be caught
