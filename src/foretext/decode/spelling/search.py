@@ -16,7 +16,7 @@ from foretext.text.language import Language
 
 SHORTLIST = 40
 _MISSPELT = 1.0  # rewrites are fitted on misspelt words alone, so being one has a cost of its own
-_CLOSE = 5.0  # the cost of about one common mistake
+_CLOSE = 7.0  # a word that costs less explains the letters well enough
 _SOUND = 0.3  # the cost of each sound that the word or the letters have and the other lacks
 
 

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 Likelihoods = dict[Word, float]  # P(the letters typed | the word)
 
 _SHORTEST = 3  # fewer letters are not taken for a mistake
-_LIKELY, _PLAUSIBLE = 1e-3, 2e-5  # the best completion's probability in its context
+_LIKELY, _PLAUSIBLE = 3e-4, 2e-5  # the best completion's probability in its context
 _STRAY = 1e-3  # a marked reading is dropped if its words are this rare beside those of the letters as typed
 _MARKED_WORDS = 16  # of each marked reading
 _NEGLIGIBLE = 1e-3  # a correction's probability beside the best completion's
