@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,7 +10,6 @@ from foretext.arrays import Array
 
 EDGE = "\n"  # stands before and after each word
 EDGE_CODE, RARE_CODE = 0, 1
-UNMARKED, _STRAY_MARK = 0.3, 0.02  # P(a mark is left out) and P(one is added), relative to typing the word right
 _MOST_LETTERS = 62
 _LEAST_SHARE = 1e-4  # rarer letters share a code, which keeps the tables of letter pairs small
 # The apostrophe, the accents of Latin, Greek and Cyrillic, Hebrew's and Arabic's vowels, and Hindi's nukta.
@@ -29,15 +27,8 @@ def plain(text: str) -> str:
     return _MARK.sub("", unicodedata.normalize("NFD", text))
 
 
-def mark_likelihood(typed: str, word: str) -> float:
-    """P(the accents and apostrophes typed | those of the word), wherever they stand."""
-    if typed.isascii() and word.isascii() and "'" not in typed + word:
-        return 1.0
-    written, meant = Counter(_marks(typed)), Counter(_marks(word))
-    return UNMARKED ** (meant - written).total() * _STRAY_MARK ** (written - meant).total()
-
-
-def _marks(word: str) -> list[str]:
+def marks(word: str) -> list[str]:
+    """What `plain` takes out of a word, or replaces."""
     return _MARK.findall(unicodedata.normalize("NFD", word)) + [each for each in word if each in _UNDECOMPOSED]
 
 

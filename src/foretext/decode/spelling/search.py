@@ -8,7 +8,8 @@ import numpy as np
 from foretext.arrays import Array
 from foretext.decode.spelling.error_model import ErrorModel, read_rewrites
 from foretext.decode.spelling.keyboard import Keyboard
-from foretext.decode.spelling.letters import EDGE, UNMARKED, mark_likelihood, plain
+from foretext.decode.spelling.letters import EDGE, plain
+from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
 from foretext.decode.spelling.shortlist import Shortlists
 from foretext.model.context import Word
 from foretext.model.vocabulary import Vocabulary
@@ -17,6 +18,8 @@ from foretext.text.language import Language
 SHORTLIST = 40
 _MISSPELT = 1.0  # rewrites are fitted on misspelt words alone, so being one has a cost of its own
 _CLOSE = 7.0  # a word that costs less explains the letters well enough
+_LIMIT, _LIMIT_PER_LETTER, _LIMIT_OF_ANY = 8.0, 2.5, 40.0  # a word that costs more is nothing like the letters
+_ENDING = 1.0  # a word whose start fits this much better than the whole of it has lost an ending
 _SOUND = 0.3  # the cost of each sound that the word or the letters have and the other lacks
 
 
@@ -27,11 +30,8 @@ class Search:
         self.shortlists = Shortlists(vocabulary, frequencies, language, "".join(rewrites))
         self._errors = ErrorModel(self.shortlists.alphabet, keyboard, rewrites)
 
-    def likelihoods(self, typed: str, novel: Sequence[str], unfinished: float) -> dict[Word, float]:
-        """P(typed | word) for the words that are most like a key, and for some `novel` ones.
-
-        `unfinished` is the odds that the letters stand for only the start of a word.
-        """
+    def likelihoods(self, typed: str, novel: Sequence[str], finished: bool) -> dict[Word, float]:
+        """P(typed | word) for the words that are most like a key, and for some `novel` ones."""
         letters = plain(typed)
         shortlist = self.shortlists.nearest(letters, SHORTLIST)
         words: list[Word] = [*shortlist.words, *novel]
@@ -41,10 +41,8 @@ class Search:
         written = EDGE.join(keys)
         spelt = plain(written)
         whole, start = self._errors.costs(letters, spelt)
-        costs = np.minimum(whole, start - log(unfinished)) + _MISSPELT
-        costs[: len(shortlist.words)] += _SOUND * shortlist.unshared_sounds
-        costs[whole == 0] = 0  # only marks differ
-        found = dict(zip(words, np.exp(-costs).tolist(), strict=True))
+        unshared_sounds = np.append(shortlist.unshared_sounds, [0] * len(novel))
+        found = dict(zip(words, _likelihoods(whole, start, unshared_sounds, len(letters), finished), strict=True))
         if typed != letters or written != spelt or not start.all():
             for word, key, bare in zip(words, keys, spelt.split(EDGE), strict=True):
                 if key.startswith(typed):  # a completion
@@ -58,3 +56,15 @@ class Search:
         undone = self._keyboard.undone(typed, 0, self.shortlists.alphabet.letters)
         find = self._vocabulary.find
         return {word: exp(-cost) for meant, cost in undone if not meant.startswith(typed) and (word := find(meant))}
+
+
+def _likelihoods(whole: Array, start: Array, unshared_sounds: Array, length: int, finished: bool) -> list[float]:
+    """From the error model's costs, for `length` typed letters."""
+    cut_short = start - log(unfinished(finished))
+    # Poor spellers often drop an ending, but a word that the writer has left behind is trusted to have its own.
+    costs = np.where(start + _ENDING < whole, cut_short, whole) if finished else np.minimum(whole, cut_short)
+    costs += _MISSPELT + _SOUND * unshared_sounds
+    costs[whole == 0] = 0  # only marks differ
+    costs[costs > min(_LIMIT + _LIMIT_PER_LETTER * length, _LIMIT_OF_ANY)] = np.inf
+    likelihoods: list[float] = np.exp(-costs).tolist()
+    return likelihoods

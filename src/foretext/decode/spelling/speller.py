@@ -19,7 +19,8 @@ from foretext.cache import Cache, Recent
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.decode.spelling.common import CommonWords, top
 from foretext.decode.spelling.keyboard import Keyboard
-from foretext.decode.spelling.letters import UNMARKED, mark_likelihood, plain
+from foretext.decode.spelling.letters import plain
+from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
 from foretext.decode.spelling.unmarked import Unmarked
 from foretext.lm.mixture import WRITERS
 from foretext.model.context import Word
@@ -39,7 +40,6 @@ _STRAY = 1e-3  # a marked reading is dropped if its words are this rare beside t
 _MARKED_WORDS = 16  # of each marked reading
 _NEGLIGIBLE = 1e-3  # a correction's probability beside the best completion's
 _FAR_FETCHED = 1e-4  # the same after a search, beside the best reading of any kind
-_HALF_TYPED = 0.03  # the odds that a writer who has made a mistake looks for the word before it is finished
 _MOST, _MOST_AHEAD = 12, 2  # corrections in all, and those that may rank above the word as typed
 
 
@@ -48,22 +48,22 @@ class Speller:
         self._model, self._frequencies, self._language = model, frequencies, language
         self._keyboard, self._unmarked = Keyboard(language.keyboards), Unmarked(model)
         self._marked: Cache[str, Likelihoods] = Cache()
-        self._slipped: Cache[tuple[str, float], Likelihoods] = Cache()
-        self._searched: Recent[tuple[str, tuple[str, ...], float], Likelihoods] = Recent(WRITERS)
+        self._slipped: Cache[tuple[str, bool], Likelihoods] = Cache()
+        self._searched: Recent[tuple[str, tuple[str, ...], bool], Likelihoods] = Recent(WRITERS)
 
     def corrections(self, query: Query, best: Candidate | None) -> list[Candidate]:
         """`best` is the likeliest completion of the letters as typed."""
         # A word that only the text or the profile has may be the same misspelling again.
         as_typed = best.probability if best and best.words != (query.prefix,) else 0.0
-        least, unfinished = _NEGLIGIBLE * as_typed, UNFINISHED if query.whole else _HALF_TYPED
+        least = _NEGLIGIBLE * as_typed
         if as_typed >= _LIKELY or len(plain(query.prefix)) < _SHORTEST:
             found = _ranked(query, self._with_marks(query), least)
         elif as_typed >= _PLAUSIBLE or self._is_word(query):
-            found = _ranked(query, self._with_one_slip(query.prefix, unfinished) | self._with_marks(query), least)
+            found = _ranked(query, self._with_one_slip(query.prefix, query.whole) | self._with_marks(query), least)
         else:
-            found = _ranked(query, self._with_any_mistakes(query, unfinished), 0.0)
+            found = _ranked(query, self._with_any_mistakes(query), 0.0)
             rival = max(as_typed, found[0].probability) if found else as_typed
-            found += self._splits.candidates(query, rival, unfinished)
+            found += self._splits.candidates(query, rival)
             found.sort(key=lambda each: -each.probability)
             found = [each for each in found if each.probability > _FAR_FETCHED * max(rival, found[0].probability)]
         return self._behind_the_typed(query, best, found) if best and len(found) > _MOST_AHEAD else found
@@ -99,24 +99,24 @@ class Speller:
                     found |= dict.fromkeys((first + top(frequencies, _MARKED_WORDS)).tolist(), likelihood)
         return found
 
-    def _with_one_slip(self, typed: str, unfinished: float) -> Likelihoods:
-        found = self._slipped.get((typed, unfinished))
+    def _with_one_slip(self, typed: str, finished: bool) -> Likelihoods:
+        found = self._slipped.get((typed, finished))
         if found is not None:
             return found
         found, spelt, started = {}, self._common.spelt, self._common.started
         for meant, cost in self._common.one_slip_from(plain(typed)):
             shares = dict.fromkeys(spelt[meant], 1.0) if meant in spelt else {}
             if meant in started:
-                shares[started[meant]] = unfinished
+                shares[started[meant]] = unfinished(finished)
             for word, share in shares.items():
                 if not (key := self._model.vocabulary.key(word)).startswith(typed):
                     found[word] = max(found.get(word, 0.0), share * exp(-cost) * mark_likelihood(typed, key))
-        return self._slipped.keep((typed, unfinished), found, 200 + 100 * len(found))
+        return self._slipped.keep((typed, finished), found, 200 + 100 * len(found))
 
-    def _with_any_mistakes(self, query: Query, unfinished: float) -> Likelihoods:
+    def _with_any_mistakes(self, query: Query) -> Likelihoods:
         typed, letters = query.prefix, set(plain(query.prefix))
         novel = [key for key in _novel(query) if 2 * len(letters.intersection(plain(key))) > len(letters)]
-        asked = typed, tuple(novel), unfinished
+        asked = typed, tuple(novel), query.whole
         return self._searched.recall(asked) or self._searched.note(asked, self._search.likelihoods(*asked))
 
     def _behind_the_typed(self, query: Query, best: Candidate, found: list[Candidate]) -> list[Candidate]:

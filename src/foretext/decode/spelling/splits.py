@@ -9,7 +9,8 @@ from foretext.arrays import Array
 from foretext.decode.query import Candidate, Query
 from foretext.decode.spelling.common import CommonWords
 from foretext.decode.spelling.keyboard import Keyboard
-from foretext.decode.spelling.letters import mark_likelihood, plain
+from foretext.decode.spelling.letters import plain
+from foretext.decode.spelling.odds import mark_likelihood, unfinished
 from foretext.model.vocabulary import Vocabulary
 
 _NO_SPACE, _LETTER_FOR_SPACE = 1e-3, 1e-3  # relative to typing the space
@@ -28,9 +29,9 @@ class Splits:
     def __init__(self, vocabulary: Vocabulary, frequencies: Array, common: CommonWords, keyboard: Keyboard) -> None:
         self._vocabulary, self._frequencies, self._common, self._keyboard = vocabulary, frequencies, common, keyboard
 
-    def candidates(self, query: Query, rival: float, unfinished: float) -> list[Candidate]:
-        """`rival` is the probability of the best reading as one word, and `unfinished` is as for a search."""
-        splits = list(self._splits(query.prefix, unfinished))
+    def candidates(self, query: Query, rival: float) -> list[Candidate]:
+        """`rival` is the probability of the best reading as one word."""
+        splits = list(self._splits(query.prefix, query.whole))
         if not splits:
             return []
         firsts, seconds, likelihoods = map(np.array, zip(*splits, strict=True))
@@ -44,7 +45,7 @@ class Splits:
                 found.append(Candidate((first, second), prior, likelihood))
         return found
 
-    def _splits(self, typed: str, unfinished: float) -> Iterator[Split]:
+    def _splits(self, typed: str, finished: bool) -> Iterator[Split]:
         """At least one word of each is common."""
         letters, key = plain(typed), self._vocabulary.key
         for cut in range(1, len(letters)):
@@ -56,7 +57,7 @@ class Splits:
                     continue
                 seconds = dict.fromkeys(self._words(right), 1.0)
                 if len(right) >= _LEAST_STARTED and right in self._common.started:
-                    seconds[self._common.started[right]] = unfinished
+                    seconds[self._common.started[right]] = unfinished(finished)
                 for first in self._words(left) if seconds else ():
                     elided = key(first).endswith("'") and left + right == letters  # "l'homme" has no space
                     for second, share in seconds.items():

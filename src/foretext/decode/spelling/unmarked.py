@@ -4,7 +4,8 @@ The vocabulary is walked as a tree of letters, and each key press extends the wa
 """
 
 from foretext.cache import Cache
-from foretext.decode.spelling.letters import UNMARKED, plain
+from foretext.decode.spelling.letters import plain
+from foretext.decode.spelling.odds import UNMARKED
 from foretext.model.model import Model
 from foretext.text.tokens import LONGEST_WORD
 
