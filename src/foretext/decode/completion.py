@@ -6,44 +6,40 @@ the kth best of them beats the mixture of those bounds, no other word can; if no
 
 from collections.abc import Callable
 
-from foretext.arrays import Array
 from foretext.decode.query import Candidate, Query
+from foretext.lm.mixture import Shortlist
 from foretext.model.context import Word
 
-_FEW = 250  # a span this small is scored whole
-_SPARE = 12  # marks and withheld words are among the likeliest, but are not offered
+_SPARE = 7  # marks and withheld words are among the likeliest, but are not offered
 _ROUNDING = 1 - 1e-6
 
 
 def completions(query: Query, k: int, accept: Callable[[Word], object], floor: float = 0.0) -> list[Candidate]:
     """The k best of the words that `accept` passes and that are likelier than `floor`, best first."""
-    state, (first, end) = query.state, query.span
-    most = 4 * k + _SPARE
+    state, most = query.state, 3 * k + _SPARE
+    exact = bool(query.prefix)  # among all words, the best are mostly those that are cheap to score
     while True:
-        whole = end - first <= max(most, _FEW)
-        words, bound = (state.mixture.ids[first:end], 0.0) if whole else state.likeliest(query.span, most)
-        best = _best(words, state.probabilities(words), k, accept, floor)
-        least = best[-1].prior if len(best) == k else floor
-        if least >= bound * _ROUNDING:
+        shortlist = state.shortlist(query.span, most, exact=exact)
+        best = _best(shortlist, k, accept, floor)
+        least = min(best.values()) if len(best) == k else floor
+        if not shortlist.exact and any(map(state.is_ceiling, best)):
+            exact = True
+        elif least < shortlist.bound * _ROUNDING:
+            most *= 4
+        else:
             break
-        most *= 4
+    found = [Candidate((word,), probability) for word, probability in best.items()]
     novel = [Candidate((key,), each) for key, each in state.novel(query.prefix).items() if each > least and accept(key)]
-    return sorted(best + novel, key=lambda each: -each.prior)[:k] if novel else best
+    return sorted(found + novel, key=lambda each: -each.prior)[:k] if novel else found
 
 
-def _best(
-    words: Array, probabilities: Array, k: int, accept: Callable[[Word], object], floor: float
-) -> list[Candidate]:
-    """A word may be listed more than once."""
-    best: list[Candidate] = []
-    seen, word_at, probability_at = set(), words.data, probabilities.data
-    for place in probabilities.argsort()[::-1].data:
-        word, probability = word_at[place], probability_at[place]
+def _best(shortlist: Shortlist, k: int, accept: Callable[[Word], object], floor: float) -> dict[int, float]:
+    best: dict[int, float] = {}
+    for word, probability in zip(shortlist.words, shortlist.probabilities, strict=True):
         if len(best) == k or not probability > floor:
             break
-        if word not in seen and accept(word):
-            best.append(Candidate((word,), probability))
-        seen.add(word)
+        if word not in best and accept(word):
+            best[word] = probability
     return best
 
 

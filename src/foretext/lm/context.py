@@ -6,7 +6,7 @@ from functools import cached_property
 from foretext.cache import Cache
 from foretext.model.context import ChunkWords, Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import END, START
+from foretext.model.vocabulary import END, START, UNKNOWN
 from foretext.text.secrets import looks_secret, without_secret_passages
 
 WINDOW = 2000  # characters; no answer depends on text further back
@@ -33,7 +33,7 @@ class Context:
 
     @cached_property
     def repeatable(self) -> list[Word]:
-        """The same, with UNKNOWN or a number in the place of each secret."""
+        """The same, with UNKNOWN in the place of each secret."""
         safe = without_secret_passages(self.text)
         if self.cut:
             safe = " ".join(safe[_MARGIN:].split(" ")[1:])
@@ -74,8 +74,7 @@ class ContextReader:
         self._model, self._unwrap, self.tokenizer = model, unwrap, model.tokenizer
         self._line_length = max(model.order - 1, _LEAST_LINE)
         self.upper_case = model.tokenizer.pretokenized and _is_upper_case(model)
-        word = (lambda key: model.reader.word(key.upper())) if self.upper_case else model.reader.word
-        self.chunks, self.safe_chunks = ChunkWords(self.tokenizer, word), ChunkWords(self.tokenizer, word, looks_secret)
+        self.chunks, self.safe_chunks = ChunkWords(self.tokenizer, self._words), ChunkWords(self.tokenizer, self._safe)
         self._unfinished: Cache[str, bool] = Cache()
 
     def read(self, before: str) -> Context:
@@ -106,6 +105,12 @@ class ContextReader:
                 tokens.append(END)
             tokens += chunks.of(line)
         return tokens
+
+    def _words(self, chunk: str) -> tuple[Word, ...]:
+        return self._model.reader.chunk(chunk.upper() if self.upper_case else chunk)
+
+    def _safe(self, chunk: str) -> tuple[Word, ...]:
+        return (UNKNOWN,) if looks_secret(chunk) else self.chunks[chunk]
 
     def _is_wrapped(self, line: str) -> bool:
         if len(line) >= _WRAPPED_LENGTH:

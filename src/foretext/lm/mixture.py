@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.cache import Recent
+from foretext.cache import Cache, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import LanguageModel, Prediction
 from foretext.model.context import Span, Word
 
 WRITERS = 128  # this many can type at once and each keep their state
+_FEW = 250  # a span this small is scored whole
 
 
 class Component(NamedTuple):
@@ -33,11 +34,19 @@ class Term(NamedTuple):
     probability: float
 
 
+class Shortlist(NamedTuple):
+    words: Sequence[int]  # likeliest first, with repeats
+    probabilities: Sequence[Any]
+    bound: float  # the span's other words stay under this
+    exact: bool  # if not, some of the probabilities may be ceilings
+
+
 class Mixture:
     def __init__(self, components: Sequence[Component], ids: Array) -> None:
         """The last component's model must always predict, and its weight be 1. `ids` is every word's, in order."""
         self.components, self.ids = components, ids
         self.advanced: Recent[tuple[State, Word], State] = Recent(WRITERS)
+        self.shortlists: Cache[tuple[Prediction, Span, int], Shortlist] = Cache()
 
     def state(self, context: Context) -> "State":
         state = State(self, context)
@@ -62,21 +71,36 @@ class State:
         known = self.mixture.advanced
         return known.recall((self, word)) or known.note((self, word), self.mixture.state(self.context.after(word)))
 
-    def probabilities(self, words: Array) -> Array:
-        (_, weight, prediction), *others = self.parts
-        total: Array = weight * prediction.probabilities(words)
-        for _, weight, prediction in others:
-            total += weight * prediction.probabilities(words)
-        return total
-
-    def likeliest(self, span: Span, most: int) -> tuple[Array, float]:
-        """The words that some model ranks high, with repeats, and a probability that the span's others stay under."""
-        words, bound = [], 0.0
+    def probabilities(self, words: Array, *, exact: bool = True) -> Array:
+        """Unless `exact`, a word for which `is_ceiling` holds gets a value that its probability stays under."""
+        total: Any = None
         for _, weight, prediction in self.parts:
-            best, rest = prediction.likeliest(span, most)
-            words += best
-            bound += weight * rest
-        return np.concatenate(words), bound
+            part = weight * (prediction.probabilities(words) if exact else prediction.ceilings(words))
+            total = part if total is None else total + part
+        return total  # type: ignore[no-any-return]
+
+    def is_ceiling(self, word: int) -> bool:
+        return any([prediction.is_ceiling(word) for _, _, prediction in self.parts])
+
+    def shortlist(self, span: Span, most: int, *, exact: bool = True) -> Shortlist:
+        """The span's words that some model ranks among its `most` likeliest."""
+        if len(self.parts) > 1:
+            return self._shortlist(span, most, exact)
+        key, known = (self.parts[0][2], span, most), self.mixture.shortlists  # many contexts share their n-grams
+        return known.get(key) or known.keep(key, self._shortlist(span, most, True), 400 + 25 * most)
+
+    def _shortlist(self, span: Span, most: int, exact: bool) -> Shortlist:
+        words, bound = self.mixture.ids[span[0] : span[1]], 0.0
+        if len(words) > max(most, _FEW):
+            named = []
+            for _, weight, prediction in self.parts:
+                best, rest = prediction.likeliest(span, most)
+                named += best
+                bound += weight * rest
+            words = np.concatenate(named)
+        probabilities = self.probabilities(words, exact=exact)
+        order = probabilities.argsort()[::-1]
+        return Shortlist(words.take(order).data, probabilities.take(order).data, bound, exact)
 
     def novel(self, prefix: str) -> dict[str, float]:
         """The likeliest words that start with `prefix` and that the vocabulary lacks, with their probabilities."""
@@ -97,4 +121,7 @@ class State:
         return sum([term.weight * term.probability for term in self.terms(word)])
 
     def order_of(self, word: Word) -> int:
-        return max([prediction.order_of(word) for _, _, prediction in self.parts])
+        longest = 1
+        for _, _, prediction in self.parts:
+            longest = max(longest, prediction.order_of(word))
+        return longest

@@ -1,14 +1,14 @@
 """Which language models one model file gives, and how each is weighted. This is the only place that knows them all."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from foretext.arrays import Array
 from foretext.lm.cache import NgramCache, NovelWordCache, WordCache
 from foretext.lm.classes import CLASSES, ClassModel
 from foretext.lm.mixture import Component, Mixture, State
 from foretext.lm.network import ROWS, NetworkModel
-from foretext.lm.ngrams import NgramModel
+from foretext.lm.ngrams import NgramModel, NgramPrediction
 from foretext.lm.prediction import Counted, Dense, Fixed, Prediction
 from foretext.lm.weights import Weights
 from foretext.model.frequencies import CODES, word_frequencies
@@ -92,7 +92,7 @@ class LanguageModels:
 
     def _known(self, rest: State) -> int:
         """How many tokens of context the n-grams know, up to 3."""
-        return min(len(self._ngrams.predict(rest.context).chain) - 1, 3)
+        return min(len(cast(NgramPrediction, rest.parts[-1][2]).chain) - 1, 3)
 
     def _unknown(self, rest: State) -> float:
         return max(rest.probability(self.model.vocabulary.unknown), self._weights.least_unknown)

@@ -3,6 +3,7 @@
 Common words have a row of the network each. All the others share one row, and divide its probability by frequency.
 """
 
+from collections.abc import Callable
 from copy import copy
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from foretext.model.transformer import Past, Transformer, softmax
 
 ROWS = "network.row_of_word"
 _LOOK_BACK = 12  # tokens; a longer paste is read afresh
+_HEAVY, _LIKELY = 0.35, 0.08  # when n words are asked for, a band counts from _HEAVY / n, and a word from _LIKELY / n
 
 
 class _Pass(NamedTuple):
@@ -36,13 +38,15 @@ class NetworkModel:
         sharing, ids = self.rows == self.shared_row, model.levels[1].words
         self.sharing = ids[sharing]
         self.shares = np.where(sharing, frequencies / (frequencies[sharing].sum() or 1), 1).astype(np.float32)
-        own = ids[~sharing]
-        bands = np.searchsorted([band.end for band in self.transformer.bands], self.rows.take(own), "right")
-        self.band_words = [own[bands == number] for number in range(len(self.transformer.bands))]
+        self.owners = ids[~sharing]  # the words that have a row of their own
+        self.owned_rows = self.rows.take(self.owners).astype(np.intp)
+        self.word_of_row = np.full(self.size, model.vocabulary.unknown, ids.dtype)
+        self.word_of_row[self.owned_rows] = self.owners
+        sizes = [band.end - band.first for band in self.transformer.bands]
+        self.band_of_row = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)
         self.head_boosts: Array | float = 0.0  # added to the logits, to adapt to a writer
-        self.band_boosts: list[Array | float] = [0.0] * len(self.band_words)
+        self.band_boosts: list[Array | float] = [0.0] * len(self.transformer.bands)
         self._frequencies = frequencies
-        self._members: Cache[tuple[Span, int], tuple[Array, Array]] = Cache()
         self._sharers: Cache[tuple[Span, int], tuple[Array, float]] = Cache()
         # Phrases imagine many contexts for each that is typed, and must not push those out.
         self._typed: Recent[tuple[Word, ...], _Pass] = Recent(WRITERS)
@@ -70,20 +74,12 @@ class NetworkModel:
         """
         expected = np.bincount(self.rows, self._frequencies, self.size)
         factors = ((np.bincount(self.rows, uses, self.size) + prior) / (expected * uses.sum() + prior)) ** power
-        parts = [slice(band.first, band.end) for band in self.transformer.bands]
+        parts = [band.rows for band in self.transformer.bands]
         whole_bands = [np.average(factors[part], weights=expected[part] + 1e-12) for part in parts[1:]]
         other = copy(self)
         other.head_boosts = np.log(np.append(factors[parts[0]], whole_bands), dtype=np.float32)
         other.band_boosts = [np.log(factors[part], dtype=np.float32) for part in parts]
         return other
-
-    def members(self, span: Span, bands: int) -> tuple[Array, Array]:
-        """The span's words that have a row of their own in the first few bands, and those rows."""
-        found = self._members.get((span, bands))
-        if found is None:
-            words = np.concatenate([each[within(each, span)] for each in self.band_words[:bands]])
-            found = self._members.keep((span, bands), (words, self.rows.take(words).astype(np.intp)), 12 * len(words))
-        return found
 
     def sharers(self, span: Span, most: int) -> tuple[Array, float]:
         """The span's words with the largest shares of the shared row, and a share that its others stay under."""
@@ -99,34 +95,47 @@ class NetworkPrediction(Prediction):
 
     def __init__(self, network: NetworkModel, hidden: Array) -> None:
         self._network, self._hidden, self._bands = network, hidden, network.transformer.bands
-        head = softmax(network.transformer.head_logits(hidden) + network.head_boosts)
-        self._row_probabilities = np.empty(network.size, np.float32)
-        self._row_probabilities[: self._bands[0].end] = head[: self._bands[0].end]
-        self._masses: list[float] = [1.0, *head[self._bands[0].end :].tolist()]
-        self._computed = 1
+        head, own = softmax(network.transformer.head_logits(hidden) + network.head_boosts), self._bands[0].end
+        self._pending: dict[int, float] = dict(enumerate(head[own:].tolist(), 1))  # each such band's probability
+        self._row_values = np.empty(network.size, np.float32)  # a row's probability, or while it is pending its band's
+        self._row_values[:own] = head[:own]
+        for number, mass in self._pending.items():
+            self._row_values[self._bands[number].rows] = mass
 
-    def _compute(self, bands: int) -> None:
-        for number in range(self._computed, bands):
-            band = self._bands[number]
-            within_band = softmax(band.logits(self._hidden) + self._network.band_boosts[number])
-            self._row_probabilities[band.first : band.end] = self._masses[number] * within_band
-            self._computed = max(self._computed, number + 1)
+    def _compute(self, needed: Callable[[int, float], bool]) -> None:
+        for number, mass in self._pending.copy().items():
+            if needed(number, mass):
+                band = self._bands[number]
+                within_band = softmax(band.logits(self._hidden) + self._network.band_boosts[number])
+                self._row_values[band.rows] = mass * within_band
+                self._pending.pop(number, None)
 
     def probabilities(self, words: Array) -> Array:
-        rows = self._network.rows.take(words)
-        if self._computed < len(self._bands) and len(rows):
-            last = rows.max()
-            self._compute(sum(band.first <= last for band in self._bands))
-        return np.multiply(self._row_probabilities.take(rows), self._network.shares.take(words), dtype=np.float64)
+        if self._pending:
+            needed = set(self._network.band_of_row.take(self._network.rows.take(words)).tobytes())
+            self._compute(lambda number, _: number in needed)
+        return self.ceilings(words)
+
+    def ceilings(self, words: Array) -> Array:
+        network = self._network
+        return np.multiply(self._row_values.take(network.rows.take(words)), network.shares.take(words), dtype=float)
+
+    def is_ceiling(self, word: int) -> bool:
+        return self._network.band_of_row.data[self._network.rows.data[word]] in self._pending
 
     def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
-        bands = len(self._bands)
-        if span[0] == 0:  # among all words, a band with little mass is unlikely to hold one of the best
-            while self._masses[bands - 1] < 1 / most:
-                bands -= 1
-        self._compute(bands)
-        members, rows = self._network.members(span, bands)
-        words, bound = largest(members, self._row_probabilities.take(rows), most)
-        sharers, share = self._network.sharers(span, most)
-        shared = float(self._row_probabilities[self._network.shared_row])
-        return [words, sharers], max(bound, shared * share, *self._masses[bands:])
+        network = self._network
+        if span[0] == 0:  # among all words, only those of some size matter, and a light band can have none
+            self._compute(lambda _, mass: mass > _HEAVY / most)
+            pending, bound = self._pending.copy(), _LIKELY / most
+            computed = [band for number, band in enumerate(self._bands) if number not in pending]
+            words = [network.word_of_row[each.rows][self._row_values[each.rows] > bound] for each in computed]
+            bound = max([bound, *pending.values()])
+        else:
+            self._compute(lambda *_: True)
+            part = within(network.owners, span)
+            best, bound = largest(network.owners[part], self._row_values.take(network.owned_rows[part]), most)
+            words = [best]
+        sharers, share = network.sharers(span, most)
+        shared = float(self._row_values[network.shared_row])
+        return [*words, sharers], max(bound, shared * share)

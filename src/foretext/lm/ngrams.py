@@ -1,11 +1,13 @@
 """The n-grams as a language model."""
 
 from foretext.arrays import Array
+from foretext.cache import Cache
 from foretext.lm.context import Context
 from foretext.lm.prediction import Prediction
 from foretext.model.context import Span, Word
 from foretext.model.distribution import Distribution
 from foretext.model.model import Model
+from foretext.model.rows import Row
 from foretext.model.smoothing import KNESER_NEY, blend
 from foretext.model.trie import ABSENT
 
@@ -13,9 +15,13 @@ from foretext.model.trie import ABSENT
 class NgramModel:
     def __init__(self, model: Model) -> None:
         self._model = model
+        self._known: Cache[tuple[Row, float], NgramPrediction] = Cache()
 
     def predict(self, context: Context) -> "NgramPrediction":
-        return NgramPrediction(self._model.distribution(self._model.reader.ids(context.line)))
+        """Contexts that end in the same n-grams get the very same object."""
+        distribution = self._model.distribution(self._model.reader.ids(context.line))
+        key = distribution.chain[-1], distribution.scale
+        return self._known.get(key) or self._known.keep(key, NgramPrediction(distribution), 300)
 
 
 class NgramPrediction(Prediction):

@@ -29,6 +29,14 @@ class Prediction(ABC):
     def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
         """Some ids, among them about the `most` likeliest of the span, and a probability that its others stay under."""
 
+    def ceilings(self, words: Array) -> Array:
+        """As `probabilities`, but where one would be costly to find, a value that it stays under."""
+        return self.probabilities(words)
+
+    def is_ceiling(self, word: int) -> bool:
+        """Whether `ceilings` gives such a value for a word."""
+        return False
+
     def novel_words(self, prefix: str) -> Sequence[str]:
         """The likeliest few that start with `prefix`."""
         return ()

@@ -6,7 +6,7 @@ from itertools import chain
 
 from foretext.arrays import Array
 from foretext.cache import Cache
-from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, UNKNOWN, Vocabulary
+from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, Vocabulary
 from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import BREAK
 
@@ -22,17 +22,14 @@ def within(words: Array, span: Span) -> slice:
 
 
 class ChunkWords(Cache[str, tuple[Word, ...]]):
-    """Each chunk's words, read when first asked for. The words of a chunk that is `hidden` are all UNKNOWN."""
+    """Each chunk's words, read when first asked for."""
 
-    def __init__(self, tokenizer: Tokenizer, word: Callable[[str], Word], hidden: Callable[[str], bool] | None = None):
+    def __init__(self, tokenizer: Tokenizer, read: Callable[[str], tuple[Word, ...]]) -> None:
         super().__init__()
-        self._tokenizer, self._word, self._hidden = tokenizer, word, hidden
+        self._tokenizer, self._read = tokenizer, read
 
     def __missing__(self, chunk: str) -> tuple[Word, ...]:
-        keys = self._tokenizer.keys(chunk)
-        hide = self._hidden and self._hidden(chunk)
-        words = tuple([UNKNOWN if hide and self._tokenizer.is_word(key) else self._word(key) for key in keys])
-        return self.keep(chunk, words, 200 + 50 * len(chunk))
+        return self.keep(chunk, self._read(chunk), 200 + 50 * len(chunk))
 
     def of(self, text: str) -> list[Word]:
         """A text's tokens. END follows each sentence if the model keeps sentences apart."""
@@ -42,9 +39,12 @@ class ChunkWords(Cache[str, tuple[Word, ...]]):
 class Reader:
     def __init__(self, vocabulary: Vocabulary, tokenizer: Tokenizer) -> None:
         self._vocabulary, self._tokenizer = vocabulary, tokenizer
-        self.words = ChunkWords(tokenizer, self.word).of
+        self.words = ChunkWords(tokenizer, self.chunk).of
         self._spans: Cache[str, Span] = Cache()
         self._everything = (0, vocabulary.size)
+
+    def chunk(self, chunk: str) -> tuple[Word, ...]:
+        return tuple(map(self.word, self._tokenizer.keys(chunk)))
 
     def word(self, key: str) -> Word:
         return END if key == BREAK and self._tokenizer.sentences else self._vocabulary.find(key) or key

@@ -39,7 +39,9 @@ class Row:
 
     def likeliest(self, span: Span, most: int) -> tuple[Array, float]:
         """The span's words with the largest terms, and a term that none of its other words exceeds."""
-        found = _LIKELIEST.get((self, span, most)) if len(self.words) > most else None
+        if span[0] == 0 and len(self.words) <= most:  # only the whole vocabulary starts at 0
+            return self.words, 0.0
+        found = _LIKELIEST.get((self, span, most))
         if found is None:
             part = within(self.words, span)
             found = largest(self.words[part], self.terms[part], most)

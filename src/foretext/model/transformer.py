@@ -86,21 +86,21 @@ def _through(layer: Layer, x: Array, past: Past) -> tuple[Array, Past]:
     keys_values = np.concatenate([past.keys_values, qkv[:, width:]])
     x = x + _attention(qkv[:, :width], keys_values, layer.span).dot(layer.out)
     feed_forward_input = _normalised(x)
-    hidden = np.maximum(_shifted(feed_forward_input, past.feed_forward_input, layer.feed_forward_mix).dot(layer.up), 0)
-    x += (hidden * hidden).dot(layer.down)
+    hidden = _shifted(feed_forward_input, past.feed_forward_input, layer.feed_forward_mix).dot(layer.up)
+    x += np.square(np.maximum(hidden, 0)).dot(layer.down)
     return x, Past(keys_values[1 - layer.span :], attention_input[-1:], feed_forward_input[-1:])
 
 
 class Band:
     """Some rows of the adaptive softmax. Their weights are unpacked when they are first needed."""
 
-    def __init__(self, first: int, rows: Array, scales: Array, biases: Array, projection: Array | None) -> None:
-        self.first, self.end = first, first + len(rows)
-        self.rows, self.scales, self._biases, self._projection = rows, scales, biases, projection
+    def __init__(self, first: int, table: Array, scales: Array, biases: Array, projection: Array | None) -> None:
+        self.first, self.end, self.rows = first, first + len(table), slice(first, first + len(table))
+        self.table, self.scales, self._biases, self._projection = table, scales, biases, projection
 
     @cached_property
     def _blocks(self) -> list[Array]:
-        return np.array_split(_unpacked(self.rows, self.scales), self.rows.size // _BLOCK + 1)
+        return np.array_split(_unpacked(self.table, self.scales), self.table.size // _BLOCK + 1)
 
     def logits(self, hidden: Array) -> Array:
         narrow = hidden if self._projection is None else self._projection.dot(hidden)
@@ -166,5 +166,5 @@ class Transformer:
         x = np.zeros((len(rows), len(self._gain)), np.float32)
         for place, row in enumerate(rows):
             band = next(each for each in self.bands if row < each.end)
-            x[place, : band.rows.shape[1]] = band.rows[row - band.first] * band.scales[row - band.first]
+            x[place, : band.table.shape[1]] = band.table[row - band.first] * band.scales[row - band.first]
         return x

@@ -13,7 +13,8 @@ from foretext.model.transformer import EPSILON, HEAD_WIDTH, slopes
 
 SPANS = (16, 16, 64, 16)  # how many tokens each layer attends to, its own included
 # The adaptive softmax (Grave and others, 2017): each band's most rows, and its width in eighths of the layers'.
-BANDS = ((2048, 8), (8192, 4), (22528, 3))
+# The rarest words are in three bands so that each seldom has enough probability for a query to need it.
+BANDS = ((2048, 8), (8192, 4), (4096, 3), (6144, 3), (12288, 3))
 _EXPANSION = 3
 EMBEDDING_SCALE = 0.1
 
