@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for arguments in ("queries", "interfaces", "interfaces --neural", "app_latency", "http_load", "training"):
+for arguments in ("queries", "interfaces", "interfaces --neural", "app_latency", "http_load", "training", "scoring"):
     print(f"\n## {arguments}", flush=True)
     subprocess.run([sys.executable, "-m", *f"benchmarks.{arguments}".split()], check=True)

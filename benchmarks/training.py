@@ -1,20 +1,17 @@
-"""Training, ARPA and bulk scoring on hc-en/train, whole processes beside KenLM's; and whether the results agree.
+"""Training and ARPA on hc-en/train, whole processes beside KenLM's; and whether the results agree.
 
 python -m benchmarks.training        # needs cmake, Boost and `pip install kenlm`
 """
 
-import json
 import tempfile
-from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 import foretext
 from benchmarks.peers import kenlm
-from benchmarks.texts import WORK, derived, files, lines, pretokenized, raw, tokenized
-from benchmarks.timing import FORETEXT, median_run, run, table, timed
+from benchmarks.texts import WORK, files, lines, pretokenized, raw, tokenized
+from benchmarks.timing import FORETEXT, median_run, run, table
 from foretext.arpa.read import read_arpa
 from foretext.sizes import show_size
 
@@ -54,20 +51,8 @@ def main(folder):
         "ARPA to a queryable file", median_run(3, FORETEXT, "convert", arpa, folder / "imported").seconds, build.seconds
     )
 
-    scored = derived("scored.txt", lambda: islice(islice(lines(text), 0, None, 3), 190_000))
-    sentences, peer, turns = list(lines(scored)), module.Model(str(binary)), []
-    for _ in range(5):
-        model = foretext.open_model(ours)  # afresh, so that it remembers nothing of the last turn
-        model.score_many(["compile"])
-        turns.append(
-            [timed(partial(model.score_many, sentences))[0], timed(lambda: sum(map(peer.score, sentences)))[0]]
-        )
-    compare("bulk scoring, beside the Python module", *np.median(turns, axis=0))
-    evaluated = median_run(3, FORETEXT, "evaluate", scored, "--model", ours, "--only", "perplexity", "--json")
-    query = median_run(3, kenlm("query"), "-v", "summary", binary, stdin=scored)
-    compare("bulk scoring, as a process beside query", evaluated.seconds, query.seconds)
-
-    print(f"\n{sum(model.info()['ngrams']):,} n-grams; {json.loads(evaluated.output)['tokens']:,} tokens scored.")
+    model, peer = foretext.open_model(ours), module.Model(str(binary))
+    print(f"\n{sum(model.info()['ngrams']):,} n-grams.")
     print(f"Raw text takes {from_raw.seconds / trained.seconds:.2f}x as long as pretokenized.")
     explored = median_run(3, FORETEXT, "explore", raw(), "-o", folder / "report.html")
     print(f"explore takes {explored.seconds:.2f} s, {explored.seconds / from_raw.seconds:.2f}x as long as train.")

@@ -17,8 +17,9 @@ import atheris
 from xxhash import xxh3_64_intdigest
 
 # Numba cannot compile instrumented code, so the modules that hold kernels, or steps of them, are left plain.
-COMPILED = """jit text.interning text.ragged model.trie model.smoothing model.compiled model.bulk model.baking
-model.encoding arpa.parse arpa.read arpa.write build.census build.count build.pack build.shuffle""".split()  # noqa: SIM905
+COMPILED = """jit corpus.interning corpus.ragged model.trie model.smoothing model.compiled model.baking model.backoff
+model.scorer model.bulk model.encoding arpa.parse arpa.read arpa.write build.census build.count build.pack
+build.shuffle""".split()  # noqa: SIM905
 with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}" for name in COMPILED]):
     import foretext
     from foretext.arpa.read import read_arpa

@@ -109,7 +109,7 @@ class Container:
     def _array(self, kind: str, offset: int, shape: list[int]) -> Array:
         if kind not in _TYPES or offset < 0 or offset % ALIGNMENT or min(shape) < 0:
             raise ValueError(kind)
-        return np.ndarray(shape, kind, self.data, offset)
+        return np.ndarray(shape, kind, self.data[: self._header_at], offset)
 
     def verify(self) -> None:
         if xxh3_64_intdigest(self.data[_PREAMBLE.size : self._header_at]) != self._body_sum:
