@@ -45,7 +45,7 @@ def read_rtf(document: Document) -> str:
 
     rtf = document.decode(document.data()).lstrip()
     with document.parsing("RTF"):
-        if not rtf.startswith("{\\rtf"):
+        if rtf and not rtf.startswith("{\\rtf"):
             raise ValueError("it does not start as RTF does")
         # striprtf would print each link's address, and a bar after each cell of a table.
         rtf = re.sub(r"(?<!\\)\\(?:nest)?cell\b", r"\\par", _RTF_LINK.sub('"', rtf))

@@ -57,8 +57,9 @@ def _joined(paragraphs: list[str], words: set[str]) -> str:
         whole = "\xad" in match[0] or (hyphenated and second.islower())
         return first + second if whole else f"{first}-{second}"
 
-    return "".join(unlisted(_SPLIT_WORD.sub(mend, each).replace("\n", " ")) + "\n" for each in paragraphs)
+    mended = (re.sub(r"(?<=\w-)\n(?=\w)", "", _SPLIT_WORD.sub(mend, each)) for each in paragraphs)  # "60-foot"
+    return "".join(_unlisted(each.replace("\n", " ")) + "\n" for each in mended)
 
 
-def unlisted(line: str) -> str:
+def _unlisted(line: str) -> str:
     return line[marker.end() :] if (marker := LIST_MARKER.match(line)) else line
