@@ -4,8 +4,10 @@ python -m benchmarks.queries
 """
 
 import random
+import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -26,55 +28,71 @@ def typing_at_the_end(size, keys=6000):
     return (document[end - size : end + key] for key in range(keys))
 
 
+def key_presses(text):
+    return [line[:end] for line in text for end in range(len(line))]
+
+
+def in_turn(text):
+    """Each line has its own writer, and they take turns to press a key."""
+    return [line[:end] for end in range(max(map(len, text))) for line in text if end < len(line)]
+
+
+@contextmanager
+def busy_core():
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
 def cases(folder):
     """A name, a call and its inputs."""
     test, chance, load = list(lines(*files("hc-en/test"))), random.Random(0), foretext.load
-    words, presses = before_words(test), [line[:end] for line in test[::8] for end in range(len(line))]
-    yield "next word, k = 3", load().suggest, words
+    words, presses = before_words(test), key_presses(test[::8])
+    yield "every key", load().suggest, presses
+    yield "next word, k = 3", load().suggest, words[: len(words) // 8] + words[-len(words) // 8 :]
     yield "the same, plain", load(plain=True).suggest, words
     for method in METHODS[1:]:
-        yield f"the same, {method}", load(method=method).suggest, words
-    yield "k = 50", partial(load().suggest, k=50), words[::4]
-    yield "one-letter prefixes", load().suggest, before_words(test, 1)[::4]
-    yield "three-letter prefixes", load().suggest, before_words(test, 3)[::4]
-    yield "every key", load().suggest, presses
-    yield "unknown contexts", load().suggest, ["".join(chance.choices("qzxvkj ", k=30)) + " " for _ in range(5000)]
-    yield "phrases", load().phrases, words[::8]
+        yield f"the same, {method}", load(method=method).suggest, words[::4]
+    yield "next word, k = 50", partial(load().suggest, k=50), words[:3000]
+    yield "unknown contexts", load().suggest, ["".join(chance.choices("qzxvkj ", k=30)) + " " for _ in range(1000)]
+    yield "every key, edits, k = 8", load().edits, presses[:2000] + presses[-2000:]
+    yield "phrases", load().phrases, words[:1000]
+    yield "every key, after 1 MB", load().suggest, typing_at_the_end(1_000_000)
+    with busy_core():
+        yield "every key, another core busy", load().suggest, presses[:15_000]
+    yield "every key, fifty writers", load().suggest, in_turn(test[:50])
+    for language in ("de", "es", "fr"):
+        typed = key_presses(list(lines(data(f"everyday-{language}/test.txt")))[:200])
+        yield f"every key, {language}", load(language=language).suggest, typed
+    yield "every key, de and en", load(language=["de", "en"]).suggest, presses[:8000]
     writer = load(profile=folder / "profile.db")
     blogs = "\n".join(islice(lines(data("hc-en/train/blogs.txt.gz")), 24_500))
     print(f"Learning {len(blogs.split()):,} words took {timed(lambda: writer.learn(blogs))[0]:.1f} s.", file=sys.stderr)
-    yield "every key, with a 1M-word profile", writer.suggest, presses
-    yield "the same, after 10 kB", writer.suggest, typing_at_the_end(10_000)
+    yield "every key, with a 1M-word profile", writer.suggest, presses[:15_000]
     yield "the same, after 1 MB", writer.suggest, typing_at_the_end(1_000_000)
-    yield "next word, 44M n-grams", load(foretext.train(raw())).suggest, words
+    yield "next word, 44M n-grams", load(foretext.train(raw())).suggest, words[::4]
     (folder / "small.txt").write_text("\n".join(test)[:1000])
-    yield "every key, a 1 kB corpus", load(foretext.train(folder / "small.txt")).suggest, presses
-    for path in files("languages"):
-        model = foretext.train(path, held_out=folder / "held.txt", held_out_share=0.02)
-        held = [line[:end] for line in lines(folder / "held.txt") for end in range(len(line))]
-        yield f"every key, {path.name[:2]}", load(model).suggest, held
+    yield "every key, a 1 kB corpus", load(foretext.train(folder / "small.txt")).suggest, presses[:15_000]
+    for name in ("ar", "hi", "ru"):
+        model = foretext.train(data(f"languages/{name}.txt.gz"), held_out=folder / f"{name}.txt", held_out_share=0.02)
+        yield (
+            f"every key, a plain model of {name}",
+            load(model).suggest,
+            key_presses(lines(folder / f"{name}.txt"))[:8000],
+        )
 
 
 def main(folder):
     asked = before_words(list(lines(*files("hc-en/test")))[::40])
-    shipped, peer = (latency(Presage(learning=each).suggest, asked)[0] for each in (True, False))
-    print(f"Presage's median: {shipped:.0f} µs as shipped, and {peer:.0f} µs with its learning switched off.")
-    row, usual = (
-        table("case", "median", "p99", "Presage as shipped / ours", "not learning / ours", "ours / the first row"),
-        None,
-    )
+    peer = latency(Presage(learning=False).suggest, asked)[0]
+    print(f"Presage's median, with its learning switched off: {peer:.0f} µs.")
+    row = table("case", "median", "p99", "Presage's median / ours")
     for name, call, inputs in cases(folder):
         clear_caches()
         median, p99 = latency(call, inputs)
-        usual = usual or median
-        row(
-            name,
-            f"{median:.0f} µs",
-            f"{p99:.0f} µs",
-            f"{shipped / median:.0f}x",
-            f"{peer / median:.0f}x",
-            f"{median / usual:.1f}",
-        )
+        row(name, f"{median:,.0f} µs", f"{p99:,.0f} µs", f"{peer / median:.1f}x")
     numpy, ours = median_run(21, sys.executable, "-c", "import numpy"), median_run(21, FORETEXT, "predict", "I want to")
     print(
         f"\nA whole `foretext predict` takes {1000 * ours.seconds:.0f} ms and {show_size(ours.peak)}: "

@@ -1,12 +1,15 @@
-"""Fit the weights in foretext/predict/weights.py on development text, one number at a time, by log likelihood.
+"""Fit the weights in foretext/lm/weights.py on development text, one number at a time, by log likelihood.
 
-python -m benchmarks.tune classes own own_fading own_dilution    # on hc-en/dev
-python -m benchmarks.tune profile profile_words adaptation       # on the first third of the diary
-python -m benchmarks.tune neural                                 # on part of hc-en/dev and on aac/dev
+python -m benchmarks.tune corpus [MODEL]        # the network and the caches, on hc-en/dev, everyday-en/dev and aac/dev
+python -m benchmarks.tune profile [MODEL]       # the user models, on the first third of the diary
+python -m benchmarks.tune pretrained [MODEL]    # the pretrained model, on part of the same dev text
+
+Each language model is asked once about each word. The real mixture is then weighed over those recorded answers.
 """
 
 import sys
 import tempfile
+from copy import copy
 from math import log
 from pathlib import Path
 
@@ -14,47 +17,57 @@ import numpy as np
 
 import foretext
 from benchmarks.texts import data, files, lines
+from foretext.lm.prediction import Fixed, Prediction
+from foretext.lm.weights import Weights
 from foretext.measure.typist import words_of
-from foretext.predict.query import QueryReader
-from foretext.predict.weights import Weights
-from foretext.profile import Profile
 from foretext.text.tokens import straighten
 
-FLOOR = 1e-7  # for a word that no source knows
+FLOOR = 1e-8  # for a word that no model knows
+FIELDS = {
+    "corpus": ["network", "cache_triples", "cache_pairs", "cache_dilution", "cache_words", "cache_novel"],
+    "profile": ["user_triples", "user_pairs", "user_novel", "user_words"],
+    "pretrained": ["pretrained"],
+}
 
 
-def trials(model, line, every=1):
-    reader = QueryReader(model, hide_secrets=True)
-    for start, word in list(words_of(line, model.tokenizer))[::every]:
-        yield reader.read(line[:start], True)[0], model.reader.word(model.tokenizer.fold(straighten(word)))
+class Recorded(Prediction):
+    """What a prediction said of a few words, and the evidence that its weight depends on."""
+
+    def __init__(self, prediction, words, ids):
+        vars(self).update({name: getattr(prediction, name, None) for name in ("counts", "total", "chain")})
+        self._known = {word: prediction.probabilities(ids[word : word + 1]) for word in words if isinstance(word, int)}
+        self._novel = {word: prediction.novel_probability(word) for word in words if isinstance(word, str)}
+
+    def probabilities(self, words):
+        return self._known[words[0]]
+
+    def novel_probability(self, key):
+        return self._novel[key]
+
+    def likeliest(self, span, most):
+        raise NotImplementedError
 
 
-def parts(predictor, passage, word):
-    """What each source, and then the memory, adds to a word's probability once its first letter is typed."""
-    model = predictor.model
-    ngrams, letter = model.distribution(passage.context), model.reader.key(word)[:1]
-    sources, memory = predictor.mixer.mix(passage, ngrams, letter, predictor.habits())
-    ids = np.array([word if isinstance(word, int) else 0], model.levels[1].words.dtype)
-    return [
-        *(source.probabilities(ids, weight)[0] for weight, source in sources),
-        (memory.known | memory.novel).get(word, 0),
-    ]
+def trials(predictor, line, every):
+    """For some words of a line: the mixture, the context, the word, and each component's recorded prediction."""
+    decoder = predictor.decoders[0]
+    mixture, model = decoder.mixture, decoder.model
+    for start, written in list(words_of(line, model.tokenizer))[every // 2 :: every]:
+        context, word = decoder.reader.read(line[:start]), model.reader.word(decoder.key(straighten(written)))
+        predictions = [each.model.predict(context) for each in mixture.components]
+        recorded = [each and Recorded(each, [word, model.vocabulary.unknown], mixture.ids) for each in predictions]
+        components = [each._replace(model=Fixed(one)) for each, one in zip(mixture.components, recorded, strict=True)]
+        replay = copy(mixture)
+        replay.components = components
+        yield replay, context, word
 
 
-def likelihood(model, texts, weights, learning):
-    total = []
-    with tempfile.TemporaryDirectory() as folder:
-        profile = Profile(Path(folder, "profile.db")) if learning else None
-        predictor = foretext.Predictor(model, profile=profile, weights=weights)
-        for line, cases in texts:
-            total += [log(sum(parts(predictor, *case)) + FLOOR) for case in cases]
-            if learning:
-                predictor.learn(line)
-    return np.mean(total)
+def likelihood(cases):
+    return np.mean([log(mixture.state(context).probability(word) + FLOOR) for mixture, context, word in cases])
 
 
 def nudged(value, factor):
-    """Every way to scale one number within a nest of tuples."""
+    """Every way to scale one number within a nest of tuples. A share has its odds scaled."""
     if not isinstance(value, tuple):
         yield float(f"{value * factor if value >= 1 else value * factor / (1 - value + value * factor):.3g}")
         return
@@ -64,39 +77,42 @@ def nudged(value, factor):
             yield items if type(value) is tuple else type(value)(*items)
 
 
-def climb(model, names):
-    learning = "profile" in names
-    diary = list(lines(data("authors/diary.txt")))
-    chosen = diary[: len(diary) // 3] if learning else list(lines(*files("hc-en/dev")))[::2]
-    texts = [(line, list(trials(model, line, 3))) for line in chosen]
+def climb(models, cases, names):
+    def score(weights):
+        models.weights = weights
+        return likelihood(cases)
+
     weights = Weights()
-    best = likelihood(model, texts, weights, learning)
-    for factor in (2, 1 / 2, 1.4, 1 / 1.4):
+    best = score(weights)
+    print(f"{best:.4f} over {len(cases):,} words")
+    for factor in (1.6, 1 / 1.6):
         for name in names:
             for i in range(len(list(nudged(getattr(weights, name), factor)))):
                 while True:
                     tried = weights._replace(**{name: list(nudged(getattr(weights, name), factor))[i]})
-                    if (score := likelihood(model, texts, tried, learning)) < best + 1e-4:
+                    if (found := score(tried)) < best + 1e-4:
                         break
-                    weights, best = tried, score
+                    weights, best = tried, found
         print(f"{best:.4f}", {name: getattr(weights, name) for name in names}, flush=True)
 
 
-def fit_neural(model):
-    """Forward passes are too slow to repeat, so one is made for each word and every share is tried on its result."""
-    predictor, weights, shares, rows = foretext.load(model, neural=True), Weights(), np.arange(0.05, 1, 0.05), {}
-    for line in [*list(lines(*files("hc-en/dev")))[::12], *lines(data("aac/dev.txt"))]:
-        for passage, word in trials(model, line):
-            *others, neural, extra = parts(predictor, passage, word)
-            step = weights.neural_step(len(passage.words) - 1)
-            used = weights.neural[step]
-            mixed = shares * neural / used + (1 - shares) * (sum(others) + extra) / (1 - used)
-            rows.setdefault(step, []).append(np.log(mixed + FLOOR))
-    print("neural", [round(float(shares[np.sum(rows[step], axis=0).argmax()]), 2) for step in sorted(rows)])
+def main(part, model, folder):
+    profile = folder / "profile.db" if part == "profile" else None
+    predictor, cases = foretext.load(model, profile=profile, neural=part == "pretrained"), []
+    if profile:
+        diary = list(lines(data("authors/diary.txt")))
+        for line in diary[: len(diary) // 3]:
+            cases += trials(predictor, line, 4)
+            predictor.learn(line)
+    else:
+        dev = list(lines(*files("hc-en/dev"), *files("everyday-en/dev"), data("aac/dev.txt")))
+        for line in dev[:: 40 if part == "pretrained" else 10]:
+            cases += trials(predictor, line, 1)
+    climb(predictor.decoders[0].models, cases, FIELDS[part])
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["neural"]:
-        fit_neural(foretext.open_model())
-    else:
-        climb(foretext.open_model(), sys.argv[1:] or sys.exit(__doc__))
+    if sys.argv[1:2] not in [[each] for each in FIELDS]:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as name:
+        main(sys.argv[1], sys.argv[2] if sys.argv[2:] else None, Path(name))

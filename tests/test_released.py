@@ -23,7 +23,9 @@ def test_a_model_answers_as_recorded(released, name):
 def test_word_classes_still_take_part(released):
     """The expected figures are what release 0.1 gives."""
     predictor = foretext.load(released / "classes.foretext")
-    assert predictor.explain("Can you help ", "me").parts == approx({"n-grams": 0.542722, "word classes": 0.440070}, rel=1e-5)
+    assert predictor.explain("Can you help ", "me").parts == approx(
+        {"n-grams": 0.542722, "word classes": 0.440070}, rel=1e-5
+    )
 
 
 def test_a_profile_and_its_export_migrate_whole(released, english, tmp_path):

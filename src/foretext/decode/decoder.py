@@ -54,7 +54,7 @@ class Decoder:
         return other
 
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
-        self.user, self._pretrained, self._mixture = user, pretrained, self.models.mixture(user, pretrained)
+        self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(self.models, self.language, self._offensive, rules, user.forms if user else {})
         self._states: Recent[str, State] = Recent(WRITERS)
 
@@ -70,7 +70,7 @@ class Decoder:
 
     def query(self, before: str, typed: str, whole: bool = False) -> Query:
         before = before[-WINDOW - 1 :]
-        state = self._states.recall(before) or self._states.note(before, self._mixture.state(self.reader.read(before)))
+        state = self._states.recall(before) or self._states.note(before, self.mixture.state(self.reader.read(before)))
         prefix = typed and self.key(typed)
         query = Query(state, typed, prefix, self.model.reader.span(prefix), whole)
         return self._longest_match(query) if self.model.method.name == "longest-match" else query
@@ -80,7 +80,7 @@ class Decoder:
         model, context = self.model, query.state.context
         known = len(model.distribution(model.reader.ids(context.line)).chain) - 1
         for length in range(known, -1 if query.prefix or model.order == 1 else 0, -1):
-            shorter = query._replace(state=self._mixture.state(context.shortened(length)))
+            shorter = query._replace(state=self.mixture.state(context.shortened(length)))
             if self.completions(shorter, 1):
                 return shorter
         return query._replace(span=(0, 0))

@@ -24,7 +24,7 @@ _LEAST_WEIGHT = 0.005  # a model with less is not worth its time
 
 class LanguageModels:
     def __init__(self, model: Model, plain: bool, weights: Weights) -> None:
-        self.model, self._plain, self._weights = model, plain, weights
+        self.model, self._plain, self.weights = model, plain, weights
         self._ngrams, arrays = NgramModel(model), model.container.arrays
         self._network = NetworkModel(model, self.frequencies) if ROWS in arrays and not plain else None
         self._classes = ClassModel(model) if CLASSES in arrays and not plain else None
@@ -42,22 +42,24 @@ class LanguageModels:
         if not self._plain:
             components += self._caches()
         if user:
-            share = self._weights.user_words.at(sum(user.uses.values()))
-            components.append(Component(PROFILE, Fixed(user.known_words()), lambda *_: share))
+            uses = sum(user.uses.values())
+            components.append(
+                Component(PROFILE, Fixed(user.known_words()), lambda *_: self.weights.user_words.at(uses))
+            )
         return Mixture(components + self.corpus_models(user), self.model.levels[1].words)
 
     def corpus_models(self, user: "UserWords | None" = None) -> list[Component]:
-        weights, network, components = self._weights, self._network, []
+        network, components = self._network, []
         if network:
             if user:
-                network = network.adapted(user.counts(), weights.adaptation_prior, weights.adaptation_power)
-            components.append(Component(NETWORK, network, lambda _, rest: weights.network[self._known(rest)]))
+                network = network.adapted(user.counts(), self.weights.adaptation_prior, self.weights.adaptation_power)
+            components.append(Component(NETWORK, network, lambda _, rest: self.weights.network[self._known(rest)]))
         if self._classes:
             components.append(
-                Component("word classes", self._classes, lambda _, rest: weights.classes[self._known(rest)])
+                Component("word classes", self._classes, lambda _, rest: self.weights.classes[self._known(rest)])
             )
         if CODES in self.model.container.arrays and not self._plain:
-            share = weights.lexicon.at(1e6 / self.model.container.header["tokens"])
+            share = self.weights.lexicon.at(1e6 / self.model.container.header["tokens"])
             if share >= _LEAST_WEIGHT:
                 unigrams = Fixed(Dense(self.model.levels[1].words, self.frequencies))
                 components.append(Component("word frequencies", unigrams, lambda *_: share))
@@ -66,27 +68,28 @@ class LanguageModels:
     def _user_phrases(self, user: "UserWords") -> list[Component]:
         from foretext.lm.user import UserNgrams
 
-        weights = self._weights
         return [
-            Component(PROFILE, UserNgrams(user, 3), lambda seen, _: weights.user_triples.at(_per_word(seen))),
-            Component(PROFILE, UserNgrams(user, 2), lambda seen, _: weights.user_pairs.at(_per_word(seen))),
+            Component(PROFILE, UserNgrams(user, 3), lambda seen, _: self.weights.user_triples.at(_per_word(seen))),
+            Component(PROFILE, UserNgrams(user, 2), lambda seen, _: self.weights.user_pairs.at(_per_word(seen))),
             Component(
                 PROFILE,
                 Fixed(user.novel_words()),
-                lambda seen, rest: weights.user_novel.at(seen.total) * self._unknown(rest),
+                lambda seen, rest: self.weights.user_novel.at(seen.total) * self._unknown(rest),
             ),
         ]
 
     def _caches(self) -> list[Component]:
-        model, weights = self.model, self._weights
+        model = self.model
         return [
-            Component(TEXT, NgramCache(model, 3), lambda seen, _: weights.cache_triples.at(seen.total)),
+            Component(TEXT, NgramCache(model, 3), lambda seen, _: self.weights.cache_triples.at(seen.total)),
             Component(TEXT, NgramCache(model, 2), self._diluted),
-            Component(TEXT, WordCache(model, self.frequencies), lambda seen, _: weights.cache_words.at(seen.total)),
+            Component(
+                TEXT, WordCache(model, self.frequencies), lambda seen, _: self.weights.cache_words.at(seen.total)
+            ),
             Component(
                 TEXT,
                 NovelWordCache(model, self.frequencies),
-                lambda seen, rest: weights.cache_novel.at(seen.total) * self._unknown(rest),
+                lambda seen, rest: self.weights.cache_novel.at(seen.total) * self._unknown(rest),
             ),
         ]
 
@@ -95,15 +98,15 @@ class LanguageModels:
         return min(len(cast(NgramPrediction, rest.parts[-1][2]).chain) - 1, 3)
 
     def _unknown(self, rest: State) -> float:
-        return max(rest.probability(self.model.vocabulary.unknown), self._weights.least_unknown)
+        return max(rest.probability(self.model.vocabulary.unknown), self.weights.least_unknown)
 
     def _diluted(self, seen: Counted, rest: State) -> float:
         last = rest.context.repeatable[-1]
         frequency = float(self.frequencies[last]) if isinstance(last, int) else 0.0
-        return self._weights.cache_pairs.at(seen.total / (1 + self._weights.cache_dilution * frequency))
+        return self.weights.cache_pairs.at(seen.total / (1 + self.weights.cache_dilution * frequency))
 
     def _by_length(self, _: Prediction, rest: State) -> float:
-        shares = self._weights.pretrained
+        shares = self.weights.pretrained
         return shares[min(max(len(rest.context.tokens) - 1, 0).bit_length(), len(shares) - 1)]
 
 

@@ -21,7 +21,7 @@ from foretext.model.transformer import Past, Transformer, softmax
 
 ROWS = "network.row_of_word"
 _LOOK_BACK = 12  # tokens; a longer paste is read afresh
-_HEAVY, _LIKELY = 0.35, 0.08  # when n words are asked for, a band counts from _HEAVY / n, and a word from _LIKELY / n
+_HEAVY, _LIKELY = 0.8, 0.08  # when n words are asked for, a band counts from _HEAVY / n, and a word from _LIKELY / n
 
 
 class _Pass(NamedTuple):

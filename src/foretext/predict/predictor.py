@@ -79,6 +79,11 @@ class Predictor:
         """Each model's language, or "" if it names none."""
         return [each.language.code for each in self._bare]
 
+    @property
+    def decoders(self) -> list[Decoder]:
+        """One for each model, with the profile as it is now."""
+        return self._current().decoders
+
     def predict(self, text: str, k: int = 3) -> list[Suggestion]:
         """The k likeliest words after a phrase, whether or not it ends in a space."""
         _check(text, k)
@@ -136,7 +141,7 @@ class Predictor:
         """Why a word of the profile is not offered, or is offered only late, or "" if nothing holds it back."""
         from foretext.predict.reasons import why_not
 
-        return why_not(self._current().decoders[0], self._need_profile(), word)
+        return why_not(self.decoders[0], self._need_profile(), word)
 
     def learn(self, text: str) -> None:
         """Add a text to the profile. Every call counts."""
