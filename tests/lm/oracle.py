@@ -1,6 +1,7 @@
 """The whole mixture by brute force, from its definition. The network is run by PyTorch, on the whole text at once."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
@@ -78,7 +79,7 @@ def mixture(model, network, text):
         mix_in(weights.cache_novel.at(counts.total()) * max(known[unknown], weights.least_unknown), counts)
     if counts := faded([each for each in ids if each > END and each != unknown and frequencies[each] <= 1e-3]):
         mix_in(weights.cache_words.at(counts.total()), counts)
-    if counts := Counter(b for a, b in zip(tokens, tokens[1:], strict=False) if a == tokens[-1]):
+    if counts := Counter(b for a, b in pairwise(tokens) if a == tokens[-1]):
         frequency = 0 if isinstance(tokens[-1], str) else frequencies[tokens[-1]]
         mix_in(weights.cache_pairs.at(counts.total() / (1 + weights.cache_dilution * frequency)), counts)
     if counts := Counter(c for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False) if [a, b] == tokens[-2:]):

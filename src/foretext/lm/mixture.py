@@ -80,7 +80,7 @@ class State:
         return total  # type: ignore[no-any-return]
 
     def is_ceiling(self, word: int) -> bool:
-        return any([prediction.is_ceiling(word) for _, _, prediction in self.parts])
+        return any(prediction.is_ceiling(word) for _, _, prediction in self.parts)
 
     def shortlist(self, span: Span, most: int, *, exact: bool = True) -> Shortlist:
         """The span's words that some model ranks among its `most` likeliest."""

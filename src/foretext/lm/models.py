@@ -41,7 +41,7 @@ class LanguageModels:
             components.append(Component(PRETRAINED, pretrained, self._by_length))
         if not self._plain:
             components += self._caches()
-        if user:
+        if user and not self._network:
             uses = sum(user.uses.values())
             components.append(
                 Component(PROFILE, Fixed(user.known_words()), lambda *_: self.weights.user_words.at(uses))
@@ -52,7 +52,7 @@ class LanguageModels:
         network, components = self._network, []
         if network:
             if user:
-                network = network.adapted(user.counts(), self.weights.adaptation_prior, self.weights.adaptation_power)
+                network = network.adapted(user.counts(), self.weights.adaptation)
             components.append(Component(NETWORK, network, lambda _, rest: self.weights.network[self._known(rest)]))
         if self._classes:
             components.append(

@@ -14,6 +14,7 @@ from foretext.cache import Cache, Recent
 from foretext.lm.context import Context
 from foretext.lm.mixture import WRITERS
 from foretext.lm.prediction import Prediction
+from foretext.lm.weights import Adaptation
 from foretext.model.context import Span, Word, within
 from foretext.model.layout import require
 from foretext.model.model import Model
@@ -37,7 +38,7 @@ class NetworkModel:
         self.shared_row = int(self.rows[model.vocabulary.unknown])
         sharing, ids = self.rows == self.shared_row, model.levels[1].words
         self.sharing = ids[sharing]
-        self.shares = np.where(sharing, frequencies / (frequencies[sharing].sum() or 1), 1).astype(np.float32)
+        self.shares = self._shares(frequencies)
         self.owners = ids[~sharing]  # the words that have a row of their own
         self.owned_rows = self.rows.take(self.owners).astype(np.intp)
         self.word_of_row = np.full(self.size, model.vocabulary.unknown, ids.dtype)
@@ -67,19 +68,25 @@ class NetworkModel:
             found = _Pass(*self.transformer.forward(self.rows.take(self._reader.ids(tokens[known:])).tolist(), past))
         return (self._imagined if context.imagined else self._typed).note(tuple(tokens[-reach:]), found)
 
-    def adapted(self, uses: Array, prior: float, power: float) -> "NetworkModel":
-        """For a writer who has used each word so often, by unigram rescaling (Kneser, Peters and Klakow, 1997).
-
-        A row's odds are multiplied by ((its uses + prior) / (the uses expected + prior)) ** power.
-        """
-        expected = np.bincount(self.rows, self._frequencies, self.size)
-        factors = ((np.bincount(self.rows, uses, self.size) + prior) / (expected * uses.sum() + prior)) ** power
-        parts = [band.rows for band in self.transformer.bands]
-        whole_bands = [np.average(factors[part], weights=expected[part] + 1e-12) for part in parts[1:]]
+    def adapted(self, uses: Array, adaptation: Adaptation) -> "NetworkModel":
+        """For a writer who has used each word so often, by unigram rescaling (Kneser, Peters and Klakow, 1997)."""
+        frequencies = self._frequencies + 1e-12
+        priors = adaptation.prior * (frequencies / 1e-4) ** adaptation.prior_growth
+        rescaled = frequencies * ((uses + priors) / (frequencies * uses.sum() + priors)) ** adaptation.power
+        before, after = (np.bincount(self.rows, each, self.size) + 1e-12 for each in (frequencies, rescaled))
+        head, *bands = (band.rows for band in self.transformer.bands)
+        whole_bands = [after[rows].sum() / before[rows].sum() for rows in bands]
         other = copy(self)
-        other.head_boosts = np.log(np.append(factors[parts[0]], whole_bands), dtype=np.float32)
-        other.band_boosts = [np.log(factors[part], dtype=np.float32) for part in parts]
+        other.head_boosts = np.log(np.append(after[head] / before[head], whole_bands), dtype=np.float32)
+        other.band_boosts = [np.log(after[rows] / before[rows], dtype=np.float32) for rows in (head, *bands)]
+        other.shares, other._sharers = self._shares(rescaled), Cache()
         return other
+
+    def _shares(self, frequencies: Array) -> Array:
+        """Each word's share of its row."""
+        shares, shared = np.ones(len(frequencies), np.float32), frequencies.take(self.sharing)
+        shares[self.sharing] = shared / (shared.sum() or 1)
+        return shares
 
     def sharers(self, span: Span, most: int) -> tuple[Array, float]:
         """The span's words with the largest shares of the shared row, and a share that its others stay under."""

@@ -10,6 +10,7 @@ from foretext.cache import Cache
 from foretext.lm.context import Context
 from foretext.lm.prediction import Counted, Dense
 from foretext.model.context import Word
+from foretext.model.frequencies import CODES
 from foretext.model.model import Model
 from foretext.model.vocabulary import END, SPECIALS, START
 from foretext.text.tokenizer import Tokenizer
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from foretext.profile import Profile
 
 LEAST_USES = 2  # so a typo made once is not offered
-_COMMON = 1e-5  # a word this frequent in the model is no typo, so one use is enough
+_COMMON = 1e-5  # a word this frequent in the model is no typo, nor is one in its lexicon, so one use is enough
 _MOST_FOLLOWERS = 200
 _WORDS = """SELECT word, count, coalesce(form, word) FROM grams LEFT JOIN forms USING (word)
             WHERE second = '' AND first = '' AND word != '' ORDER BY count"""
@@ -48,11 +49,11 @@ class UserWords:
             if text.isalpha():
                 word = self._word(text.lower(), text)
                 uses[word], self.forms[word] = uses[word] + LEAST_USES, text
-        common = frequencies.data
+        common, least = frequencies.data, 0.0 if CODES in model.container.arrays else _COMMON
         self.uses = {
             word: count
             for word, count in uses.items()
-            if count >= LEAST_USES or (type(word) is int and common[word] >= _COMMON)
+            if count >= LEAST_USES or (type(word) is int and common[word] >= least)
         }
         self.trusted = {key: word for word in self.uses for key in self.keys.get(word, ())}
 
