@@ -25,7 +25,7 @@ from foretext.text.tokens import straighten
 FLOOR = 1e-8  # for a word that no model knows
 FIELDS = {
     "corpus": ["network", "cache_triples", "cache_pairs", "cache_dilution", "cache_words", "cache_novel"],
-    "profile": ["user_triples", "user_pairs", "user_novel"],
+    "profile": ["user_triples", "user_pairs", "user_novel", "adapted_network"],
     "pretrained": ["pretrained"],
 }
 

@@ -51,9 +51,10 @@ class LanguageModels:
     def corpus_models(self, user: "UserWords | None" = None) -> list[Component]:
         network, components = self._network, []
         if network:
+            uses = sum(user.uses.values()) if user else 0
             if user:
                 network = network.adapted(user.counts(), self.weights.adaptation)
-            components.append(Component(NETWORK, network, lambda _, rest: self.weights.network[self._known(rest)]))
+            components.append(Component(NETWORK, network, lambda _, rest: self._network_weight(rest, uses)))
         if self._classes:
             components.append(
                 Component("word classes", self._classes, lambda _, rest: self.weights.classes[self._known(rest)])
@@ -96,6 +97,10 @@ class LanguageModels:
     def _known(self, rest: State) -> int:
         """How many tokens of context the n-grams know, up to 3."""
         return min(len(cast(NgramPrediction, rest.parts[-1][2]).chain) - 1, 3)
+
+    def _network_weight(self, rest: State, uses: float) -> float:
+        share = self.weights.network[self._known(rest)]
+        return share + (1 - share) * self.weights.adapted_network.at(uses)
 
     def _unknown(self, rest: State) -> float:
         return max(rest.probability(self.model.vocabulary.unknown), self.weights.least_unknown)

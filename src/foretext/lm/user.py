@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 LEAST_USES = 2  # so a typo made once is not offered
 _COMMON = 1e-5  # a word this frequent in the model is no typo, nor is one in its lexicon, so one use is enough
+_DISCOUNT = 0.6  # absolute discounting: a pair or triple that was used once may be luck
 _MOST_FOLLOWERS = 200
 _WORDS = """SELECT word, count, coalesce(form, word) FROM grams LEFT JOIN forms USING (word)
             WHERE second = '' AND first = '' AND word != '' ORDER BY count"""
@@ -113,14 +114,15 @@ class UserNgrams:
         return next(((word, START) for word in above), ())
 
     def _followers(self, history: tuple[Word, ...]) -> Counted | None:
-        words, counts, total = self._words, Counter[Word](), 0
+        words, counts, total = self._words, dict[Word, float](), 0.0
         for first in self._keys(history[0]) if len(history) > 1 else [""]:
             for second in self._keys(history[-1]):
                 for key, count in words.read(_FOLLOWERS, second, first):
                     if not key:
                         total += count
                     elif key in words.trusted:
-                        counts[words.trusted[key]] += count
+                        word, total = words.trusted[key], total - _DISCOUNT
+                        counts[word] = counts.get(word, 0.0) + count - _DISCOUNT
         return Counted(self._order, counts, total, words.model.levels[1].words.dtype) if counts else None
 
     def _keys(self, word: Word) -> list[str]:

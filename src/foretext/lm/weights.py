@@ -31,12 +31,13 @@ class Adaptation(NamedTuple):
 class Weights(NamedTuple):
     # The profile's triples and pairs. As in Witten-Bell smoothing, the evidence is the uses of the context for each
     # distinct word after it.
-    user_triples: Saturating = Saturating(0.85, 10)
-    user_pairs: Saturating = Saturating(0.6, 10)
+    user_triples: Saturating = Saturating(0.85, 5)
+    user_pairs: Saturating = Saturating(0.8, 8)
     # The profile's novel words take a share of the probability of an unknown word, which grows with their uses.
     user_novel: Saturating = Saturating(0.7, 20)
     # Its other words adapt the network, or if there is none, are a model of their own.
     adaptation: Adaptation = Adaptation(prior=0.5, prior_growth=0.6, power=0.8)
+    adapted_network: Saturating = Saturating(0.5, 1000)  # it then takes this much more from the n-grams
     user_words: Saturating = Saturating(0.125, 1000)
     # The pretrained model, after 0, 1, up to 3, 7 and 15 tokens of text, and after more. These are fitted without a
     # primer, as most models have none.
