@@ -54,7 +54,7 @@ def _passages(paths: list[str], encoding: str) -> Iterator[str]:
 
 
 def _figures(bulk: BulkScorer, layout: str, passage: str) -> str:
-    logs, tokens, _, unknown = bulk.score_passage(passage)
+    logs, tokens, _, unknown = bulk.score_block(passage.encode(errors="replace"))
     columns = (logs, tokens.astype(int), unknown.astype(int), perplexity_of(logs, tokens))
     return "".join(map(layout.__mod__, zip(*(column.tolist() for column in columns), strict=True)))
 

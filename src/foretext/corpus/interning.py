@@ -14,7 +14,7 @@ _SPACES = np.uint64(sum(1 << byte for byte in b"\0\t\n\v\f\r "))
 _ONES = np.uint64(0x0101010101010101)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _PADDING = b"\n" + bytes(15)  # ends the last chunk, and lets kernels read eight bytes at a time
-_BATCH = 64
+BATCH = 64
 
 
 class Table(NamedTuple):
@@ -49,9 +49,11 @@ class Interner:
     def _stream(self, lines: bytes | Array, insert: bool) -> Array:
         data = padded(lines)
         stream = np.empty(len(lines), np.int32)  # the most there can be; pages never written cost nothing
-        position, count, batch = 0, 0, np.empty((_BATCH, 4), np.int64)  # each chunk's start, length, slot and place
+        position, count, batch = 0, 0, np.empty((BATCH, 4), np.int64)  # each chunk's start, length, slot and place
         while True:
-            position, count, wanted = _intern(self.table, data, position, len(lines), stream, count, insert, batch)
+            position, count, wanted = intern_chunks(
+                self.table, data, position, len(lines), stream, count, insert, batch
+            )
             if not wanted:
                 stream.resize(count, refcheck=False)
                 return stream
@@ -59,7 +61,7 @@ class Interner:
 
     def _grow(self, wanted: int) -> None:
         chunks, old = self.chunks, self.table
-        crowded = len(self) + _BATCH >= len(old.offsets)
+        crowded = len(self) + BATCH >= len(old.offsets)
         self.table = _empty_table(len(old.slots) // 2 << crowded, 2 * (len(chunks.values) + wanted))
         del old
         self.add(chunks.values)
@@ -145,7 +147,7 @@ def _insert(table: Table, data: Array, start: int, length: int, slot: int) -> in
 
 
 @bare_kernel
-def _intern(
+def intern_chunks(
     table: Table, data: Array, position: int, end: int, stream: Array, count: int, insert: bool, batch: Array
 ) -> tuple[int, int, int]:
     """Append to stream[:count]. Returns the new position and count, and the bytes of room wanted if it stopped early.
@@ -154,7 +156,7 @@ def _intern(
     """
     while position < end:
         began, written, size = position, count, 0
-        while size < _BATCH and position < end:
+        while size < BATCH and position < end:
             stop = chunk_end(data, position)
             if stop > position:
                 slot = home_slot(table, data, position, stop - position)

@@ -204,16 +204,17 @@ class Model:
     def bulk(self) -> "BulkScorer":
         from foretext.model.bulk import BulkScorer
 
-        return BulkScorer(self.scorer)
+        return BulkScorer(self)
 
 
 def _from_bytes(data: bytes, name: str, method: str | None) -> Model:
     return Model(Container(memoryview(data), name), method)
 
 
-def need_text(text: object) -> None:
+def need_text(text: object) -> str:
     if not isinstance(text, str):
         raise ForetextError(f"The text must be a string, not {type(text).__name__}.")
+    return text
 
 
 def open_model(path: StrPath | None = None, *, method: str | None = None, copy: bool | None = None) -> Model:

@@ -8,7 +8,7 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.cache import Cache
-from foretext.corpus.interning import _BATCH, ABSENT, LINE_END, Interner, _intern
+from foretext.corpus.interning import ABSENT, BATCH, LINE_END, Interner, intern_chunks
 from foretext.jit import Pinned, bound, brief_kernel, kernel
 from foretext.model.backoff import Layer, Tables, context_length, score_tokens
 from foretext.model.baking import bake, logarithms
@@ -29,7 +29,7 @@ SENTENCE_START = START.to_bytes(_ID, "little")
 class Scorer:
     def __init__(self, model: Model) -> None:
         model.verify()
-        self.pretokenized, self._unknown = model.tokenizer.pretokenized, model.vocabulary.unknown
+        self._pretokenized, self._unknown = model.tokenizer.pretokenized, model.vocabulary.unknown
         self._chunk_keys = _ChunkKeys(model.tokenizer)
         self._arguments = _kernel_arguments(model)
 
@@ -37,26 +37,16 @@ class Scorer:
         """A kernel whose first three arguments are this model."""
         return bound(function, self._arguments, *examples)
 
-    def keys(self, text: str) -> str:
-        """A line as keys with white space between them. If the model keeps sentences apart, markers stand between."""
-        need_text(text)
-        if self.pretokenized:
-            return text
-        keys = self._chunk_keys.of(text)
-        if BREAK in keys:
-            return _BETWEEN_SENTENCES.join(filter(str.strip, keys.split(BREAK)))
-        return keys
-
     def score(self, text: str, bos: bool, eos: bool) -> float:
-        if not (self.pretokenized and isinstance(text, str)):  # even a call that does nothing shows in the time
-            text = self.keys(text)
+        if not (self._pretokenized and isinstance(text, str)):  # even a call that does nothing shows in the time
+            text = self._keys(text)
         total: float = self._line_total(text.encode("utf-8", "replace"), bos, eos)
         return total
 
     def full_scores(self, text: str, bos: bool, eos: bool) -> list[tuple[float, int, bool]]:
-        tokens, logs, lengths = self._line_scores(self.keys(text).encode("utf-8", "replace"), bos, eos)
+        tokens, logs, lengths = self._line_scores(self._keys(text).encode("utf-8", "replace"), bos, eos)
         rows = zip(tokens.tolist(), logs.tolist(), lengths.tolist(), strict=True)
-        unknown, spelled = self._unknown, self.pretokenized  # only such a text can have its own <s>
+        unknown, spelled = self._unknown, self._pretokenized  # only such a text can have its own <s>
         return [(log, length, token == unknown) for token, log, length in rows if spelled or token != START]
 
     def perplexity(self, text: str) -> float:
@@ -66,7 +56,7 @@ class Scorer:
     def next_word(self, context: bytes, word: str) -> tuple[float, int, bool, bytes]:
         """A row of `full_scores` for a word or a marker after a context, and then the context that it leaves."""
         need_text(word)
-        if self.pretokenized or word in SPECIALS:
+        if self._pretokenized or word in SPECIALS:
             return self._next_key(context, word)
         total, unknown = 0.0, False
         for key in self._chunk_keys.of(word).replace(BREAK, "").split() or [""]:  # "it," is two tokens
@@ -74,14 +64,20 @@ class Scorer:
             total, unknown = total + log, unknown or missing
         return total, length, unknown, context
 
+    def _keys(self, text: str) -> str:
+        """A line as keys with white space between them. If the model keeps sentences apart, markers stand between."""
+        need_text(text)
+        if self._pretokenized:
+            return text
+        keys = self._chunk_keys.of(text)
+        if BREAK in keys:
+            return _BETWEEN_SENTENCES.join(filter(str.strip, keys.split(BREAK)))
+        return keys
+
     def _next_key(self, context: bytes, key: str) -> tuple[float, int, bool, bytes]:
         log, length, word, kept = self._word_score(context, key.encode("utf-8", "replace"))
-        return (
-            log,
-            length,
-            word == self._unknown,
-            (context + word.to_bytes(_ID, "little"))[-_ID * kept :] if kept else b"",
-        )
+        context += word.to_bytes(_ID, "little")
+        return log, length, word == self._unknown, context[len(context) - _ID * kept :]
 
     @cached_property
     def _line_total(self) -> Callable[..., Any]:
@@ -147,8 +143,8 @@ def read_words(tables: Any, text: Any) -> tuple[Array, int]:
     for i in range(len(text)):
         data[i] = text[i]
     data[len(text)] = 10
-    stream, batch = np.empty(len(text), np.int32), np.empty((min(len(text), _BATCH), 4), np.int64)
-    _, count, _ = _intern(tables[0].words, data, 0, len(text), stream, 0, False, batch)
+    stream, batch = np.empty(len(text), np.int32), np.empty((min(len(text), BATCH), 4), np.int64)
+    _, count, _ = intern_chunks(tables[0].words, data, 0, len(text), stream, 0, False, batch)
     unknown = tables[0].unknown
     for i in range(count):
         stream[i] = unknown if stream[i] == ABSENT else stream[i]
@@ -159,7 +155,7 @@ def read_words(tables: Any, text: Any) -> tuple[Array, int]:
 def _line_scores(tables: Any, layers: Any, counted: Any, text: Any, bos: bool, eos: bool) -> tuple[Array, Array, Array]:
     """The tokens that are predicted, and what `score_tokens` gives for them. A newline counts as a space."""
     words, count = read_words(tables, text)
-    tokens = np.empty(count + 2, np.int32)
+    tokens = np.empty(count + 2, np.uint32)
     tokens[0] = START
     size = first = int(bos)
     for word in words[:count]:
@@ -184,7 +180,7 @@ def _word_score(tables: Any, layers: Any, counted: Any, context: Any, key: Any) 
     """The word's log10 probability, n-gram length and id, and how many ids the next context needs."""
     model, given = tables[0], np.frombuffer(context, np.uint32)
     words, count = read_words(tables, key)
-    tokens = np.empty(len(given) + 1, np.int32)
+    tokens = np.empty(len(given) + 1, np.uint32)
     for i, word in enumerate(given):
         tokens[i] = word if word < len(model.unigrams) else model.unknown  # the context may be another model's
     tokens[-1] = words[0] if count == 1 and words[0] != LINE_END else model.unknown
