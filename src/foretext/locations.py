@@ -3,6 +3,7 @@
 import os
 
 from foretext.atomic import StrPath
+from foretext.errors import ForetextError
 
 PROFILE_ID = b"FTXT"  # SQLite's application id, which is at byte 68 of a database
 PROFILE_SUFFIXES = ("", "-wal", "-shm", "-journal")  # the database, and the files that SQLite keeps beside it
@@ -25,3 +26,10 @@ def is_profile(path: StrPath) -> bool:
     except OSError:
         return False
     return header[68:] == PROFILE_ID and b"\0" in header
+
+
+def existing_profile(named: str | None = None) -> str | None:
+    """A profile that was named, or else the writer's own, which does not exist until they switch it on."""
+    if named and not os.path.exists(named):
+        raise ForetextError(f"There is no profile {named}. Make it with: foretext profile --profile {named} on")
+    return named or (default_profile() if os.path.exists(default_profile()) else None)

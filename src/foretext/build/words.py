@@ -25,6 +25,8 @@ from foretext.text import tokens
 from foretext.text.language import language
 from foretext.text.tokenizer import Tokenizer
 
+_OVERRULES = 10  # so many uses with a capital outweigh a lexicon that lists the word without one
+
 
 class Words(NamedTuple):
     tokenizer: Tokenizer
@@ -169,7 +171,7 @@ def _usual_forms(
     usual[chunk_tokens.token_keys[ranked]] = ranked  # the last assignment to each key stands
 
     def form(key: str, token: str, seen_inside: int) -> str:
-        if key in entries and (entries[key].form != key or not seen_inside):
+        if key in entries and (entries[key].form != key or seen_inside < _OVERRULES):
             return "" if entries[key].form == key else entries[key].form
         if key == token or not key[0].isalpha():
             return ""

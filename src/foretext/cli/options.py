@@ -42,7 +42,7 @@ def named_models(options: argparse.Namespace, copy: bool | None) -> list[foretex
 
 def load_for_writer(options: argparse.Namespace, copy: bool | None = True) -> foretext.Predictor:
     """For a command with the predictor and profile options."""
-    from foretext.profile.location import existing_profile
+    from foretext.locations import existing_profile
 
     profile = None if options.no_profile else existing_profile(options.profile)
     return foretext.load(named_models(options, copy), method=options.method, profile=profile, **mix_choices(options))
