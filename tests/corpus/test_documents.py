@@ -127,3 +127,8 @@ def test_a_document_that_unpacks_too_far_is_refused_in_little_memory(tmp_path, n
     text = "some words\n" * 2_000_000
     (tmp_path / name).write_bytes(docx(run(text)) if name == "a.docx" else gzip.compress(text.encode(), 1))
     assert peak_of_refusal(tmp_path / name, "over 1 MB") < 12_000_000
+
+
+def test_dense_markup_is_refused_before_it_is_parsed(tmp_path):
+    (tmp_path / "a.md").write_text("- *a*\n" * 100_000)
+    assert peak_of_refusal(tmp_path / "a.md", "too much markup") < 12_000_000

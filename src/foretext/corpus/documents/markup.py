@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from foretext.corpus.documents.document import Document
+from foretext.errors import ForetextError
 
 _NOT_PROSE = frozenset(
     "head title script style template noscript nav footer pre svg math select button textarea iframe object rt".split()  # noqa: SIM905
@@ -17,6 +18,7 @@ _BLOCKS = frozenset(
 _INVISIBLE = re.compile(r"display:\s*none|mso-list:\s*ignore", re.IGNORECASE)  # the second is Word's list marker
 _FURNITURE = {"footnote-ref", "footnote-backref", "footnote-back", "gmail_signature", "moz-signature"}
 _CHARSET = re.compile(rb"<meta[^<>]+charset=[\"']?([\w-]+)", re.IGNORECASE)
+_MARK_COST = 30  # Parsing a mark of Markdown takes the memory of this many characters of prose.
 _BROWSER_CHARSETS = {"iso-8859-1": "cp1252", "us-ascii": "cp1252", "utf-16": "utf-8", "unicode": "utf-8"}
 
 
@@ -38,8 +40,13 @@ def read_md(document: Document) -> str:
 
     markdown = MarkdownIt().enable(["table", "strikethrough"])
     markdown.use(front_matter_plugin).use(footnote_plugin).use(tasklists_plugin)
+    text = document.decode(document.data())
+    if _MARK_COST * sum(map(text.count, "\n*_[|`<>-")) > document.largest:
+        raise ForetextError(
+            f"{document.source.name} has too much markup to parse in this much memory. Split it, or add --format text."
+        )
     with document.parsing("Markdown"):
-        return html_prose(markdown.render(document.decode(document.data())))
+        return html_prose(markdown.render(text))
 
 
 def html_prose(html: str, *, mail: bool = False) -> str:

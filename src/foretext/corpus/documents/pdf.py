@@ -12,13 +12,14 @@ from math import hypot
 from statistics import median_low
 from typing import Any
 
-from pypdf import PageObject, PdfReader
+from pypdf import PageObject, PdfReader, apply_configuration
 
 from foretext.corpus.documents.document import Document
 from foretext.corpus.documents.wrapping import unwrap
 from foretext.errors import ForetextError
 
 _MARGIN = 0.1  # of a page's height, at its top and at its bottom
+_STREAM = 75_000_000  # pypdf's own limit on an unpacked part of the file
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PAGE_NUMBER = re.compile(r"\W*(?:\w{1,6}\W+)?0(?:\W+(?:\w{1,3}\W+)?0)?\W*")  # with each number as 0: "Page 0 of 0"
 
@@ -43,7 +44,7 @@ class Line:
 
 def read_pdf(document: Document) -> str:
     data = document.data()
-    with document.parsing("a PDF"):
+    with document.parsing("a PDF"), apply_configuration(zlib_maximum_output_length=min(document.largest, _STREAM)):
         pages = PdfReader(io.BytesIO(data)).pages
         lines = list(document.limited(line for page in pages for line in _lines(page)))
     if not lines:
