@@ -10,12 +10,15 @@ from pathlib import Path
 
 import pytest
 
-import foretext
+from foretext.predict import loading
 
 
-@pytest.fixture(scope="session")
-def english():
-    return foretext.load()
+@pytest.fixture
+def two_languages(trained, monkeypatch, tmp_path):
+    """Small models in place of the included English and German ones."""
+    for code, text in (("en", "Thank you very much for the tea.\n"), ("de", "Vielen Dank für den Tee.\n")):
+        trained(text * 20, language=code, output=tmp_path / f"{loading._FILES[code]}.foretext")
+    monkeypatch.setattr(loading, "DATA", str(tmp_path))
 
 
 @pytest.fixture(scope="session")

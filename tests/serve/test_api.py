@@ -6,8 +6,9 @@ import pytest
 from starlette.testclient import TestClient
 
 import foretext
+from foretext.profile.settings import change_settings
 from foretext.serve.guard import Exposure
-from foretext.serve.schema import MAX_BODY, MAX_K, MAX_SCORED, Score, Suggestions
+from foretext.serve.schema import MAX_BODY, MAX_K, MAX_SCORED, Edits, Score, Suggestions
 from foretext.serve.server import site, without_profile
 
 
@@ -28,6 +29,24 @@ def test_answers_are_the_librarys(client, english, call):
     Suggestions.model_validate(answer)
     assert answer["suggestions"]
     assert answer == {"suggestions": [s._asdict() for s in getattr(english, call)(text, 5)], "measure": "probability"}
+
+
+def test_edits_are_the_librarys(client, english):
+    answer = client.post("/api/edits", json={"before": "🙂 I recie", "after": "ve it", "k": 3}).json()
+    assert Edits.model_validate(answer).edits
+    assert answer == {"edits": [each._asdict() for each in english.edits("🙂 I recie", "ve it", 3)]}
+    assert client.post("/api/edits", content=json.dumps({"before": "\ude42 gar", "after": "\ud83d"})).status_code == 200
+
+
+def test_a_request_chooses_its_languages_and_the_writers_settings_do_not(two_languages):
+    change_settings(languages=["de"])
+    client = client_of(foretext.load())
+    for language, offered in (([], False), ("en", False), ("de", True), (["en", "DE"], True)):
+        for call, body in (("suggest", {"text": "Vielen Dank "}), ("edits", {"before": "Vielen Dank "})):
+            assert ("für" in client.post(f"/api/{call}", json=body | {"language": language}).text) == offered
+    german = foretext.load(language="de").model.score("Vielen Dank")
+    assert client.post("/api/score", json={"text": "Vielen Dank", "language": "de"}).json()["lines"] == [german]
+    assert client.post("/api/score", json={"text": "", "language": ["de", "en"]}).status_code == 409
 
 
 def test_start_counts_code_points_even_with_half_an_emoji(client):
@@ -63,6 +82,8 @@ def test_scores_are_not_called_probabilities(english):
         ("suggest", {"text": "private", "k": 0}, 422, "k"),
         ("predict", {"text": "private", "k": True}, 422, "k"),
         ("phrases", {"text": "private", "k": MAX_K + 1}, 422, str(MAX_K)),
+        ("edits", {"text": "private"}, 422, "before"),
+        ("edits", {"before": "", "language": ["de", "private"]}, 422, "language: choose from en, de"),
         ("score", {"text": "private".ljust(MAX_SCORED + 1)}, 422, f"{MAX_SCORED:,}"),
         ("suggest", {"text": "private".ljust(MAX_BODY)}, 413, f"{MAX_BODY:,}"),
     ],
@@ -81,7 +102,9 @@ def test_the_limits_themselves_are_allowed(client):
 
 def test_there_is_a_schema_and_no_page_that_needs_a_cdn(client):
     schema = client.get("/api/openapi.json").json()
-    assert set(schema["paths"]) == {f"/api/{name}" for name in ("suggest", "predict", "phrases", "score", "health")}
+    assert set(schema["paths"]) == {
+        f"/api/{name}" for name in ("edits", "suggest", "predict", "phrases", "score", "health")
+    }
     assert schema["components"]["schemas"]["Question"]["properties"]["k"]["maximum"] == MAX_K
     assert {client.get(path).status_code for path in ("/docs", "/redoc", "/api/docs")} == {404}
 
@@ -96,13 +119,15 @@ def test_a_profile_is_never_public(english, tmp_path):
 def test_a_busy_neural_model_holds_up_no_other_request(english):
     entered, released = threading.Event(), threading.Event()
 
-    class Waiting:
-        def mix(self, mixture, *_):
+    class Waiting(foretext.Predictor):
+        def suggest(self, text, k):
             entered.set()
             assert released.wait(20)
-            return mixture
+            return []
 
-    with client_of(foretext.Predictor(english.model, neural=Waiting())) as client, ThreadPoolExecutor() as pool:
+    predictor = Waiting(english.model)
+    predictor.neural = object()
+    with client_of(predictor) as client, ThreadPoolExecutor() as pool:
         slow = pool.submit(client.post, "/api/suggest", json={"text": "I want "})
         assert entered.wait(20)
         assert client.get("/api/health").json()["neural"] is True

@@ -104,7 +104,7 @@ def test_a_fault_at_every_request_is_logged_once():
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the list of mapped files")
 def test_workers_map_one_model_log_nothing_and_stop_with_their_parent(serving):
     with serving("api", "--workers", "2") as server:
-        assert post(server, "score", text="Zorvik is here").status_code == 200
+        assert post(server, "edits", before="Zorvik is here").status_code == 200
         assert post(server, "suggest", text="Zorvik", k=0).status_code == 422
         children = psutil.Process(server.pid).children()
         maps = [each for child in children for each in child.memory_maps()]

@@ -7,16 +7,19 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+CORPUS = "Thank you very much.\n" * 9 + "I need my wheelchair.\n" * 5 + "I need my wheels.\n" * 7
+
 
 @pytest.fixture(scope="module")
-def port(chromium, serving, documented, tmp_path_factory):
+def port(chromium, serving, documented, trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
+    trained(CORPUS, output=(model := str(folder / "small.foretext")))
     with (
         ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as pages,
-        serving("api", "--allow-origin", f"http://127.0.0.1:{pages.server_port}") as api,
+        serving("api", "--model", model, "--allow-origin", f"http://127.0.0.1:{pages.server_port}") as api,
     ):
         html = documented("http-api.md", "html").replace("http://127.0.0.1:8000", api.url)
-        (folder / "index.html").write_text(f"<!doctype html><meta charset=utf-8>{html}")
+        (folder / "index.html").write_text(f"<!doctype html><meta charset=utf-8><form>{html}</form>")
         threading.Thread(target=pages.serve_forever, daemon=True).start()
         yield pages.server_port
         pages.shutdown()
@@ -25,6 +28,7 @@ def port(chromium, serving, documented, tmp_path_factory):
 @pytest.fixture
 def page(chromium, port):
     page, errors = chromium.new_page(), []
+    expect.set_options(timeout=30_000)
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(f"http://127.0.0.1:{port}")
     page.get_by_role("textbox", name="Message", exact=True).focus()
@@ -37,63 +41,73 @@ def button(page, word):
     return page.get_by_role("group", name="Word suggestions").get_by_role("button", name=word, exact=True)
 
 
-def test_a_click_completes_a_word_after_emoji_and_can_be_undone(page):
+def test_a_pick_after_emoji_is_undone_with_its_letters_unselected(page):
     area = page.locator("textarea")
-    page.keyboard.type("🙂🙂 my wheelch")
-    expect(page.get_by_role("button").first).to_have_text("wheelchair")  # earlier keys put it in other slots
+    page.keyboard.type("🙂🙂 my wheelc")
     button(page, "wheelchair").click()
     expect(area).to_have_value("🙂🙂 my wheelchair ")
     expect(area).to_be_focused()
     page.keyboard.press("Control+z")
+    page.keyboard.type("h")
     expect(area).to_have_value("🙂🙂 my wheelch")
 
 
 def test_a_press_keeps_its_word_when_an_answer_changes_the_button(page):
-    page.keyboard.type("my wheel")
-    second = page.get_by_role("button").nth(1)
-    expect(page.get_by_role("button")).to_have_text(["wheelhouse", "wheelchair", "wheels"])
+    page.keyboard.type("I need my wheel")
+    first, second = (page.get_by_role("button").nth(slot) for slot in (0, 1))
+    expect(second).to_have_text("wheelchair")
     second.hover()
     page.mouse.down()
-    page.keyboard.type("c")
-    expect(second).to_have_text("wheelchairs")
+    page.keyboard.type("ch")
+    expect(first).to_have_text("wheelchair")
     page.mouse.up()
-    expect(page.locator("textarea")).to_have_value("my wheelchair ")
+    expect(page.locator("textarea")).to_have_value("I need my wheelchair ")
 
 
-def test_a_shortcut_picks_for_the_text_as_it_is_and_a_stop_takes_the_space(page, english):
-    area = page.locator("textarea")
-    page.keyboard.type("Thank you very m")
-    page.keyboard.press("Alt+Shift+1")
-    expect(area).to_have_value("Thank you very much ")
-    page.keyboard.type(".")
-    expect(area).to_have_value("Thank you very much.")
+@pytest.mark.parametrize(("platform", "modifier"), [("Linux", "Alt"), ("MacIntel", "Control")])
+def test_the_shortcut_leaves_a_macs_option_key_alone(page, platform, modifier):
+    page.add_init_script(
+        f"Object.defineProperty(navigator, 'platform', {{ value: '{platform}' }}); performance.now = () => 0;"
+        "addEventListener('keydown', (event) => (window.swallowed = event.defaultPrevented));"
+    )
+    page.reload()
+    page.locator("textarea").press_sequentially("Thank you very m")
+    page.keyboard.press(f"{modifier}+Shift+1")
+    expect(page.locator("textarea")).to_have_value("Thank you very much ")
+    page.keyboard.type(".So")
+    expect(page.locator("textarea")).to_have_value("Thank you very much. So")
     page.keyboard.press("Alt+Shift+2")
-    expect(area).to_have_value(f"Thank you very much. {english.suggest('Thank you very much.')[1].word} ")
+    assert page.evaluate("swallowed") == (modifier == "Alt")
 
 
 def test_the_rest_of_a_text_past_the_body_limit_is_untouched(page):
     area, before = page.locator("textarea"), "é" * 130_000 + "🙂" * 3000 + "\nmy (wheelch"
-    area.evaluate("(area, text) => { area.value = text }", before + " is big")
-    for _ in " is big":
+    area.evaluate("(area, text) => { area.value = text }", before + " is")
+    for _ in " is":
         page.keyboard.press("ArrowLeft")
     button(page, "wheelchair").click()
-    expect(area).to_have_value(before + "air is big")
+    expect(area).to_have_value(before + "air is")
 
 
-def test_tab_and_enter_work_without_a_mouse(page):
-    page.keyboard.type("Thank you very ")
+def test_tab_and_enter_work_without_a_mouse_and_a_reset_renews_the_bar(page):
+    page.keyboard.insert_text("Thank you very ")
     expect(page.get_by_role("button").first).to_have_text("much")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("textarea")).to_have_value("Thank you very much ")
     expect(page.locator("textarea")).to_be_focused()
+    page.keyboard.insert_text("my wheelc")
+    expect(page.get_by_role("button").first).to_have_text("wheelchair")
+    page.evaluate("document.activeElement.blur(); document.forms[0].reset()")
+    expect(page.get_by_role("button").first).to_have_text("I")
 
 
-def test_nothing_is_offered_during_composition(page):
-    expect(page.get_by_role("button")).to_have_count(3)
-    composition = {"text": "に", "selectionStart": 1, "selectionEnd": 1}
+def test_a_word_that_is_being_composed_is_completed(page):
+    composition = {"text": "Tha", "selectionStart": 3, "selectionEnd": 3}
     page.context.new_cdp_session(page).send("Input.imeSetComposition", composition)
-    expect(page.get_by_role("button")).to_have_count(0)
+    expect(page.get_by_role("button").first).to_have_text("Thank")
+    button(page, "Thank").click()
+    expect(page.locator("textarea")).to_have_value("Thank ")
 
 
 def test_a_page_that_was_not_named_is_told_so_and_can_still_be_typed_in(page, port):

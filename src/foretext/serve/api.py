@@ -1,6 +1,7 @@
 """The HTTP API. `create_api(predictor)` is an ASGI app whose paths begin with /api; `server.site` guards it."""
 
 import asyncio
+import json
 import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
@@ -12,10 +13,25 @@ from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
 from foretext.errors import ForetextError
+from foretext.predict.loading import included_languages
 from foretext.predict.predictor import Predictor
 from foretext.predict.suggestion import Suggestion
 from foretext.serve.bodies import JsonRoute
-from foretext.serve.schema import MAX_BODY, MAX_SCORED, Health, Passage, Problem, Question, Score, Suggestions
+from foretext.serve.languages import Languages, spaced_marks
+from foretext.serve.schema import (
+    MAX_BODY,
+    MAX_SCORED,
+    Cursor,
+    Edits,
+    Health,
+    Passage,
+    Problem,
+    Question,
+    Score,
+    Suggestions,
+    listed,
+)
+from foretext.text.language import language
 
 _QUERIES = {
     "suggest": "Complete the word in progress, or else give the next word",
@@ -29,6 +45,7 @@ _REFUSALS = {
     413: f"The body is over {MAX_BODY:,} bytes",
     422: "A field is missing, unknown or out of range",
 }
+_SCRIPTS = ("client.js", "textarea.js")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -58,16 +75,21 @@ def create_api(predictor: Predictor) -> FastAPI:
             route_class_override=JsonRoute,
         )
 
+    languages = Languages(predictor)
+    post(
+        "edits", "What to offer at a cursor: words, corrections and phrases, ready to apply", _editing(languages), Edits
+    )
     for name, summary in _QUERIES.items():
-        post(name, summary, _suggesting(predictor, name), Suggestions)
-    post("score", "The probability of each line of a text", _scoring(predictor), Score)
+        post(name, summary, _suggesting(languages, name), Suggestions)
+    post("score", "The probability of each line of a text", _scoring(languages), Score)
 
     @api.get("/api/health", operation_id="health", summary="That the server is up, and what it serves")
     async def health() -> Health:
         model, neural, profile = predictor.model, predictor.neural is not None, predictor.profile is not None
-        return Health(order=model.order, method=str(model.method), neural=neural, profile=profile)
+        codes = list(included_languages())
+        return Health(order=model.order, method=str(model.method), neural=neural, profile=profile, languages=codes)
 
-    script = files("foretext.serve").joinpath("textarea.js").read_bytes()
+    script = _textarea_script(predictor)
 
     @api.get("/api/textarea.js", include_in_schema=False)
     async def textarea() -> Response:
@@ -76,37 +98,63 @@ def create_api(predictor: Predictor) -> FastAPI:
     return api
 
 
-def _suggesting(predictor: Predictor, name: str) -> Callable[[Question], Awaitable[Response]]:
-    ask, measure = getattr(predictor, name), "score" if predictor.model.method.scores_only else "probability"
+def _textarea_script(predictor: Predictor) -> str:
+    """The shared client and the script that uses it, with what they must know of each language, in one scope."""
+    client, script = (files("foretext.serve").joinpath(name).read_text("utf-8") for name in _SCRIPTS)
+    marks = {code: language(code).space_before for code in included_languages()} | {"": spaced_marks(predictor)}
+    return f"(() => {{\nconst SPACED_MARKS = {json.dumps(marks)};\n{client}{script}}})();\n"
+
+
+def _suggesting(languages: Languages, name: str) -> Callable[[Question], Awaitable[Response]]:
+    predictor = languages.predictor([])
+    measure = "score" if predictor.model.method.scores_only else "probability"
     # One query of the n-grams costs less than the trip to a thread. Anything else could hold up other requests.
     quick = predictor.neural is None and predictor.profile is None and name != "phrases"
-    run = _run_in_turn if quick else run_in_threadpool
+
+    def ask(body: Question) -> list[Suggestion]:
+        found: list[Suggestion] = getattr(languages.predictor(listed(body.language)), name)(_whole(body.text), body.k)
+        return found
 
     async def endpoint(body: Question) -> Response:
-        text = _whole(body.text)
-        found = await run(ask, text, body.k)
+        found = await (_run_in_turn if quick and not body.language else run_in_threadpool)(ask, body)
         return _json({"suggestions": [each._asdict() for each in found], "measure": measure})
 
     return endpoint
 
 
-async def _run_in_turn(ask: Callable[[str, int], list[Suggestion]], text: str, k: int) -> list[Suggestion]:
+def _editing(languages: Languages) -> Callable[[Cursor], Awaitable[Response]]:
+    def ask(body: Cursor) -> Response:
+        found = languages.predictor(listed(body.language)).edits(_whole(body.before), _whole(body.after), body.k)
+        return _json({"edits": [each._asdict() for each in found]})
+
+    async def endpoint(body: Cursor) -> Response:
+        return await run_in_threadpool(ask, body)
+
+    return endpoint
+
+
+async def _run_in_turn(ask: Callable[[Question], list[Suggestion]], body: Question) -> list[Suggestion]:
     """Giving way before and after makes waiting requests run their queries back to back, with the CPU's caches warm."""
     await asyncio.sleep(0)
-    found = ask(text, k)
+    found = ask(body)
     await asyncio.sleep(0)
     return found
 
 
-def _scoring(predictor: Predictor) -> Callable[[Passage], Awaitable[Response]]:
+def _scoring(languages: Languages) -> Callable[[Passage], Awaitable[Response]]:
+    def score(lines: list[str], codes: list[str]) -> list[float]:
+        model, *others = languages.predictor(codes).models
+        if others:
+            raise ForetextError("A score is one model's. Name one `language`.")
+        return [model.score(line) for line in lines]
+
     async def endpoint(body: Passage) -> Response:
         if len(body.text) > MAX_SCORED:
             raise HTTPException(422, f"text: At most {MAX_SCORED:,} characters are scored at once. Send it in parts.")
         lines = _LINE_END.split(_whole(body.text))
         if len(lines) > 1 and not lines[-1]:
             lines.pop()
-        # `score_many` would have the first request wait for Numba.
-        scores = await run_in_threadpool(list, map(predictor.model.score, lines))
+        scores = await run_in_threadpool(score, lines, listed(body.language))
         return _json({"log10_probability": sum(scores), "lines": scores})
 
     return endpoint

@@ -51,7 +51,7 @@ def _parse(body: bytes, kind: type[BaseModel]) -> BaseModel:
     except ValidationError as error:
         first = error.errors()[0]
         if first["loc"] and first["loc"][0] in kind.model_fields:
-            raise HTTPException(422, f"{first['loc'][0]}: {first['msg']}.") from None
+            raise HTTPException(422, f"{first['loc'][0]}: {first['msg'].removeprefix('Value error, ')}.") from None
         raise HTTPException(422, f"Send a JSON object with only these keys: {', '.join(kind.model_fields)}.") from None
     except (ValueError, RecursionError):
         raise HTTPException(400, 'The body is not JSON in UTF-8. Send, for example, {"text": "I want to"}.') from None

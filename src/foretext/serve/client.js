@@ -231,7 +231,9 @@ const foretextClient = (() => {
         const label = (event.detail && this.#pressed) || labelOf(event);
         this.#pressed = null;
         if (!label || this.#isTremor(event, event.detail ? "pointer" : "Enter")) return;
-        this.#pick(({ edits, answer }) => [...edits, ...(answer?.ranked ?? [])].find((edit) => edit?.label === label));
+        this.#pick(({ edits, answer, unrefined }) => {
+          return [edits, answer?.ranked, unrefined?.ranked].flat().find((edit) => edit?.label === label);
+        });
       });
     }
 
@@ -241,6 +243,13 @@ const foretextClient = (() => {
       if (!this.#options.buttons[slot]) return;
       event.preventDefault();
       if (!event.repeat && !this.#isTremor(event, slot)) this.#pick(({ edits }) => edits[slot]);
+    }
+
+    /** Type as a key would. */
+    type(typed) {
+      const { before, selected } = this.#field.read();
+      const change = selected ? { back: 0, text: typed } : this.spaces.type(before, typed);
+      if (change.text) this.#replace(change, "type");
     }
 
     /** Ask if the text or the cursor has changed, or else if told to ask `again`. Resolves once the bar is current. */
@@ -306,7 +315,7 @@ const foretextClient = (() => {
       const aimedAt = (button) => button.matches(matchMedia("(hover)").matches ? ":focus, :hover" : ":focus");
       const kept = this.#options.buttons.map((button, slot) => aimedAt(button) && turn.edits[slot]);
       const others = this.#fitting(answer).filter(({ label }) => !kept.some((edit) => edit?.label === label));
-      turn.answer = { ...answer, ranked: [...(answer.ranked ?? []), ...(turn.answer.ranked ?? [])] };
+      [turn.unrefined, turn.answer] = [turn.answer, answer];
       this.#show("refined", kept.map((edit) => edit || others.shift()));
     }
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from foretext.lm.context import WINDOW
+from foretext.predict.loading import included_languages
 
 MAX_BODY = 256_000  # bytes
 MAX_K = 100
@@ -16,11 +17,30 @@ def _whole(number: object) -> object:
     return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
+def _included(codes: str | list[str]) -> str | list[str]:
+    if not set(listed(codes)) <= included_languages().keys():
+        raise ValueError(f"choose from {', '.join(included_languages())}, or serve a model of your own with --model")
+    return codes
+
+
+def listed(codes: str | list[str]) -> list[str]:
+    return [code.lower() for code in ([codes] if isinstance(codes, str) else codes)]
+
+
+Count = Annotated[int, Field(ge=1, le=MAX_K, description="How many suggestions."), BeforeValidator(_whole)]
+Language = Annotated[
+    str | list[str],
+    Field(description="An included language's code, or a list to mix. By default, the server's own model."),
+    AfterValidator(_included),
+]
+
+
 class Question(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [{"text": "I want to g"}]})
 
     text: Annotated[str, Field(description=f"The text before the cursor. Its last {WINDOW} characters or so matter.")]
-    k: Annotated[int, Field(ge=1, le=MAX_K, description="How many suggestions."), BeforeValidator(_whole)] = 3
+    k: Count = 3
+    language: Language = []
 
 
 class Suggestion(BaseModel):
@@ -35,11 +55,36 @@ class Suggestions(BaseModel):
     measure: Literal["probability", "score"]
 
 
+class Cursor(BaseModel):
+    model_config = ConfigDict(
+        strict=True, extra="forbid", json_schema_extra={"examples": [{"before": "I recie", "after": "ve it"}]}
+    )
+
+    before: str = Field(description=f"The text before the cursor. Its last {WINDOW} characters or so matter.")
+    after: str = Field("", description="The text after the cursor. A line or so is enough.")
+    k: Count = 8
+    language: Language = []
+
+
+class Edit(BaseModel):
+    start: int = Field(description="Where the text that it replaces begins, in code points of `before` + `after`.")
+    end: int = Field(description="Where that text ends.")
+    text: str = Field(description="What to put there, with every space that is needed. The cursor goes after it.")
+    label: str = Field(description="What a button shows.")
+    kind: Literal["word", "correction", "phrase", "entry"]
+    probability: float = Field(description="Given the letters typed.")
+
+
+class Edits(BaseModel):
+    edits: list[Edit] = Field(description="Best first.")
+
+
 class Passage(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
     # Pydantic's own max_length would refuse a lone surrogate.
     text: str = Field(description="Each line is scored on its own.", json_schema_extra={"maxLength": MAX_SCORED})
+    language: Language = []
 
 
 class Score(BaseModel):
@@ -53,6 +98,7 @@ class Health(BaseModel):
     method: str
     neural: bool
     profile: bool
+    languages: list[str] = Field(description="The codes that a request's `language` may name.")
 
 
 class Problem(BaseModel):
