@@ -5,12 +5,13 @@ import sys
 import threading
 
 import foretext
-from foretext.cli.options import add_predictor_options, add_profile_options, mix_choices
-from foretext.cli.serving import add_server_options, announce, exposure_of
+from foretext.cli.options import add_predictor_options, add_profile_options, mix_choices, named_models
+from foretext.cli.serving import add_server_options, add_settings_options, announce, exposure_of, fixed_by
 
 
 def define_app(parser: argparse.ArgumentParser) -> None:
     add_predictor_options(parser)
+    add_settings_options(parser)
     add_profile_options(parser)
     parser.add_argument("--no-browser", action="store_true", help="do not open the app in a browser")
     add_server_options(parser)
@@ -22,14 +23,17 @@ def _run(options: argparse.Namespace) -> None:
 
     from foretext.locations import default_profile
     from foretext.serve.app import create_app
+    from foretext.serve.app.secret import Secret
     from foretext.serve.server import listen, run, site, url_of
 
-    exposure = exposure_of(options)
+    exposure, fixed = exposure_of(options), fixed_by(options)
     with listen(exposure, options.port) as listener:
-        predictor = foretext.load(options.model, method=options.method, **mix_choices(options))
-        app = create_app(predictor, exposure, None if options.no_profile else options.profile or default_profile())
-        announce(listener, exposure)
+        predictor = foretext.load(named_models(options, copy=True), method=options.method, **mix_choices(options))
+        secret = None if exposure.public else Secret()
+        app = create_app(predictor, secret, None if options.no_profile else options.profile or default_profile(), fixed)
+        announce(listener, exposure, f"/?token={secret.token}" if secret else "")
         if sys.stdout.isatty() and not options.no_browser:
+            address = url_of(listener) + (f"/?token={secret.ticket()}" if secret else "")
             # The socket is already listening. A thread, because some browsers do not return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[url_of(listener)], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         run(lambda: site(predictor, exposure, app), listener)

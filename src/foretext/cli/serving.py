@@ -1,4 +1,4 @@
-"""The options that `foretext app` and `foretext api` share, and the steps that both take.
+"""The options that the servers share, and the steps that they take.
 
 add_server_options(parser)
 ...
@@ -13,6 +13,7 @@ import socket
 from typing import TYPE_CHECKING
 
 from foretext.errors import ForetextError
+from foretext.profile.settings import Fixed
 
 if TYPE_CHECKING:
     from foretext.serve.guard import Exposure
@@ -28,6 +29,17 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--allow-origin", action="append", default=[], metavar="ORIGIN", help="a site that may call /api; repeatable"
     )
+
+
+def add_settings_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-neural", action="store_true", help="no neural model, even if your settings have it on")
+
+
+def fixed_by(options: argparse.Namespace) -> Fixed:
+    neural = options.neural or options.neural_model
+    if neural and options.no_neural:
+        raise ForetextError("--no-neural contradicts --neural and --neural-model. Leave one out.")
+    return Fixed(bool(options.model or options.language), bool(neural or options.no_neural or options.plain))
 
 
 def exposure_of(options: argparse.Namespace) -> "Exposure":

@@ -18,6 +18,13 @@ class Settings(NamedTuple):
     languages: tuple[str, ...] = ("en",)
 
 
+class Fixed(NamedTuple):
+    """The choices that a command's flags have made, and for which the settings are then ignored."""
+
+    models: bool = False
+    neural: bool = False
+
+
 def beside_profile(name: str) -> str:
     """The path of a file in the folder of the writer's own profile."""
     return os.path.join(os.path.dirname(os.path.abspath(default_profile())), name)

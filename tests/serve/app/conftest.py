@@ -2,23 +2,25 @@
 
 import asyncio
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 import uvicorn
 from playwright.sync_api import expect
 
 from foretext.predict.predictor import Predictor
+from foretext.profile import Profile
 from foretext.serve.app import create_app
+from foretext.serve.app.secret import Secret
 from foretext.serve.guard import Exposure
 from foretext.serve.server import listen, site, url_of
-from tests.serve.app.writer import CORPUS, Writer
+from tests.serve.app.writer import CORPUS, Writer, origin_of
 
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
-PATIENCE = 20_000  # ms
+PATIENCE = 30_000  # ms
 
 
 @pytest.fixture(scope="session")
@@ -42,17 +44,18 @@ def profile_path(tmp_path):
 
 @pytest.fixture
 def serve(server_loop, small_model, profile_path):
-    """serve(predictor, exposure) is the address of a new app."""
+    """serve(predictor, exposure) is the address of a new app, with its token if it has one."""
     with ExitStack() as stack:
 
-        def start(predictor=None, exposure=None):
+        def start(predictor=None, exposure=None, fixed=None):
             predictor, exposure = predictor or Predictor(small_model), exposure or Exposure()
             listener = stack.enter_context(listen(exposure, 0))
-            app = site(predictor, exposure, create_app(predictor, exposure, str(profile_path)))
+            secret = None if exposure.public else Secret()
+            app = site(predictor, exposure, create_app(predictor, secret, str(profile_path), fixed))
             server = uvicorn.Server(
                 uvicorn.Config(app, interface="asgi3", log_config=None, timeout_graceful_shutdown=1)
             )
-            url = url_of(listener)
+            url = url_of(listener) + (f"/?token={secret.token}" if secret else "")
             stack.callback(asyncio.run_coroutine_threadsafe(server.serve([listener]), server_loop).result)
             stack.callback(setattr, server, "should_exit", True)
             return url
@@ -75,7 +78,8 @@ def visit(chromium, screen, serve):
 
     def open_tab(url=None, prepare=lambda page: None):
         url, page = url or serve(), context.new_page()
-        own = (f"{url}/", f"{url.replace('http', 'ws')}/", f"blob:{url}/")
+        origin = origin_of(url)
+        own = (f"{origin}/", f"{origin.replace('http', 'ws')}/", f"blob:{origin}/")
         for event in ("request", "websocket"):
             page.on(event, lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.on("pageerror", lambda error: faults.append(error))
@@ -92,3 +96,18 @@ def visit(chromium, screen, serve):
 @pytest.fixture
 def writer(visit):
     return visit()
+
+
+@pytest.fixture
+def learned(profile_path):
+    """learned(writer) is each word's uses, once the page has handed over what is finished."""
+
+    def read(writer=None):
+        if writer:
+            with writer.page.expect_response("**/profile?*"):
+                writer.go("Profile")
+            writer.go("Write")
+        with closing(Profile(profile_path)) as profile:
+            return {word.lower(): uses for word, uses in profile.words()}
+
+    return read

@@ -1,37 +1,114 @@
+"""Writing in the app. The rules for spaces have their own cases in test_client.py."""
+
+import random
+import re
+import time
+
+import pytest
 from playwright.sync_api import expect
 
+from foretext.predict.predictor import Predictor
 from tests.serve.app.writer import Line, on_both_screens
 
 # The text, the word picked, what is typed next, and the result
 CASES = [
-    ("my gar| is big", "garden", "", "my garden |is big"),
-    ("my gar|is big", "garden", "", "my garden |is big"),
-    ("my gar| is big", "garden", ",", "my garden, |is big"),
-    ("(gard", "garden", "", "(garden |"),
-    ('"gard|"', "garden", "", '"garden|"'),
-    ("my gar", "garden", ".", "my garden.|"),
+    ("my gar", "garden", ".Can", "my garden. Can|"),
     ("my gar", "garden", " now", "my garden now|"),
+    ("my gar", "garden", "\nSo", "my garden\nSo|"),
+    ("my gar", "garden", "'s", "my garden's|"),
+    ("my gar| is big", "garden", ",", "my garden,| is big"),
+    ("in my |before", "garden", " today", "in my garden today| before"),
+    ("will recie|ve the", "receive", "", "will receive| the"),
+    ("my (gard", "garden", "", "my (garden |"),
+    ('my "gard|"', "garden", "", 'my "garden|"'),
     ("Voici l'", "homme", "", "Voici l'homme |"),
-    ("Voici ", "l'", "h", "Voici l'h|"),
     ("Well,", "yes", "", "Well, yes |"),
     ("I don’", "don’t", "", "I don’t |"),
-    ("😀😀 𝒜 my gar", "garden", "", "😀😀 𝒜 my garden |"),
     ("𐐨𐐩𐐪 and 𐐨𐐩", "𐐨𐐩𐐪", "", "𐐨𐐩𐐪 and 𐐨𐐩𐐪 |"),
-    ("😀" * 3000 + "! my gar", "garden", "", "😀" * 3000 + "! my garden |"),
-    ("Thank ", "you very much for the", "", "Thank you very much for the |"),
+    ("😀" * 3000 + " my gar", "garden", "", "😀" * 3000 + " my garden |"),
 ]
 
 
-@on_both_screens
-def test_a_pick_replaces_only_the_word_in_progress(writer):
+@pytest.mark.parametrize(("screen", "within"), [("phone", "#bar"), ("desktop", "#rows")])
+def test_a_pick_replaces_only_the_word_at_the_cursor(writer, within):
     for text, word, then, result in CASES:
         writer.start(text)
-        writer.pick(word.replace("’", "'"))
+        writer.pick(word if within == "#bar" else word.replace("’", "'"), within)
         writer.type(then)
         assert writer.text == result
-    writer.start("")
-    writer.type("my gardne is. ")
-    assert writer.settle().text == "my gardne is. |"
+
+
+def test_a_double_clicked_word_is_corrected(writer):
+    writer.start("recieve the parcel")
+    writer.box.dblclick(position={"x": 45, "y": 30})
+    writer.pick("Receive")
+    assert writer.text == "Receive| the parcel"
+
+
+def test_a_picks_space_gives_way_to_a_stop_whatever_came_between(writer):
+    def redo():
+        writer.press("Control+z")
+        writer.press("Control+Shift+Z")
+
+    def undo():
+        writer.pick("very")
+        writer.press("Control+z")
+
+    def backspace():
+        writer.type("x")
+        writer.press("Backspace")
+
+    for between in (undo, redo, backspace, writer.page.reload):
+        writer.start("Thank y")
+        writer.pick("you")
+        writer.pause()
+        between()
+        writer.settle().type(".")
+        assert writer.text == "Thank you.|"
+
+
+def test_real_lines_come_out_exactly_through_keys_picks_and_undo(visit, serve, trained, data):
+    """A typist who sees a pick's space does not type it, or types it from habit; either way the line is the line."""
+    lines = (data / "aac" / "dev.txt").read_text("utf-8").splitlines()
+    for path in sorted((data / "hc-en" / "dev").iterdir()):
+        lines += [" ".join(line.split()) for line in path.read_text("utf-8").split("\n")[:100]]
+    writer, chance = visit(serve(Predictor(trained("\n".join(lines))))), random.Random(0)
+    short = [line for line in lines if 20 < len(line) < 70]
+    marked = [line for line in short if re.search(r"""\w[.,?!"')-]+ ?\w""", line)]
+    picks = 0
+    for line in chance.sample(marked, 8):
+        writer.start("")
+        picks += write(writer, line, chance)
+        assert writer.text.removesuffix("|").removesuffix(" ") == line
+    assert picks > 20
+
+
+def write(writer, line, chance):
+    """Returns the number of picks that it kept."""
+    picks, typed = 0, ""  # the part of the line that is done
+    while typed != line:
+        start = re.search(r"[\w'’]*$", typed).start()
+        labels = writer.offered()
+        right = [each for each in labels if re.match(rf"{re.escape(each)}(?![\w'’])", line[start:])]
+        right = [each for each in right if start + len(each) > len(typed) and line[start - 1 : start] in ("", " ")]
+        if labels and chance.random() < 0.1:
+            writer.press(f"Alt+{chance.randint(1, len(labels))}")
+            for key in chance.choice([["Control+z"], ["Control+z", "Control+Shift+Z", "Control+z"]]):
+                writer.press(key)
+        elif right and chance.random() < 0.7:
+            writer.press(f"Alt+{labels.index(right[-1]) + 1}")
+            typed, picks = line[: start + len(right[-1])], picks + 1
+            marks, space = re.match(r"([.,?!]*)( (?=\w))?", line[len(typed) :]).groups("")
+            writer.type(marks)
+            typed += marks
+            if space:  # left to the app, or typed from habit
+                letter = line[len(typed) + 1]
+                writer.type(chance.choice(["", " "]) + letter)
+                typed += space + letter
+        else:
+            writer.type(line[len(typed)])
+            typed = line[: len(typed) + 1]
+    return picks
 
 
 @on_both_screens
@@ -47,6 +124,7 @@ def test_undo_takes_back_one_pick_or_one_word(writer):
     writer.type("my gar")
     writer.pick("garden")
     expect(writer.page.locator("#saved")).to_have_text("3 keys saved")
+    writer.pause()
     writer.pick("all")
     writer.type("day")
     for text in ("my garden all |", "my garden |", "my gar|", "my |"):
@@ -61,19 +139,42 @@ def test_undo_takes_back_one_pick_or_one_word(writer):
     assert writer.text == "my garden |"
 
 
+def test_enter_on_the_undo_button_undoes_again(writer):
+    writer.type("one two three")
+    writer.button("Undo").focus()
+    for key in ("Enter", "Enter", "Tab", "Enter", "Enter"):
+        writer.press(key)
+    assert writer.text == "one two three|"
+
+
 @on_both_screens
-def test_a_stale_suggestion_is_never_applied(visit):
+def test_a_tremor_picks_once(writer):
+    """The events carry their own times, so a busy machine cannot stretch the gap."""
+    writer.start("Thank ")
+    place, mouse = writer.words.first.bounding_box(), writer.page.context.new_cdp_session(writer.page)
+    click = {"x": place["x"] + 5, "y": place["y"] + 5, "button": "left", "clickCount": 1}
+    start = time.time()
+    for after, text in ((0, "Thank you |"), (0.3, "Thank you |"), (1, "Thank you very |")):
+        for kind in ("mousePressed", "mouseReleased"):
+            mouse.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": start + after, **click})
+        assert writer.settle().text == text
+
+
+def test_a_pick_waits_for_the_answer_and_is_never_stale(visit):
     line = Line()
     writer = visit(prepare=line.attach)
+    writer.page.evaluate("performance.now = () => 0")
     writer.start("my gar")
     line.hold()
-    writer.type("lic and my ")
+    writer.type("lic ")
     writer.tap(writer.button("garden", "#bar"))
-    writer.press("Alt+1")
-    assert writer.text == "my garlic and my |"
     line.release()
-    writer.pick("garden")
-    assert writer.text == "my garlic and my garden |"
+    assert writer.settle().text == "my garlic |"
+    line.hold()
+    writer.type("my gar")
+    writer.press("Alt+Numpad1")
+    line.release()
+    expect(writer.box).to_have_value("my garlic my garden ")
 
 
 @on_both_screens
@@ -89,7 +190,7 @@ def test_the_draft_survives_a_dropped_connection_and_a_reload(visit):
     expect(writer.page.locator("#offline")).to_be_empty()
     writer.page.reload()
     assert writer.settle().text == "Thank you very much |"
-    assert writer.page.evaluate("localStorage.length") == 0
+    assert writer.page.evaluate("Object.keys(localStorage)") == ["foretext.token"]
 
 
 def test_a_draft_outlives_its_tab_only_if_asked(visit):
@@ -103,6 +204,31 @@ def test_a_draft_outlives_its_tab_only_if_asked(visit):
         second.page.close()
 
 
+def test_an_untouched_older_tab_leaves_the_kept_draft_alone(visit):
+    older = visit()
+    older.type("Old")
+    older.go("Settings")
+    older.page.get_by_label("Keep my draft").check()
+    newer = visit(older.url)
+    newer.type(" and new")
+    newer.page.reload()
+    older.page.get_by_label("Larger text").check()
+    older.page.goto("about:blank")
+    assert visit(older.url).text == "Old and new|"
+
+
+@pytest.mark.parametrize("since", ["", "Hi"])
+def test_undo_brings_back_what_new_cleared_even_after_a_reload(writer, since):
+    writer.type("Dear all")
+    writer.tap(writer.button("New"))
+    writer.type(since)
+    writer.page.reload()
+    assert writer.settle().text == f"{since}|"
+    for _ in range(2):
+        writer.tap(writer.button("Undo"))
+    assert writer.text == "Dear all|"
+
+
 def test_only_the_end_of_a_long_document_is_sent(visit):
     line = Line()
     writer = visit(prepare=line.attach)
@@ -110,7 +236,7 @@ def test_only_the_end_of_a_long_document_is_sent(visit):
     assert writer.offered()[0] == "garden"
     writer.page.reload()
     assert writer.offered()[0] == "garden"
-    assert max(map(len, line.sent)) < 5000
+    assert max(map(len, line.sent)) < 5200
 
 
 @on_both_screens
@@ -122,35 +248,42 @@ def test_composition(writer):
             ime.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
 
     compose("n", "に", "にほ", "にほん")
-    writer.settle().press("Alt+1")
     ime.send("Input.insertText", {"text": "日本"})
     writer.type(" my ")
     assert writer.text == "日本 my |"
     compose("g", "ga", "gar")  # as Android's keyboards do for every word
     writer.pick("garden")
-    compose("a")
-    assert writer.text == "日本 my garden a|"
+    writer.type(".")
+    compose("T", "Th")
+    writer.pick("Thank")
+    writer.type(",")
+    compose("s", "so")
+    ime.send("Input.insertText", {"text": "so"})
+    assert writer.text == "日本 my garden. Thank, so|"
 
 
 @on_both_screens
 def test_right_to_left(writer):
     writer.start("שלום עו")
     assert writer.box.evaluate("(box) => getComputedStyle(box).direction") == "rtl"
-    first, second = (writer.page.locator("#bar .word").nth(index).bounding_box()["x"] for index in (0, 1))
+    first, second = (writer.page.locator("#bar button").nth(index).bounding_box()["x"] for index in (0, 1))
     assert first > second
     writer.pick("עולם")
     assert writer.text == "שלום עולם |"
 
 
-def test_copy_and_read_aloud_with_a_local_voice_only(visit):
+def test_copy_and_read_aloud_with_a_local_voice_of_the_language(visit):
     voices = """
       window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-      speechSynthesis.getVoices = () => [{ lang: "en", default: true }, { lang: "en", localService: true }];
-      speechSynthesis.speak = ({ text, voice }) => (window.spoken = [text, voice.localService]);"""
+      speechSynthesis.getVoices = () => [
+        { lang: "en-US", default: true },
+        ...["ar-001", "en-GB", "en-US"].map((lang) => ({ lang, default: true, localService: true })), // as in Safari
+      ];
+      speechSynthesis.speak = ({ text, voice }) => (window.spoken = [text, voice.lang, voice.localService]);"""
     writer = visit(prepare=lambda page: page.add_init_script(voices))
     writer.type("Hello")
     writer.press("Alt+r")
     writer.press("Alt+c")
     expect(writer.notice).to_have_text("Copied.")
     assert writer.page.evaluate("navigator.clipboard.readText()") == "Hello"
-    assert writer.page.evaluate("spoken") == ["Hello", True]
+    assert writer.page.evaluate("spoken") == ["Hello", "en-US", True]

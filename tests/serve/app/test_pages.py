@@ -1,13 +1,10 @@
-import gzip
 import re
-import tempfile
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from foretext.predict.predictor import Predictor
-from foretext.serve.app import uploads
 from foretext.serve.guard import Exposure
 from tests.serve.app.writer import on_both_screens
 
@@ -34,6 +31,15 @@ def test_the_table(writer):
     expect(page.locator("#why")).to_contain_text("Nothing matches")
 
 
+def test_the_method_and_the_slider_survive_a_reload(writer):
+    writer.page.get_by_role("combobox").select_option("stupid-backoff")
+    writer.page.get_by_role("slider").fill("3")
+    writer.page.reload()
+    expect(writer.page.locator("#measure")).to_have_text("Score")
+    expect(writer.page.get_by_role("combobox")).to_have_value("stupid-backoff")
+    expect(writer.page.locator("#rows tr")).to_have_count(3)
+
+
 @on_both_screens
 def test_methods_are_compared_and_explained(writer):
     writer.start("We sat in my ")
@@ -41,6 +47,7 @@ def test_methods_are_compared_and_explained(writer):
     cards, why = writer.page.locator(".methods .card"), writer.page.locator("#why")
     expect(cards.locator("li:first-child bdi")).to_have_text(["garden"] * 6)
     expect(why.locator("li")).to_have_count(5)
+    expect(why.locator("h2")).to_be_in_viewport()
     expect(why.locator("li").last).to_contain_text(re.compile(r"we sat in my\s+garden\s+count 20.*discount"))
     expect(cards.filter(has_text="stupid-backoff")).to_contain_text("score")
     writer.tap(cards.filter(has_text="stupid-backoff").get_by_role("button").nth(1))
@@ -60,37 +67,6 @@ def test_markup_stays_text(visit, serve, trained):
     writer.start("<b>")
     assert writer.offered()[0].lower() == "bold"
     assert (writer.page.locator("main img").count(), writer.page.title()) == (0, "foretext")
-
-
-def test_a_dropped_file_trains_a_model_for_that_tab_alone(visit, tmp_path, monkeypatch):
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    monkeypatch.setattr(uploads, "LARGEST", 10_000)
-    writer = visit()
-    other = visit(writer.url)
-    for name, content, message in [
-        ("empty.txt", b"", "empty.txt is empty"),
-        ("chat.csv", b"from,body\nAnn,hello there\n", "text column under Settings"),
-        ("photo.png", bytes(500), "photo.png is binary"),
-        ("big.txt", b"word " * 3000, "big.txt is over 10 kB"),
-        ("big.txt.gz", gzip.compress(b"word\n" * 3000), "The text in big.txt.gz is over 10 kB"),
-    ]:
-        writer.upload("#corpus-file", name, content)
-        expect(writer.notice).to_contain_text(message)
-    writer.page.evaluate("""() => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File(["Thank you very kindly\\n".repeat(9)], "mine.txt"));
-      document.getElementById("text").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    }""")
-    expect(writer.notice).to_contain_text("now writing with a model of mine.txt")
-    for each, word in ((writer, "kindly"), (other, "much")):
-        each.start("Thank you very ")
-        assert each.offered()[0] == word
-    assert [path for path in scratch.rglob("*") if path.is_file()] == []
-    writer.go("Settings")
-    writer.tap(writer.button("Back to the first model"))
-    expect(writer.words.first).to_have_text("much")
 
 
 def test_a_public_app_says_what_is_off(visit, serve):
@@ -157,8 +133,8 @@ def test_the_whole_app_works_without_a_mouse(writer):
     expect(page.locator("#state-note")).to_contain_text("It learns")
     use(page.get_by_label("Find, block or allow"), "a")
     use(writer.button("Block"))
-    use(writer.button("Allow a"))
-    expect(writer.button("Block a")).to_be_focused()
+    use(writer.button("Remove the rule a"))
+    expect(page.get_by_label("Find, block or allow")).to_be_focused()
     use(writer.button("Erase everything"))
     use(writer.button("Cancel"))
     use(page.get_by_role("link", name="Write"))

@@ -5,19 +5,7 @@ from playwright.sync_api import expect
 
 from foretext.profile import Profile
 from foretext.serve.app.keeper import whole_sentences
-from tests.serve.app.writer import on_both_screens
-
-
-@pytest.fixture
-def learned(profile_path):
-    def read(writer):
-        with writer.page.expect_response("**/profile?*"):  # the page first hands over what is finished
-            writer.go("Profile")
-        writer.go("Write")
-        with closing(Profile(profile_path)) as profile:
-            return {word.lower(): uses for word, uses in profile.words()}
-
-    return read
+from tests.serve.app.writer import Line, on_both_screens
 
 
 @pytest.mark.parametrize(
@@ -69,6 +57,120 @@ def test_it_learns_finished_sentences_once_and_only_while_on(writer, learned, pr
     expect(writer.page.locator("#words li", has_text="Zorvik")).to_contain_text("2 uses")
 
 
+@pytest.mark.parametrize("stop", ["", "."])
+def test_the_last_sentence_is_finished_by_copy_cut_new_and_leaving(writer, visit, learned, stop):
+    def press(*keys):
+        return lambda: [writer.press(key) for key in keys]
+
+    writer.switch("On")
+    ways = [
+        press("Alt+c"),
+        press("Control+a", "Control+c"),
+        press("Control+a", "Control+x"),
+        writer.button("New").click,
+        writer.page.close,
+    ]
+    for uses, finish in enumerate(ways, 1):
+        writer.start("")
+        writer.type(f"Meet Quorvina{stop}")
+        finish()
+        waiting = visit(writer.url) if finish is ways[-1] else writer
+        waiting.until(lambda uses=uses: learned() == {"meet": uses, "quorvina": uses})
+
+
+def test_new_and_undo_count_nothing_twice(writer, learned):
+    writer.switch("On")
+    writer.type("Feed Zorvik. ")
+    for reload in (False, True):
+        writer.tap(writer.button("New"))
+        if reload:
+            writer.page.reload()
+        writer.settle().tap(writer.button("Undo"))
+        writer.go("Profile")
+        writer.tap(writer.button("Learn the whole draft"))
+        expect(writer.notice).to_contain_text("Learned")
+        assert learned(writer) == {"feed": 1, "zorvik": 1}
+
+
+def test_a_long_draft_is_not_counted_twice(writer, learned):
+    writer.switch("On")
+    writer.page.keyboard.insert_text(("Feed Zorvik now and then. " * 100 + "\n") * 8)
+    writer.until(lambda: '"taught":[[0,' in writer.page.evaluate("sessionStorage['foretext.draft'] ?? ''"))
+    writer.go("Profile")
+    writer.tap(writer.button("Learn the whole draft"))
+    expect(writer.notice).to_contain_text("Learned 0 words")
+    assert learned()["zorvik"] == 800
+
+
+def test_it_says_why_a_word_is_not_offered(visit, profile_path):
+    with closing(Profile(profile_path)) as profile:
+        profile.learn("Feed Zorvik and Quorvina.\nFeed Zorvik.")
+    writer = visit()
+    writer.go("Profile")
+    expect(writer.page.locator("#words li", has_text="Quorvina")).to_contain_text("offered after a second use")
+    expect(writer.page.locator("#words li", has_text="Zorvik").locator(".reason")).to_be_empty()
+
+
+def test_an_entry_is_added_offered_and_removed(writer):
+    page, address = writer.page, "14 Mill Road\n<b>Leeds</b>"
+    writer.go("Profile")
+    page.get_by_label("Entry", exact=True).fill(address)
+    page.get_by_label("Shortcut").fill("home")
+    writer.tap(writer.button("Add"))
+    expect(page.locator("#entries li")).to_contain_text("<b>Leeds</b>shortcut: home")
+    expect(page.get_by_label("Paused")).to_be_checked()
+    writer.go("Write")
+    writer.start("To hom")
+    writer.tap(page.locator("#bar .entry"))
+    assert writer.text == f"To {address} |"
+    writer.go("Profile")
+    writer.tap(page.locator("#entries button"))
+    expect(page.locator("#entries li")).to_have_count(0)
+
+
+def test_with_the_server_down_nothing_is_erased_or_shown_as_changed(visit, learned):
+    line = Line()
+    writer = visit(prepare=line.attach)
+    writer.switch("On")
+    writer.type("Feed Zorvik. ")
+    assert "zorvik" in learned(writer)
+    writer.go("Profile")
+    line.cut()
+    writer.page.route("**/local/**", lambda route: route.abort())
+    writer.page.get_by_label("Off", exact=True).click()
+    expect(writer.notice).to_contain_text("no connection")
+    expect(writer.page.get_by_label("On", exact=True)).to_be_checked()
+    writer.tap(writer.button("Erase everything"))
+    writer.tap(writer.button("Erase"))
+    expect(writer.notice).to_contain_text("Nothing was erased")
+    expect(writer.box).to_have_value("Feed Zorvik. ")
+
+
+@pytest.mark.parametrize("spoiled", [slice(0, 100), slice(8192, 12288)], ids=["header", "table"])
+@pytest.mark.parametrize("erasing", [False, True])
+def test_a_damaged_profile_stops_no_writing_and_has_a_way_out(visit, profile_path, monkeypatch, spoiled, erasing):
+    monkeypatch.setenv("FORETEXT_PROFILE", str(profile_path))
+    with closing(Profile(profile_path)) as profile:
+        profile.learn("Feed Zorvik.")
+    content = bytearray(profile_path.read_bytes())
+    content[spoiled] = b"\xff" * len(content[spoiled])
+    profile_path.write_bytes(content)
+    writer = visit()
+    writer.start("Thank you very ")
+    assert writer.offered()[0] == "much"
+    writer.go("Profile")
+    expect(writer.page.locator("#state-note")).to_contain_text("damaged")
+    if erasing:
+        writer.tap(writer.button("Erase everything"))
+        writer.tap(writer.button("Erase"))
+    else:
+        writer.page.get_by_label("Off", exact=True).click()
+    expect(writer.page.locator("#state-note")).to_contain_text("Nothing is learned")
+    kept = [path.read_bytes() for path in profile_path.parent.glob("profile.db*")]
+    assert kept == ([] if erasing else [content])
+    writer.switch("On")
+
+
 def test_pasted_text_is_not_learned_unasked(writer, learned):
     writer.switch("On")
     writer.page.evaluate("navigator.clipboard.writeText('Borrowed words. ')")
@@ -101,7 +203,8 @@ def test_import_forget_block_export_and_erase(writer, visit):
     expect(offer).to_have_count(1)
     writer.tap(writer.button("Block Zorvik"))
     expect(offer).to_have_count(0)
-    writer.tap(writer.button("Allow zorvik"))
+    expect(page.locator("#words .blocked")).to_contain_text("You blocked it.")
+    writer.tap(writer.button("Unblock Zorvik"))
     expect(offer).to_have_count(1)
 
     other = visit(writer.url)

@@ -3,27 +3,30 @@ import threading
 from playwright.sync_api import expect
 
 from foretext.predict.predictor import Predictor
+from foretext.serve.app.predictors import Predictors
+from foretext.serve.app.session import Visit
 from tests.serve.app.writer import Line
 
 
 def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_model, monkeypatch):
-    gate, line, suggest = threading.Event(), Line(), Predictor.suggest
+    gate, line, get = threading.Event(), Line(), Predictors.get
 
-    def gated(predictor, text, k):
+    class Refined(Predictor):
         """In place of a neural model: two words of its own come first, once the test lets it answer."""
-        if not predictor.neural:
-            return suggest(predictor, text, k)
-        gate.wait(30)
-        words = Predictor(small_model).suggest(text, k - 2)
-        return [*(words[0]._replace(word=word) for word in ("zebra", "yak")), *words]
 
-    monkeypatch.setattr(Predictor, "suggest", gated)
+        def edits(self, before, after, k):
+            gate.wait(30)
+            found = super().edits(before, after, k - 2)
+            return [*(found[0]._replace(label=word, text=word) for word in ("zebra", "yak")), *found]
+
+    monkeypatch.setattr(Visit, "_neural", lambda _: Refined(small_model))
+    monkeypatch.setattr(Predictors, "get", lambda self, method, profile, neural: neural or get(self, method, profile))
 
     def prepare(page):
         page.add_init_script("window.now = 0; performance.now = () => now")
         line.attach(page)
 
-    writer = visit(serve(Predictor(small_model, neural=object())), prepare)
+    writer = visit(serve(), prepare)
     page = writer.page
 
     def refined_after(action):
@@ -34,7 +37,7 @@ def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_
         action()
         line.hold()
         gate.set()
-        assert any(page.wait_for_timeout(20) or "refined" in str(line.held) for _ in range(1000))
+        writer.until(lambda: any("refined" in each and '"very"' in each for each in line.held))
         line.held.append('{"custom": {"problem": {"message": "delivered"}}}')
         line.release()
         expect(writer.notice).to_have_text("delivered")

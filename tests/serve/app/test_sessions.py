@@ -18,13 +18,15 @@ from websockets.sync.client import connect
 from foretext.profile import Profile
 from foretext.serve.app import uploads
 from foretext.serve.app.latest import Latest
+from foretext.serve.app.secret import Secret
 from foretext.serve.guard import Exposure
+from tests.serve.app.writer import origin_of
 
 
 class Client:
-    def __init__(self, socket):
+    def __init__(self, socket, token):
         self.socket, self.seen = socket, []
-        socket.send(json.dumps({"method": "init", "data": {}}))
+        socket.send(json.dumps({"method": "init", "data": {"hello": {"tokens": [token]}}}))
         self.status = self.next("custom")["status"]
 
     def next(self, kind):
@@ -33,21 +35,29 @@ class Client:
         return message[kind]
 
     def send(self, text, **more):
-        self.socket.send(json.dumps({"method": "update", "data": {"typed": {"id": 1, "text": text, **more}}}))
+        self.socket.send(json.dumps({"method": "update", "data": {"typed": {"id": 1, "before": text, **more}}}))
         return self.next("custom")
 
     def words(self, text):
-        return [each["word"] for each in self.send(text)["suggestions"]["words"]]
+        return [each["label"] for each in self.send(text)["suggestions"]["ranked"]]
 
 
 @contextmanager
 def session(url, **options):
-    with connect(f"{url.replace('http', 'ws')}/websocket/", proxy=None, max_queue=None, **options) as socket:
-        yield Client(socket)
+    address = f"{origin_of(url).replace('http', 'ws')}/websocket/"
+    with connect(address, proxy=None, max_queue=None, **options) as socket:
+        yield Client(socket, url.partition("token=")[2])
 
 
-def post(url, client, route, **options):
-    return httpx.post(f"{url}/local/{client.status['session']}/{route}", trust_env=False, **options)
+def post(url, client, route, name="a.txt", headers=(), **options):
+    return httpx.post(
+        f"{origin_of(url)}/local/{route}",
+        params={"session": client.status["session"], "name": name},
+        headers={"authorization": f"Bearer {url.partition('token=')[2]}".strip(), **dict(headers)},
+        trust_env=False,
+        timeout=60,
+        **options,
+    )
 
 
 def test_fifty_sessions_each_get_their_own_suggestions(serve):
@@ -67,37 +77,39 @@ def test_fifty_sessions_each_get_their_own_suggestions(serve):
 
 def test_a_bad_message_does_not_end_the_session(serve):
     with session(serve()) as client:
-        for text, more in [(7, {}), ("a" * 5000, {}), ("a", {"k": 51}), ("a", {"method": "katz:0.1"})]:
+        for text, more in [(7, {}), ("a" * 5001, {}), ("a", {"rows": 51}), ("a", {"method": "katz:0.1"})]:
             assert "problem" in client.send(text, **more)
         assert client.words("\ud83d Thank you very ")[0] == "much"
 
 
-@pytest.mark.parametrize("public", [False, True])
-def test_a_public_app_has_no_profile_and_takes_no_upload(serve, profile_path, public):
+@pytest.mark.parametrize(("who", "status"), [("owner", 200), ("guest", 403), ("public", 404)])
+def test_only_the_owner_has_the_profile_the_settings_and_uploads(serve, profile_path, who, status):
     with closing(Profile(profile_path)) as profile:
         profile.learn("feed Zorvik\nfeed Zorvik")
-    url = serve(exposure=Exposure(allow_hosts=("example.org",) * public))
+    url = serve(exposure=Exposure(allow_hosts=("example.org",) * (who == "public")))
+    url = f"{origin_of(url)}/?token={'0' * 48}" if who == "guest" else url
     with session(url) as client:
-        assert ("Zorvik" in client.words("Zor")) != public
+        assert ("Zorvik" in client.words("Zor")) == bool(client.status["token"]) == (who == "owner")
         answers = [
-            post(url, client, "profile", json={"action": "list"}),
             post(url, client, "draft", json={"id": "12345678", "passages": []}),
-            post(url, client, "import?name=a.json", content=post(url, client, "export").content),
-            post(url, client, "document?name=a.txt", content=b"some words"),
-            post(url, client, "corpus?name=a.txt", content=b"some words"),
+            post(url, client, "import", "a.json", content=post(url, client, "export").content),
+            post(url, client, "document", content=b"some words"),
+            post(url, client, "corpus", content=b"some words"),
+            post(url, client, "settings", json={}),
+            post(url, client, "profile", json={"action": "list"}),
         ]
-        assert [answer.status_code for answer in answers] == [404 if public else 200] * 5
+        assert [answer.status_code for answer in answers] == [status] * 6
         files = [{"name": "a.txt", "size": 1, "type": "text/plain"}]
         client.socket.send(json.dumps({"method": "uploadInit", "tag": 1, "args": [files]}))
         assert "Unknown method" in client.next("response")["error"]
-    assert "Zorvik" not in httpx.post(f"{url}/api/suggest", json={"text": "Zor"}, trust_env=False).text
+    assert "Zorvik" not in httpx.post(f"{origin_of(url)}/api/suggest", json={"text": "Zor"}, trust_env=False).text
 
 
 def test_the_server_holds_uploads_to_the_limit(serve, monkeypatch):
     monkeypatch.setattr(uploads, "LARGEST", 1000)
     with session(url := serve()) as client:
         for body in (b"word " * 300, iter([b"word " * 150] * 2)):
-            assert "a.txt is over 1 kB" in post(url, client, "corpus?name=a.txt", content=body).json()["detail"]
+            assert "a.txt is over 1 kB" in post(url, client, "corpus", content=body).json()["detail"]
 
 
 def test_other_sites_and_unknown_sessions_are_refused(serve, profile_path):
@@ -144,15 +156,32 @@ def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens
         "webbrowser.open = lambda url: print('opened', url, file=sys.stderr);"
         "sys.exit(foretext.cli.main())"
     )
-    tokenizer, writing = pytest.importorskip("pty").openpty() if terminal else os.pipe()
+    reading, writing = pytest.importorskip("pty").openpty() if terminal else os.pipe()
     command = [sys.executable, "-c", program, "app", "--port", "0", *flags]
-    with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(tokenizer) as output:
+    with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(reading) as output:
         os.close(writing)
         try:
             url = output.readline().split()[-1]
             with session(url) as client:
                 assert client.words("Thank you very ")[0] == "much"
+                token = client.status["token"]
+            assert url.endswith(f"/?token={token}")
+            opened = app.stderr.readline().split()[-1] if opens else None
+            for given in (token, None) * opens:  # the address that a browser is started with works once
+                with session(opened) as client:
+                    assert client.status["token"] == given
         finally:
             app.terminate()
-        assert app.stderr.read() == f"opened {url}\n" * opens
+        assert app.stderr.read() == ""
         assert app.wait() == 0 or os.name == "nt"  # where terminate() cannot be caught
+
+
+def test_the_token_outlives_a_restart_and_only_its_owner_can_read_it(tmp_path):
+    first, path = Secret().token, tmp_path / "writer" / "foretext-app-token"
+    assert Secret().token == first
+    if os.name == "posix":
+        assert path.stat().st_mode & 0o077 == 0
+        path.chmod(0o644)
+        assert Secret().token != first
+    path.write_text("")
+    assert not Secret().admits("")

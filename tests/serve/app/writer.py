@@ -7,6 +7,7 @@ CORPUS = (
     "Thank you very much for the tea.\n" * 30
     + "We sat in my garden all day.\n" * 20
     + "Voici l'homme qui chante.\n" * 10
+    + "We will receive the parcel tonight.\n" * 10
     + "Well, yes.\n" * 10
     + "I don't know where it is.\n" * 10
     + "שלום עולם יפה\n" * 5
@@ -14,10 +15,14 @@ CORPUS = (
 on_both_screens = pytest.mark.parametrize("screen", ["phone", "desktop"])
 
 
+def origin_of(url):
+    return url.partition("/?")[0]
+
+
 class Writer:
     def __init__(self, page, url, touch):
         self.page, self.url, self._touch = page, url, touch
-        self.box, self.words, self.notice = map(page.locator, ("#text", "#bar .word bdi", "#notice"))
+        self.box, self.words, self.notice = map(page.locator, ("#text", "#bar button:enabled bdi", "#notice"))
         self.type, self.press = page.keyboard.type, page.keyboard.press
 
     def settle(self):
@@ -56,6 +61,23 @@ class Writer:
 
     def pick(self, word, within="#bar"):
         self.tap(self.settle().button(word, within))
+
+    def pause(self):
+        """Long enough that the next pick is not taken for a tremor."""
+        self.page.wait_for_timeout(400)
+
+    def until(self, condition):
+        assert any(condition() or self.page.wait_for_timeout(20) for _ in range(1000))
+
+    def drop(self, **files):
+        self.page.evaluate(
+            """(files) => {
+              const dataTransfer = new DataTransfer();
+              for (const name in files) dataTransfer.items.add(new File([files[name]], `${name}.txt`));
+              document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+            }""",
+            files,
+        )
 
     def go(self, name):
         link = self.page.get_by_role("link", name=name)

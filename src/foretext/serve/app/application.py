@@ -9,11 +9,13 @@ from starlette.routing import Mount, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from foretext.predict.predictor import Predictor
+from foretext.profile.settings import Fixed
 from foretext.serve.app.keeper import Keeper
 from foretext.serve.app.local import local_routes
-from foretext.serve.app.predictors import Predictors
+from foretext.serve.app.neural import NeuralSwitch
+from foretext.serve.app.secret import Secret
 from foretext.serve.app.session import Visit
-from foretext.serve.guard import Exposure
+from foretext.serve.app.shared import Owner, Shared
 
 _HERE = Path(__file__).parent
 _HEADERS = {
@@ -27,13 +29,18 @@ _HEADERS = {
 _EMPTY_FLUSH = '{"values": {}, "inputMessages": [], "errors": {}}'
 
 
-def create_app(predictor: Predictor, exposure: Exposure, profile: str | None = None) -> ASGIApp:
-    """The app for a predictor's model and choices. `serve.server.site` guards it.
+def create_app(
+    predictor: Predictor, secret: Secret | None, profile: str | None = None, fixed: Fixed | None = None
+) -> ASGIApp:
+    """The app for a predictor's models and choices. `serve.server.site` guards it.
 
-    `profile` is where the writer's profile is, or will be once they switch it on. A public app ignores it.
+    A page that knows the `secret` may use the profile, the settings and uploads. A public app has no secret.
+    `profile` is where the writer's profile is, or will be once they switch it on.
     """
-    keeper = Keeper(None if exposure.public else profile)
-    shared = Predictors(predictor, keeper)
+    owner = Owner(secret, Keeper(profile), NeuralSwitch()) if secret else None
+    if owner:
+        owner.keeper.existing()  # so that a file which is no profile is refused now, and not at every key
+    shared = Shared(predictor, fixed or Fixed(), owner)
     visits: dict[str, Visit] = {}
 
     def server(inputs: Inputs, outputs: Outputs, session: Session) -> None:
@@ -42,14 +49,15 @@ def create_app(predictor: Predictor, exposure: Exposure, profile: str | None = N
 
         for name in ("uploadInit", "uploadEnd"):  # Shiny's own uploads are open to anyone, and have no limit
             session.set_message_handler(name, None)
-        visits[session.id] = Visit(session, shared, uploads=not exposure.public)
+        visits[session.id] = Visit(session, shared)
         session.on_ended(forget)
 
-    shiny = App(ui.page_html(_HERE / "page.html"), server, static_assets={"/static": _HERE / "static"}, test_mode=False)
+    assets = {"/static": _HERE / "static", "/client.js": _HERE.parent / "client.js"}
+    shiny = App(ui.page_html(_HERE / "page.html"), server, static_assets=assets, test_mode=False)
     shiny.sanitize_errors = True
     if isinstance(shiny.ui, dict):  # Shiny's one inline script switches on a spinner, which would flash at every key
         shiny.ui["html"] = re.sub("<script>.*?</script>", "", shiny.ui["html"])
-    local = [] if exposure.public else [Mount("/local", local_routes(visits, keeper))]
+    local = [Mount("/local", local_routes(visits, shared, owner))] if owner else []
     return _hardened(Router([*local, Mount("/", shiny)]))
 
 

@@ -1,15 +1,19 @@
-"""The writer's profile as the app holds it: no file exists until they ask for one."""
+"""The writer's profile as the app holds it: no file exists until they ask for one, and a damaged one goes unused."""
 
 import os
 import threading
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from foretext.decode.casing import starts_sentence
 from foretext.errors import ForetextError
-from foretext.predict.casing import starts_sentence
 from foretext.profile import Profile
+from foretext.profile.database import DamagedProfile
+from foretext.profile.entries import checked_entry
+from foretext.profile.reset import delete_set_aside, set_aside
 from foretext.text.tokens import sentence_ends, straighten
 
-_LISTED = 50
+_DAMAGED = "The profile is damaged. Switch it off to set its file aside, or erase everything."
 
 
 class Keeper:
@@ -17,28 +21,68 @@ class Keeper:
         """Without a path there is no profile, and there can be none."""
         self.path = path
         self._profile: Profile | None = None
+        self._damaged = False
         self._opening = threading.Lock()
         self._changing = threading.Lock()  # or a lesson that began before an erase could land after it
 
     def existing(self) -> Profile | None:
-        """Another program may have made it since the last call."""
-        return self._profile or (self._open() if self.path and os.path.exists(self.path) else None)
+        """Another program may have made it, or set it aside, since the last call."""
+        held = self._profile or self._damaged  # read first, as another thread may be making the file
+        if not (self.path and os.path.exists(self.path)):
+            if held:
+                self._close(damaged=False)
+        elif not held:
+            with suppress(DamagedProfile), self.watching():
+                self._open()
+        return self._profile
 
     @property
     def state(self) -> str:
-        profile = self.existing()
-        return profile.state if profile else "off"
+        """One of the profile's states, or "damaged"."""
+        with suppress(DamagedProfile), self.watching():
+            if profile := self.existing():
+                return profile.state
+        return "damaged" if self._damaged else "off"
+
+    @contextmanager
+    def watching(self) -> Iterator[None]:
+        """Damage can show at any read. From then on the profile is not used."""
+        try:
+            yield
+        except DamagedProfile as error:
+            self._close(damaged=True)
+            raise DamagedProfile(_DAMAGED) from error
 
     def switched_on(self) -> Profile:
-        if self.state != "on":
-            raise ForetextError("Switch the profile on first.")
+        if (state := self.state) != "on":
+            raise ForetextError(_DAMAGED if state == "damaged" else "Switch the profile on first.")
         return self._open()
 
-    def act(self, action: str, value: str) -> None:
-        """`action` is a method of Profile: switch, forget, block, allow or erase."""
-        if self.existing() or action in ("block", "allow") or (action == "switch" and value != "off"):
+    def switch(self, state: str) -> None:
+        with self._changing:
+            if state != "off":
+                self._open().switch(state)
+            elif profile := self._verified():
+                profile.switch(state)
+
+    def erase(self) -> None:
+        with self._changing:
+            if profile := self._verified():
+                profile.erase()
+            if self.path:
+                delete_set_aside(self.path)
+
+    def add(self, text: str, shortcut: str) -> None:
+        """A new profile starts paused, so that the entry is offered and nothing is learned."""
+        entry = checked_entry(text, shortcut.strip())
+        with self._changing:
+            self._open(new_state="paused").add([entry])
+
+    def change(self, action: str, word: str) -> None:
+        """`action` is a method of Profile: block, allow, unrule, forget or remove."""
+        if self.existing() or action in ("block", "allow"):
             with self._changing:
-                getattr(self._open(), action)(*([] if action == "erase" else [value]))
+                getattr(self._open(), action)(word)
 
     def learn(self, passages: list[tuple[str, str]], draft: str) -> int:
         """Learn the whole sentences in parts of a draft. Each part comes after a little of the text before it."""
@@ -47,23 +91,34 @@ class Keeper:
         with self._changing:
             return profile.learn_draft(text, draft) if profile and text.strip() else 0
 
-    def listing(self, prefix: str) -> dict[str, Any]:
-        profile = self.existing()
-        words = profile.words(_LISTED + 1, prefix) if profile else []
-        rules = sorted(profile.rules().items()) if profile else []
-        return {"state": self.state, "words": words[:_LISTED], "more": len(words) > _LISTED, "rules": rules}
+    def _verified(self) -> Profile | None:
+        """The profile if it is sound. A damaged one is set aside, as SQLite can neither switch it off nor empty it."""
+        with suppress(DamagedProfile), self.watching():
+            if profile := self.existing():
+                profile.database.verify()
+        if self.path and self._damaged:
+            set_aside(self.path)
+        return self.existing()
 
-    def _open(self) -> Profile:
+    def _open(self, new_state: str = "off") -> Profile:
         if self.path is None:
             raise ForetextError("This app was started without a profile. Start it without --no-profile.")
         with self._opening:
+            if self._damaged:
+                raise DamagedProfile(_DAMAGED)
             if self._profile is None:
                 new = not os.path.exists(self.path)
                 profile = Profile(self.path)
                 if new:  # blocking a word does not switch learning on
-                    profile.switch("off")
+                    profile.switch(new_state)
                 self._profile = profile
             return self._profile
+
+    def _close(self, damaged: bool) -> None:
+        with self._opening:
+            if self._profile:
+                self._profile.close()
+            self._profile, self._damaged = None, damaged
 
 
 def whole_sentences(before: str, passage: str) -> str:

@@ -1,105 +1,139 @@
-"""The routes for the profile and for uploads. A public server has none of them.
+"""The owner's routes: for the profile, the settings and uploads. A public server has none of them.
 
 They are plain requests, not Shiny inputs: Shiny sends its inputs again on reconnecting, and handles one at a time.
 """
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from typing import Annotated, Any
 
-from fastapi import Depends, FastAPI, Query, Request, Response
+from fastapi import Depends, FastAPI, Header, HTTPException, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from foretext.corpus.decoding import passages
-from foretext.corpus.sources import Source
-from foretext.errors import ForetextError
+from foretext.errors import ChoiceNeeded, ForetextError
 from foretext.predict.predictor import Predictor
-from foretext.profile.exchange import export_profile, import_profile
+from foretext.profile.database import DamagedProfile
+from foretext.profile.exchange import export_profile
+from foretext.profile.settings import change_settings
 from foretext.serve.app.keeper import Keeper
+from foretext.serve.app.messages import UNREADABLE, Action, Change, Draft, FileChoices
 from foretext.serve.app.predictors import Predictors
-from foretext.serve.app.session import Text, Visit
-from foretext.serve.app.uploads import limited, received, text_of, train
+from foretext.serve.app.session import Visit
+from foretext.serve.app.shared import Owner, Shared
+from foretext.serve.app.uploads import received
+from foretext.text.blocking import rule_key
 
-Name = Annotated[str, Query(min_length=1, max_length=255)]
-
-
-class Action(BaseModel):
-    action: Literal["list", "switch", "forget", "block", "allow", "erase"]
-    value: Text = ""
-    prefix: Text = ""
+_LISTED = 50
+Choices = Annotated[FileChoices, Query()]
 
 
-class Passage(BaseModel):
-    before: Text
-    text: Text
+def local_routes(visits: Mapping[str, Visit], shared: Shared, owner: Owner) -> FastAPI:
+    """Each request has the token in its Authorization header. Those that concern one page name its `session`."""
+    keeper, offensive = owner.keeper, shared.default.first.offensive
 
+    async def as_owner(authorization: Annotated[str, Header()] = "") -> AsyncIterator[None]:
+        if not owner.secret.admits(authorization.removeprefix("Bearer ")):
+            raise HTTPException(403, "Open the address that `foretext app` printed, with its token.")
+        with keeper.watching():
+            yield
 
-class Draft(BaseModel):
-    id: str = Field(min_length=8)
-    passages: list[Passage]
-
-
-def local_routes(visits: Mapping[str, Visit], keeper: Keeper) -> FastAPI:
-    """Each path begins with the secret id of an open session."""
-
-    async def visit_of(session: str) -> Visit:
+    def visit_of(session: str) -> Visit:
         if session not in visits:
             raise ForetextError("The page has lost its connection. Try again in a moment.")
         return visits[session]
 
     routes = FastAPI(
         openapi_url=None,
-        dependencies=[Depends(visit_of)],
+        dependencies=[Depends(as_owner)],
         exception_handlers=dict.fromkeys([ForetextError, RequestValidationError, ClientDisconnect], _refuse),
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
 
-    @routes.post("/{session}/profile")
-    def profile(body: Action) -> dict[str, Any]:
-        if body.action != "list":
-            keeper.act(body.action, body.value)
-        return keeper.listing(body.prefix)
+    @routes.post("/profile")
+    async def profile(body: Action, session: str) -> dict[str, Any]:
+        visit = visit_of(session)
+        await run_in_threadpool(_act, keeper, body)
+        if body.action == "erase":
+            for each in list(visits.values()):
+                await each.use(None)
+        return await run_in_threadpool(_listing, keeper, visit, body.prefix)
 
-    @routes.post("/{session}/draft")
+    @routes.post("/draft")
     def draft(body: Draft) -> dict[str, int]:
         return {"words": keeper.learn([(each.before, each.text) for each in body.passages], body.id)}
 
-    @routes.post("/{session}/export")
+    @routes.post("/export")
     def export() -> Response:
         if (opened := keeper.existing()) is None:
             raise ForetextError("There is no profile to export. Switch it on first.")
         return Response(export_profile(opened), media_type="application/json")
 
-    @routes.post("/{session}/import")
-    async def merge(request: Request, name: Name) -> dict[str, int]:
-        async with received(request, name) as path:
-            text = limited(passages(Source(path)), path)
-            return {"words": await run_in_threadpool(import_profile, keeper.switched_on(), text, name)}
+    @routes.post("/import")
+    async def merge(request: Request, choices: Choices) -> dict[str, int]:
+        async with received(request, choices) as upload:
+            return {"words": await run_in_threadpool(upload.merge, keeper.switched_on())}
 
-    @routes.post("/{session}/document")
-    async def document(request: Request, name: Name, column: str = "") -> dict[str, int]:
-        async with received(request, name) as path:
-            lines = (line for passage in text_of(path, column) for line in passage.split("\n") if line.strip())
-            return {"words": await run_in_threadpool(keeper.switched_on().learn_document, lines)}
+    @routes.post("/document")
+    async def document(request: Request, choices: Choices) -> dict[str, int]:
+        async with received(request, choices) as upload:
+            return {"words": await run_in_threadpool(upload.teach, keeper.switched_on())}
 
-    @routes.post("/{session}/corpus")
-    async def corpus(request: Request, session: str, name: Name, column: str = "") -> None:
-        async with received(request, name) as path:
-            model = await run_in_threadpool(train, path, column)
-        visit = await visit_of(session)
-        await visit.use(Predictors(Predictor(model, offensive=visit.shared.first.offensive), keeper, name))
+    @routes.post("/corpus")
+    async def corpus(request: Request, choices: Choices) -> dict[str, int]:
+        async with received(request, choices) as upload:
+            model = await run_in_threadpool(upload.train)
+        await visit_of(choices.session).use(Predictors(Predictor(model, offensive=offensive), choices.name))
+        return {"words": model.vocabulary.size}
 
-    @routes.post("/{session}/untrain")
+    @routes.post("/untrain")
     async def untrain(session: str) -> None:
-        visit = await visit_of(session)
-        await visit.use(visit.shared)
+        await visit_of(session).use(None)
+
+    @routes.post("/settings")
+    async def settings(body: Change) -> dict[str, Any]:
+        """Gives the state of the neural model, which the page asks for again until that has loaded."""
+        if body.languages:
+            await run_in_threadpool(shared.predictors, body.languages)  # one that cannot be loaded is not stored
+            change_settings(languages=body.languages)
+            for each in list(visits.values()):
+                await each.follow_settings()
+        if body.neural is not None and not shared.fixed.neural:
+            owner.neural.switch(body.neural)
+        return await run_in_threadpool(owner.neural.status)
 
     return routes
 
 
+def _act(keeper: Keeper, body: Action) -> None:
+    if body.action == "switch":
+        keeper.switch(body.value)
+    elif body.action == "erase":
+        keeper.erase()
+    elif body.action == "add":
+        keeper.add(body.value, body.shortcut)
+    elif body.action != "list":
+        keeper.change(body.action, body.value)
+
+
+def _listing(keeper: Keeper, visit: Visit, prefix: str) -> dict[str, Any]:
+    """What the Profile page shows. Of words and entries it gives one more than are listed, to show that there are."""
+    listing: dict[str, Any] = {"listed": _LISTED, "words": [], "rules": [], "entries": []}
+    with suppress(DamagedProfile), keeper.watching():
+        if profile := keeper.existing():
+            rules, why_not, sought = profile.rules(), visit.predictor().why_not, prefix.casefold()
+            entries = [each for each in profile.entries() if sought in f"{each.text} {each.shortcut or ''}".casefold()]
+            words = [
+                {"word": word, "uses": uses, "blocked": rules.get(rule_key(word)) is False, "reason": why_not(word)}
+                for word, uses in profile.words(_LISTED + 1, prefix)
+            ]
+            listing |= {"words": words, "rules": sorted(rules.items()), "entries": entries[: _LISTED + 1]}
+    return listing | {"state": keeper.state}
+
+
 async def _refuse(request: Request, error: Exception) -> Response:
-    unreadable = "The page sent something that the server cannot read. Reload it."
-    return JSONResponse({"detail": str(error) if isinstance(error, ForetextError) else unreadable}, 400)
+    if isinstance(error, ChoiceNeeded):
+        return JSONResponse({"detail": error.problem, "option": error.option, "choices": error.choices}, 400)
+    return JSONResponse({"detail": str(error) if isinstance(error, ForetextError) else UNREADABLE}, 400)

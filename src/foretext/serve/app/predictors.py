@@ -1,47 +1,37 @@
-"""One model's predictors, a pair for each method."""
-
-from typing import NamedTuple
+"""The predictors of one choice of models: one for each method, profile and neural model that is asked for."""
 
 from foretext.errors import ForetextError
+from foretext.lm.pretrained import TokenModel
 from foretext.model.smoothing import METHODS
+from foretext.predict.loading import included_languages
 from foretext.predict.predictor import Predictor
-from foretext.serve.app.keeper import Keeper
-
-
-class Pair(NamedTuple):
-    fast: Predictor
-    full: Predictor  # with the neural model, if there is one; otherwise the same
+from foretext.profile import Profile
 
 
 class Predictors:
-    def __init__(self, first: Predictor, keeper: Keeper, name: str = "") -> None:
-        """`first` gives the model and the choices. `name` is that of the file that a session trained it on."""
-        self.first, self.keeper, self.name = first, keeper, name
-        own = first.model.method
-        self.methods = [str(own), *(each for each in METHODS if each != own.name and not first.model.imported)]
-        self._pairs: dict[str, Pair] = {}
-        self.pair("")
+    def __init__(self, first: Predictor, upload: str = "") -> None:
+        """`first` gives the models and the choices. `upload` is the name of the file that a page trained it on."""
+        self.first, self.upload = first, upload
+        self.imported, own = any(model.imported for model in first.models), first.model.method
+        self.methods = [str(own), *(each for each in METHODS if each != own.name and not self.imported)]
+        self._by_method: dict[str, Predictor] = {}
+        self._derived: dict[tuple[str, Profile | None, TokenModel | None], Predictor] = {}
 
-    def pair(self, method: str) -> Pair:
-        """No method means the model's own, the only one that the neural model refines."""
-        first, profile, method = self.first, self.keeper.existing(), method or self.methods[0]
+    def get(self, method: str, profile: Profile | None, neural: TokenModel | None = None) -> Predictor:
+        """No method means the models' own, the only one that a neural model refines. That takes seconds at first."""
+        method = method or self.methods[0]
         if method not in self.methods:
             raise ForetextError(f"Choose a method from {', '.join(self.methods)}.")
-        pair = self._pairs.get(method)
-        if pair is None or pair.fast.profile is not profile:
-            model, neural = (
-                (first.model, first.neural) if method == self.methods[0] else (first.model.with_method(method), None)
-            )
-            fast = full = Predictor(model, profile=profile, plain=first.plain, offensive=first.offensive)
-            if neural:
-                full = Predictor(model, profile=profile, neural=neural, plain=first.plain, offensive=first.offensive)
-            pair = self._pairs[method] = Pair(fast, full)
-        return pair
+        if method not in self._by_method:
+            self._by_method[method] = self.first.replace(method=method, neural=None)
+        neural = neural if method == self.methods[0] else None
+        if (key := (method, profile, neural)) not in self._derived:
+            self._derived[key] = self._by_method[method].replace(profile=profile, neural=neural)
+        return self._derived[key]
 
     def describe(self) -> str:
-        model = self.first.model
-        ngrams = sum(len(level.words) for level in model.levels[1:])
-        return (
-            f"{f'Trained on {self.name}' if self.name else 'The model that the app started with'}: "
-            f"{ngrams:,} n-grams up to order {model.order}{', refined by a neural model' * bool(self.first.neural)}."
-        )
+        models, names = self.first.models, included_languages()
+        ngrams = sum(len(level.words) for model in models for level in model.levels[1:])
+        name = " and ".join(names.get(code, "the model that the app started with") for code in self.first.languages)
+        name = f"Trained on {self.upload}" if self.upload else f"Writing with {name}"
+        return f"{name}: {ngrams:,} n-grams up to order {max(model.order for model in models)}."

@@ -1,103 +1,126 @@
-"""One open page. It sends the text before its cursor after every change, and keeps the rest to itself."""
+"""One open page. It sends the text around its cursor after every change, and keeps the rest to itself."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 from shiny import Session, reactive, render, ui
 
 from foretext.errors import ForetextError
-from foretext.lm.context import WINDOW
+from foretext.lm.pretrained import TokenModel
+from foretext.predict.loading import included_languages
 from foretext.predict.predictor import Predictor
-from foretext.predict.suggestion import Suggestion
-from foretext.serve.app import uploads as uploading
-from foretext.serve.app import views
+from foretext.profile.database import DamagedProfile
+from foretext.profile.settings import read_settings
+from foretext.serve.app import uploads, views
+from foretext.serve.app.keeper import Keeper
 from foretext.serve.app.latest import Latest
+from foretext.serve.app.messages import UNREADABLE, Hello, Typed
+from foretext.serve.app.offers import offers, to_word_end
 from foretext.serve.app.predictors import Predictors
+from foretext.serve.app.shared import Owner, Shared
+from foretext.serve.languages import spaced_marks
 from foretext.sizes import show_size
-from foretext.text.tokens import LONGEST_WORD
-
-_WORDS, _PHRASES = 5, 3  # the bar's slots
-_SENT = 2 * (WINDOW + 4 * LONGEST_WORD + 1)  # UTF-16 units that hold all the code points that a predictor reads
-
-
-def _whole(text: object) -> object:
-    """JavaScript can cut an emoji in half."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if isinstance(text, str) else text
-
-
-Text = Annotated[str, BeforeValidator(_whole)]
-
-
-class Typed(BaseModel):
-    id: int
-    text: Text = Field(max_length=_SENT)
-    k: int = Field(10, ge=1, le=50)
-    method: str = ""
-    compare: bool = False
-
-
-class Chosen(BaseModel):
-    """A word to explain, for the text of one `Typed`."""
-
-    id: int
-    word: Text = Field(max_length=4 * LONGEST_WORD)
-    method: str
 
 
 class Visit:
-    def __init__(self, session: Session, shared: Predictors, *, uploads: bool) -> None:
-        self._session, self._uploads = session, uploads
-        self.shared = self._predictors = shared
-        self._typed: Typed | None = None
+    def __init__(self, session: Session, shared: Shared) -> None:
+        self._session, self._shared = session, shared
+        self._owner: Owner | None = None  # until the page shows that it knows the secret
+        self._keeper = Keeper(None)
+        self._languages: tuple[str, ...] = ()
+        self._chosen = shared.default
+        self._trained: Predictors | None = None
+        self._ended = False
         self._refining = Latest(partial(self._send, "refined"), self._fail)
         self._comparing, self._explaining = self._output("comparison"), self._output("why")
+        self._on("hello", Hello, self._greet)
         self._on("typed", Typed, self._answer)
-        self._on("chosen", Chosen, self._explain)
-        session.on_flushed(partial(self.use, shared))
         session.on_ended(self._end)
 
-    async def use(self, predictors: Predictors) -> None:
-        """Write with these from now on, and tell the page."""
-        self._predictors = predictors
+    @property
+    def predictors(self) -> Predictors:
+        return self._trained or self._chosen
+
+    def predictor(self, method: str = "", neural: TokenModel | None = None) -> Predictor:
+        return self.predictors.get(method, self._keeper.existing(), neural)
+
+    async def use(self, trained: Predictors | None) -> None:
+        """Write with a model of an upload from now on, or else no longer."""
+        if trained is not self._trained:
+            self._trained = trained
+            await self._send_status()
+
+    async def follow_settings(self) -> None:
+        """The settings are the owner's, so they reach no other page."""
+        if self._owner:
+            try:
+                settings = read_settings()
+                self._owner.neural.follow(settings.neural and not self._shared.fixed.neural)
+                self._choose(settings.languages)
+            finally:
+                await self._send_status()
+
+    async def _greet(self, hello: Hello) -> None:
+        owner = self._shared.owner
+        if owner and any(map(owner.secret.admits, hello.tokens)):
+            self._owner, self._keeper = owner, owner.keeper
+            return await self.follow_settings()
+        try:
+            self._choose(tuple(hello.languages))
+        finally:
+            await self._send_status()
+
+    def _choose(self, languages: tuple[str, ...]) -> None:
+        self._chosen, self._languages = self._shared.predictors(languages), languages
+
+    async def _send_status(self) -> None:
+        shared, owner, first = self._shared, self._owner, self.predictors.first
         status = {
             "session": self._session.id,
-            "window": _SENT,
-            "methods": predictors.methods,
-            "model": predictors.describe(),
-            "trained": predictors is not self.shared,
-            "profile": predictors.keeper.path is not None,
-            "uploads": self._uploads,
-            "limit": uploading.LARGEST,
-            "limitShown": show_size(uploading.LARGEST),
+            "token": owner and owner.secret.token,
+            "public": shared.owner is None,
+            "profile": self._keeper.path is not None,
+            "methods": self.predictors.methods,
+            "model": self.predictors.describe(),
+            "trained": self._trained is not None,
+            "included": included_languages(),
+            "languages": (not shared.fixed.models and self._languages) or self._chosen.first.languages,
+            "spoken": first.languages,
+            "spacedMarks": spaced_marks(first),
+            "fixed": shared.fixed._asdict(),
+            "neural": shared.neural is not None,
+            "limit": uploads.LARGEST,
+            "limitShown": show_size(uploads.LARGEST),
         }
         await self._send("status", status)
 
     def _end(self) -> None:
-        self._typed, self._predictors = None, self.shared
+        self._ended, self._trained = True, None
         for work in (self._refining, self._comparing, self._explaining):
             work.submit(None)
 
     async def _answer(self, typed: Typed) -> None:
-        self._typed, predictors = typed, self._predictors
-        fast, full = predictors.pair(typed.method)
-        scores = fast.model.method.scores_only
-        reply = _ranking(fast, typed) | {
-            "phrases": _offers(fast.phrases(typed.text, _PHRASES), typed.text, scores),
-            "context": fast.context(typed.text),
-            "measure": "Score" if scores else "Probability",
-            "profile": predictors.keeper.state,
-        }
-        await self._send("suggestions", reply)
-        self._refining.submit(partial(_ranking, full, typed) if full.neural else None)
-        self._comparing.submit(partial(views.comparison, predictors, typed.text) if typed.compare else None)
-        self._explaining.submit(partial(views.explanation, full, typed.text) if typed.compare else None)
+        try:
+            with self._keeper.watching():
+                reply = offers(self.predictor(typed.method), typed)
+        except DamagedProfile:  # the keeper has let go of it, and writing goes on without
+            reply = offers(self.predictor(typed.method), typed)
+        await self._send("suggestions", reply | {"profile": self._keeper.state})
 
-    async def _explain(self, chosen: Chosen) -> None:
-        if self._typed and self._typed.id == chosen.id:
-            predictor = self._predictors.pair(chosen.method).full
-            self._explaining.submit(partial(views.explanation, predictor, self._typed.text, chosen.word))
+        neural, text = self._neural(), to_word_end(typed)
+        full = partial(self.predictor, neural=neural)
+        refines = neural and typed.method in ("", self.predictors.methods[0])
+        self._refining.submit((lambda: offers(full(), typed)) if refines else None)
+        if typed.compare:
+            self._comparing.submit(partial(views.comparison, self.predictors, full, text))
+            self._explaining.submit(lambda: views.explanation(full(typed.why_method or typed.method), text, typed.why))
+
+    def _neural(self) -> TokenModel | None:
+        """A model of an upload is there to show what that text alone gives."""
+        switched = self._owner.neural.tokens if self._owner else None
+        return None if self._trained else self._shared.neural or switched
 
     def _on(self, name: str, shape: type[BaseModel], handle: Callable[[Any], Any]) -> None:
         @reactive.effect
@@ -105,9 +128,9 @@ class Visit:
             try:
                 await handle(shape.model_validate(self._session.input[name]()))
             except ValidationError:
-                await self._fail("The page sent something that the server cannot read. Reload it.")
+                await self._fail(UNREADABLE, name)
             except ForetextError as error:
-                await self._fail(str(error))
+                await self._fail(str(error), name)
 
     def _output(self, name: str) -> Latest[ui.TagList]:
         """A part of the page that shows the result of the latest job."""
@@ -120,7 +143,7 @@ class Visit:
 
         async def show(tags: ui.TagList) -> None:
             async with reactive.lock():
-                if self._typed:  # or the session has ended
+                if not self._ended:
                     content.set(tags)
                     await reactive.flush()
 
@@ -129,24 +152,5 @@ class Visit:
     async def _send(self, name: str, message: dict[str, Any]) -> None:
         await self._session.send_custom_message(name, message)
 
-    async def _fail(self, message: str) -> None:
-        await self._send("problem", {"message": message})
-
-
-def _ranking(predictor: Predictor, typed: Typed) -> dict[str, Any]:
-    words = predictor.suggest(typed.text, max(typed.k, _WORDS))
-    return {"id": typed.id, "words": _offers(words, typed.text, predictor.model.method.scores_only)}
-
-
-def _offers(suggestions: list[Suggestion], text: str, scores: bool) -> list[dict[str, Any]]:
-    """`typed` is how much each replaces, in the UTF-16 units that JavaScript counts."""
-    return [
-        {
-            "word": word,
-            "value": value,
-            "shown": views.figure(value, scores),
-            "order": order,
-            "typed": len(text[start:].encode("utf-16-le")) // 2,
-        }
-        for word, value, order, start in suggestions
-    ]
+    async def _fail(self, message: str, answering: str = "") -> None:
+        await self._send("problem", {"message": message, "answering": answering})

@@ -27,6 +27,7 @@ export class History {
   done = [];
   undone = [];
 
+  /** Returns the step that the change is now part of. */
   add(change, kind) {
     this.undone = [];
     const last = this.done.at(-1);
@@ -38,5 +39,6 @@ export class History {
     } else {
       this.done.push({ ...change, kind });
     }
+    return this.done.at(-1);
   }
 }

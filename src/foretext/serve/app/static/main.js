@@ -3,10 +3,10 @@
 import { all, byId } from "./dom.js";
 import { restore } from "./draft.js";
 import { box } from "./editor.js";
-import { refreshProfile } from "./profile.js";
+import { train } from "./model.js";
+import { refreshProfile, teach } from "./profile.js";
 import { server } from "./server.js";
-import { ask } from "./suggestions.js";
-import "./model.js";
+import { askAgain } from "./suggestions.js";
 import "./tools.js";
 
 function showPage() {
@@ -18,12 +18,19 @@ function showPage() {
   for (const part of all("[data-page]")) part.hidden = !part.dataset.page.split(" ").includes(page);
   if (page === "profile") refreshProfile();
   if (page === "write") box.focus();
-  ask(true);
+  askAgain();
 }
 
 for (const button of all("[data-opens]")) button.addEventListener("click", () => byId(button.dataset.opens).click());
 byId("notice").addEventListener("click", ({ target }) => (target.textContent = ""));
 addEventListener("hashchange", showPage);
 server.addEventListener("status", () => location.hash === "#profile" && refreshProfile());
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  const files = [...event.dataTransfer.files];
+  if (!files.length) return;
+  event.preventDefault();
+  (location.hash === "#profile" ? teach : train)(files);
+});
 restore();
 showPage();

@@ -1,43 +1,98 @@
-// The model in use, and training another from a dropped file.
+// The model in use: its languages, the neural model, and training another from a file.
 
 import { all, byId, element, notify, setText } from "./dom.js";
-import { post, server, upload } from "./server.js";
-import { ask } from "./suggestions.js";
+import { greet, post, server } from "./server.js";
+import { choose } from "./settings.js";
+import { askAgain } from "./suggestions.js";
+import { onFiles, upload } from "./uploads.js";
 
-async function train(file) {
-  if (!server.status?.uploads) return notify("Training by upload is off on this server.");
+const POLL = 500; // ms, while the neural model loads
+const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
+let neuralState = "off";
+let polling;
+
+export async function train(files) {
+  if (!server.status?.token) {
+    const guest = "To train on a file, open the address that foretext printed, with its token.";
+    return notify(server.status?.public ? "Training by upload is off on this server." : guest, true);
+  }
+  if (files.length > 1) return notify("Drop one file at a time, or a zip of several.");
+  const [file] = files;
   notify(`Training on ${file.name}… The first time takes longer. You can keep writing.`, true);
-  if (await upload("corpus", file)) notify(`You are now writing with a model of ${file.name}.`);
+  const { problem } = await upload("corpus", file);
+  notify(problem ?? `You are now writing with a model of ${file.name}.`, Boolean(problem));
+}
+
+function showLanguages() {
+  const { included, languages, fixed } = server.status;
+  const list = byId("languages");
+  for (const [code, name] of list.querySelector("input") ? [] : Object.entries(included)) {
+    const box = element("input", { type: "checkbox", value: code });
+    box.dataset.shinyNoBindInput = "";
+    list.append(element("label", { lang: code }, box, name));
+  }
+  const ticked = languages.some(Boolean) || fixed.models ? languages : ["en"];
+  for (const box of all("#languages input")) box.checked = ticked.includes(box.value);
+  list.disabled = fixed.models;
+}
+
+async function changeLanguages() {
+  const languages = all("#languages :checked").map((box) => box.value);
+  if (!languages.length) {
+    notify("Tick another language first.");
+    showLanguages();
+  } else if (!server.status.token) {
+    choose("languages", languages);
+    greet();
+  } else if (!(await post("settings", { languages }))) {
+    showLanguages();
+  }
+}
+
+/** Make a change, if there is one, and show the neural model's state until it has settled. */
+async function showNeural(change = {}) {
+  clearTimeout(polling);
+  const response = await post("settings", change, { quiet: !("neural" in change) });
+  if (!response) return void (byId("neural").checked = neuralState === "on");
+  const { state, message, downloaded, size } = await response.json();
+  const downloading = `Downloading: ${megabytes(downloaded)} of ${megabytes(size)}. You can keep writing.`;
+  const loading = downloaded < size * 0.99 ? downloading : "Preparing it. You can keep writing.";
+  byId("neural").checked = state === "on" || state === "loading";
+  Object.assign(byId("neural-progress"), { hidden: state !== "loading", value: downloaded / size });
+  setText(byId("neural-size"), megabytes(size));
+  setText(byId("neural-note"), state === "loading" ? loading : state === "on" ? "It is in use." : "");
+  setText(byId("neural-problem"), message);
+  if (state !== neuralState) askAgain();
+  neuralState = state;
+  clearTimeout(polling);
+  if (state === "loading") polling = setTimeout(showNeural, POLL);
 }
 
 server.addEventListener("status", ({ detail: previous }) => {
-  const { methods, model, trained, limitShown, profile, uploads, session } = server.status;
-  const select = byId("method");
-  const chosen = select.value;
-  select.replaceChildren(...methods.map((method) => element("option", { selected: method === chosen }, method)));
-  setText(byId("model"), model);
+  const { model, trained, limitShown, profile, token, fixed, session } = server.status;
+  setText(byId("model"), model + (server.status.neural && !trained ? " A neural model refines them." : ""));
   setText(byId("limit"), limitShown);
   byId("untrain").hidden = !trained;
-  const met = { profile, uploads, "no-profile": !profile, "no-uploads": !uploads };
+  const met = {
+    owner: token,
+    guest: !token && !server.status.public,
+    public: server.status.public,
+    profile,
+    "no-profile": !profile && (token || server.status.public),
+    "fixed-models": fixed.models,
+    "neural-switch": token && !fixed.neural,
+  };
   for (const part of all("[data-needs]")) part.hidden = !met[part.dataset.needs];
+  showLanguages();
+  if (met["neural-switch"]) showNeural();
   if (previous?.trained && previous.session !== session) {
     notify("Your trained model ended with the connection. Drop the file again to get it back.", true);
   }
-  ask(true);
 });
 
-byId("corpus-file").addEventListener("change", ({ target }) => {
-  if (target.files.length) train(target.files[0]);
-  target.value = "";
-});
+onFiles("corpus-file", train);
+byId("languages").addEventListener("change", changeLanguages);
+byId("neural").addEventListener("change", ({ target }) => showNeural({ neural: target.checked }));
 byId("untrain").addEventListener("click", async () => {
   if (await post("untrain", {})) document.querySelector("[data-opens=corpus-file]").focus();
-});
-
-addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-addEventListener("drop", (event) => {
-  const { files } = event.dataTransfer;
-  if (!files.length) return;
-  event.preventDefault();
-  files.length > 1 ? notify("Drop one file at a time.") : train(files[0]);
 });

@@ -2,51 +2,82 @@
 
 import { all, byId, element, notify, plural, setText } from "./dom.js";
 import { eraseDrafts, learn, learnAll } from "./draft.js";
-import { post, server, upload } from "./server.js";
-import { ask } from "./suggestions.js";
+import { post, server } from "./server.js";
+import { askAgain } from "./suggestions.js";
+import { onFiles, upload } from "./uploads.js";
 
 const NOTES = {
-  off: "Nothing is learned, and nothing learned is used. Blocked words stay blocked.",
+  off: "Nothing is learned, and neither learned words nor entries are used. Blocked words stay blocked.",
   paused: "What it has learned is used, but it learns no more.",
   on: "It learns from what you write from now on.",
+  damaged: "Its file is damaged, so it is not used. Choose Off to set the file aside, or erase everything below.",
+  unknown: "Its state is not known, as foretext did not answer.",
+};
+const DONE = {
+  forget: "is forgotten",
+  block: "will never be offered",
+  allow: "may be offered",
+  unrule: "is now treated as any other word",
+  remove: "is removed",
 };
 const field = byId("word");
 let queue = Promise.resolve(); // actions take effect in the order of the writer's choices
-let state = "off";
+let state = "unknown";
 
-function entry(word, detail, actions) {
-  const buttons = actions.map(([action, label]) => {
-    const button = element("button", { type: "button", ariaLabel: `${label} ${word}` }, label);
+const shortened = (text) => (text.length > 60 ? `${text.slice(0, 59)}…` : text);
+
+/** `actions` has a label for each action. */
+function row(text, detail, actions, reason = "") {
+  const buttons = Object.entries(actions).map(([action, label]) => {
+    const button = element("button", { type: "button", ariaLabel: `${label} ${shortened(text)}` }, label);
     button.addEventListener("click", async () => {
       const list = button.closest("ul");
-      const row = [...list.children].indexOf(button.parentNode);
-      await change(action, word);
-      ((list.children[row] ?? list.lastChild)?.querySelector("button") ?? field).focus();
+      const place = [...list.children].indexOf(button.parentNode);
+      await change(action, text);
+      ((list.children[place] ?? list.lastChild)?.querySelector("button") ?? field).focus();
     });
     return button;
   });
-  return element("li", {}, element("span", {}, element("bdi", {}, word), element("small", {}, detail)), ...buttons);
+  const notes = [element("small", {}, detail), element("small", { className: "reason" }, reason)];
+  return element("li", {}, element("span", {}, element("bdi", {}, text), ...notes), ...buttons);
 }
 
-function show({ state, words, more, rules }) {
-  const [forget, block] = [["forget", "Forget"], ["block", "Block"]];
-  server.dispatchEvent(new CustomEvent("profile", { detail: state }));
+function wordRow({ word, uses, blocked, reason }) {
+  const actions = blocked ? { forget: "Forget", unrule: "Unblock" } : { forget: "Forget", block: "Block" };
+  const made = row(word, plural(uses, "use"), actions, reason);
+  made.classList.toggle("blocked", blocked);
+  return made;
+}
+
+const ruleRow = ([word, allowed]) => row(word, allowed ? "allowed" : "blocked", { unrule: "Remove the rule" });
+const entryRow = ([text, shortcut]) => row(text, shortcut ? `shortcut: ${shortcut}` : "", { remove: "Remove" });
+
+function showState() {
   for (const radio of all("[name=state]")) radio.checked = radio.value === state;
   setText(byId("state-note"), NOTES[state]);
-  byId("words").replaceChildren(...words.map(([word, uses]) => entry(word, plural(uses, "use"), [forget, block])));
-  byId("rules").replaceChildren(
-    ...rules.map(([word, allowed]) => entry(word, allowed ? "allowed" : "blocked", [allowed ? block : ["allow", "Allow"]])),
-  );
-  const none = field.value.trim() ? "No learned word starts like that." : "No words learned yet.";
-  setText(byId("words-note"), more ? "These are the most used. Type above to find others." : words.length ? "" : none);
 }
 
-function act(action, value = "") {
+function show({ words, rules, entries, listed }) {
+  byId("words").replaceChildren(...words.slice(0, listed).map(wordRow));
+  byId("rules").replaceChildren(...rules.map(ruleRow));
+  byId("entries").replaceChildren(...entries.slice(0, listed).map(entryRow));
+  const none = field.value.trim() ? "No learned word starts like that." : "No words learned yet.";
+  const some = "These are the most used. Type above to find others.";
+  setText(byId("words-note"), words.length > listed ? some : words.length ? "" : none);
+  setText(byId("entries-note"), entries.length > listed ? "There are more. Find them under Words, below." : "");
+}
+
+/** Whatever happens, the page then shows the state that the server last gave. */
+function act(action, value = "", shortcut = "") {
   return (queue = queue.then(async () => {
-    const response = await post("profile", { action, value, prefix: field.value.trim() });
-    if (response) show(await response.json());
-    if (action !== "list") ask(true);
-    return Boolean(response);
+    const listing = await (await post("profile", { action, value, shortcut, prefix: field.value.trim() }))?.json();
+    if (listing) {
+      server.dispatchEvent(new CustomEvent("profile", { detail: listing.state }));
+      show(listing);
+    }
+    showState();
+    if (action !== "list") askAgain();
+    return Boolean(listing);
   }));
 }
 
@@ -55,45 +86,67 @@ async function change(action, word) {
     field.focus();
     return notify("Type a word first.");
   }
-  const done = { forget: "is forgotten", block: "will never be offered", allow: "may be offered" };
-  if (await act(action, word)) notify(`“${word}” ${done[action]}.`);
+  if (await act(action, word)) notify(`“${shortened(word)}” ${DONE[action]}.`);
 }
 
 export async function refreshProfile() {
+  showState();
   if (!server.connected || !server.status.profile) return;
   await learn();
   await act("list");
 }
 
-function importing(id, path) {
-  byId(id).addEventListener("change", async ({ target }) => {
-    const files = [...target.files];
-    target.value = "";
-    let words = 0;
-    for (const file of files) {
-      notify(`Reading ${file.name}…`, true);
-      const response = await upload(path, file);
-      if (!response) return act("list");
-      words += (await response.json()).words;
-    }
-    await act("list");
-    ask(true);
-    notify(`Learned ${plural(words, "word")}.`);
-  });
+/** Read each file, whatever became of those before it, and list what did. */
+async function read(path, files) {
+  const outcomes = files.map((file) => element("li", {}, `${file.name}: waiting`));
+  byId("imported").replaceChildren(...outcomes);
+  let [total, failed] = [0, 0];
+  for (const [index, file] of files.entries()) {
+    notify(`Reading ${file.name}…`, true);
+    const { words = 0, problem } = await upload(path, file);
+    const outcome = problem ?? (words ? `learned ${plural(words, "word")}.` : "nothing new to learn.");
+    setText(outcomes[index], outcome.includes(file.name) ? outcome : `${file.name}: ${outcome}`);
+    total += words;
+    failed += Boolean(problem);
+    if (problem && files.length === 1) return notify(problem, true);
+  }
+  await act("list");
+  askAgain();
+  byId("imported").scrollIntoView({ block: "nearest" });
+  notify(`Learned ${plural(total, "word")}.${failed ? ` Left out ${plural(failed, "file")}.` : ""}`, failed > 0);
 }
 
-importing("document-file", "document");
-importing("export-file", "import");
-server.addEventListener("profile", ({ detail }) => (state = detail));
-byId("states").addEventListener("change", async ({ target }) => (await act("switch", target.value)) || act("list"));
+export function teach(files) {
+  if (server.status?.profile) read("document", files);
+  else notify("The profile is not available here.");
+}
+
+onFiles("document-file", teach);
+onFiles("export-file", (files) => read("import", files));
+server.addEventListener("profile", ({ detail }) => {
+  if (detail === state) return;
+  if (detail === "damaged") notify("Your profile is damaged, so it is not used. See the Profile page.", true);
+  state = detail;
+  showState();
+});
+byId("states").addEventListener("change", ({ target }) => act("switch", target.value));
 field.addEventListener("input", () => act("list"));
 for (const action of ["block", "allow"]) byId(action).addEventListener("click", () => change(action, field.value.trim()));
+
+byId("add-entry").addEventListener("click", async () => {
+  const [text, shortcut] = [byId("entry"), byId("shortcut")];
+  text.focus();
+  if (!text.value.trim()) return notify("Type the entry first.");
+  if (!(await act("add", text.value, shortcut.value))) return;
+  text.value = shortcut.value = "";
+  notify(state === "off" ? "Added. It is offered once the profile is Paused or On." : "Added.", state === "off");
+});
 
 byId("learn-draft").addEventListener("click", async () => {
   if (state !== "on") return notify("Switch the profile on first.");
   const words = await learnAll();
   await act("list");
-  if (words !== undefined) notify(`Learned ${plural(words, "word")} from the draft’s finished sentences.`);
+  if (words !== undefined) notify(`Learned ${plural(words, "word")} from the draft.`);
 });
 
 byId("export").addEventListener("click", async () => {
@@ -108,6 +161,8 @@ byId("erase").addEventListener("click", () => byId("confirm").showModal());
 byId("spare").addEventListener("click", () => byId("confirm").close());
 byId("erase-now").addEventListener("click", async () => {
   byId("confirm").close();
+  if (!(await act("erase"))) return notify(`Nothing was erased. ${byId("notice").textContent}`, true);
   eraseDrafts();
-  if (await act("erase")) notify("Your profile and your draft are erased.");
+  byId("imported").replaceChildren();
+  notify("Your profile and your draft are erased.");
 });

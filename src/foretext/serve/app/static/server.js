@@ -1,59 +1,71 @@
-// The connection: Shiny's socket for suggestions, and plain requests for the profile and for uploads.
+// The connection: Shiny's socket for suggestions, and plain requests for the profile, the settings and uploads.
 
 import { byId, notify } from "./dom.js";
+import { recall, settings, store } from "./settings.js";
 
 const RETRY = 1000; // ms
+const TOKEN_KEY = "foretext.token";
+const LONGEST_LASTING = 60_000; // bytes; browsers refuse to send more from a page that has closed
 
-/** Fires "status" when a session starts, or its model changes. */
+/** Fires "status" when a session starts, or its model changes; "profile" with the profile's state; and "offline". */
 export const server = Object.assign(new EventTarget(), { status: null, connected: false });
 
+// The token leaves the address at once, so that it is not copied or shown by accident.
+let token = new URLSearchParams(location.search).get("token");
+if (token) history.replaceState(null, "", location.pathname + location.hash);
+
 export function send(name, value) {
-  if (server.connected) Shiny.setInputValue(name, value, { priority: "event" });
+  Shiny.setInputValue(name, value, { priority: "event" });
 }
 
 export function receive(name, handler) {
   Shiny.addCustomMessageHandler(name, (message) => void handler(message));
 }
 
-/** Resolves to the response, or to null once the writer has been told what went wrong. */
-export async function post(path, body, { query = {}, quiet = false } = {}) {
-  const json = !(body instanceof Blob);
-  let message = "There is no connection to foretext. Check that it is running, and try again.";
-  try {
-    const response = await fetch(`local/${server.status.session}/${path}?${new URLSearchParams(query)}`, {
-      method: "POST",
-      headers: { "Content-Type": json ? "application/json" : "application/octet-stream" },
-      body: json ? JSON.stringify(body) : body,
-    });
-    if (response.ok) return response;
-    message = (await response.json()).detail;
-  } catch {
-    if (quiet) return null;
-  }
-  if (!quiet || server.connected) notify(message, true);
-  return null;
+/** Say who is here. The server answers with its status. */
+export function greet() {
+  send("hello", { tokens: [token, recall("localStorage", TOKEN_KEY)].filter(Boolean), languages: settings.languages });
 }
 
-export async function upload(path, file) {
-  if (file.size <= server.status.limit) {
-    return post(path, file, { query: { name: file.name, column: byId("column").value.trim() } });
+/** Resolves to {response}, or else to the server's refusal, which has a `detail`. A `lasting` one outlives the page. */
+export async function request(path, body, { query = {}, lasting = false } = {}) {
+  const json = !(body instanceof Blob);
+  const content = json ? JSON.stringify(body) : body;
+  try {
+    const response = await fetch(`local/${path}?${new URLSearchParams({ ...query, session: server.status.session })}`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": `application/${json ? "json" : "octet-stream"}` },
+      body: content,
+      keepalive: lasting && new Blob([content]).size < LONGEST_LASTING,
+    });
+    return response.ok ? { response } : await response.json();
+  } catch {
+    return { detail: "There is no connection to foretext. Check that it is running, and try again.", offline: true };
   }
-  notify(`${file.name} is over ${server.status.limitShown}, the limit here. Use the foretext command for it.`, true);
-  return null;
+}
+
+/** Resolves to the response, or to null once the writer has been told why not. A `quiet` one may be offline. */
+export async function post(path, body, { quiet = false, ...options } = {}) {
+  const { response = null, detail, offline } = await request(path, body, options);
+  if (!response && !(quiet && offline)) notify(detail, true);
+  return response;
 }
 
 receive("status", (status) => {
   const previous = server.status;
+  if (status.token) store("localStorage", TOKEN_KEY, (token = status.token));
   Object.assign(server, { status, connected: true });
   byId("offline").textContent = "";
   server.dispatchEvent(new CustomEvent("status", { detail: previous }));
 });
 
+jQuery(document).on("shiny:sessioninitialized", greet);
 jQuery(document).on("shiny:disconnected", () => {
   server.connected = false;
   byId("offline").textContent = "Reconnecting. Keep writing: your text is safe here.";
   server.dispatchEvent(new Event("offline"));
 });
+addEventListener("storage", ({ key }) => key === TOKEN_KEY && server.connected && !server.status.token && greet());
 
 // Shiny's own reconnection covers the page with a dialog, and slows to one try in ten seconds.
 setInterval(() => Shiny.shinyapp?.isConnected() === false && Shiny.shinyapp.reconnect(), RETRY);

@@ -1,8 +1,9 @@
-// The writer's choices, and the browser's storage. Nothing is stored until they change something.
+// The choices that belong to this browser, and the browser's storage. Nothing is stored until they change something.
 
 import { all } from "./dom.js";
 
 const KEY = "foretext.settings";
+const DEFAULTS = { theme: "system", large: false, digits: false, keep: false, rows: 10, languages: [] };
 
 /** `area` is "localStorage" or "sessionStorage". A browser may refuse either. */
 export function recall(area, key) {
@@ -34,16 +35,18 @@ function apply() {
 }
 
 function load() {
-  Object.assign(settings, { theme: "system", large: false, digits: false, keep: false }, recall("localStorage", KEY));
+  Object.assign(settings, DEFAULTS, recall("localStorage", KEY));
+  apply();
+}
+
+export function choose(name, value) {
+  settings[name] = value;
+  store("localStorage", KEY, settings);
   apply();
 }
 
 for (const input of all("[data-setting]")) {
-  input.addEventListener("change", () => {
-    settings[input.name] = input.type === "radio" ? input.value : input.checked;
-    store("localStorage", KEY, settings);
-    apply();
-  });
+  input.addEventListener("change", () => choose(input.name, input.type === "radio" ? input.value : input.checked));
 }
 addEventListener("storage", (event) => event.key === KEY && load());
 load();

@@ -1,67 +1,66 @@
-// Ask for suggestions after every change, and show them in the bar and the table.
+// Connect the shared client to the server, and show its answers in the bar and the table.
 
 import { byId, element, notify, setText } from "./dom.js";
 import { box, editor } from "./editor.js";
 import { receive, send, server } from "./server.js";
+import { choose, recall, settings, store } from "./settings.js";
 
-const WORDS = 5;
-const PHRASES = 3;
-// After this long (ms) a finger may be on its way to a word, which no event reveals, so a refinement is dropped.
-const REFINE_WITHIN = 400;
-
-const bar = byId("bar");
-const rows = byId("rows");
-const offers = new WeakMap(); // button -> {word, typed, place}
+const { Client, modified, shortcutDigit } = foretextClient;
+const METHOD_KEY = "foretext.method";
+const wide = matchMedia("(width >= 40rem)");
+const [bar, rows] = [byId("bar"), byId("rows")];
 let asked = { id: 0 };
-let shown = { time: 0, bar: [] };
-let pressed = null; // the offer that was under the pointer when it went down
-let modifierHeld = false;
+let chosen = null; // the word to explain, with the text that it was chosen for
 
-export const slots = Array.from({ length: WORDS + PHRASES }, (_, index) => {
-  const slot = element("button", { type: "button", className: index < WORDS ? "word" : "phrase", disabled: true });
+export const slots = Array.from({ length: 8 }, (_, index) => {
+  const slot = element("button", { type: "button", disabled: true, ariaHidden: "true" });
   slot.append(element("bdi"), element("kbd", { ariaHidden: "true" }, String(index + 1)));
-  slot.ariaHidden = "true";
   return bar.appendChild(slot);
 });
 
-export function ask(again = false) {
-  if (!server.connected || (!again && asked.place === editor.place)) return;
-  asked = { id: asked.id + 1, place: editor.place };
-  bar.dataset.state = "waiting";
-  send("typed", {
-    id: asked.id,
-    text: editor.before(server.status.window),
-    k: Number(byId("count").value),
-    method: byId("method").value,
-    compare: location.hash === "#compare",
+/** With the setting, a number key picks on its own, and types with the modifier. */
+export const digitsSwapped = (event) => settings.digits && event.target === box;
+
+function digit(event) {
+  if (!digitsSwapped(event)) return shortcutDigit(event);
+  return /^[1-8]$/.test(event.key) && !modified(event) && !event.metaKey && !event.isComposing ? Number(event.key) : 0;
+}
+
+function request(before, after, refine) {
+  if (!server.connected) return null;
+  if (chosen?.before !== before) chosen = null;
+  return new Promise((settle) => {
+    asked = { id: asked.id + 1, before, settle, refine };
+    send("typed", {
+      id: asked.id,
+      before,
+      after,
+      slots: wide.matches ? 8 : 6,
+      rows: settings.rows,
+      method: byId("method").value,
+      compare: location.hash === "#compare",
+      why: chosen?.word ?? "",
+      why_method: chosen?.method ?? "",
+    });
   });
 }
 
-export function explain(word, method) {
-  send("chosen", { id: asked.id, word, method });
-  byId("why-card").focus();
-}
-
-/** A suggestion applies only to the very text and caret that it was made for. */
-export function pick(button, offer = offers.get(button)) {
-  if (offer?.place === editor.place) editor.pick(offer.word, offer.typed);
-}
-
-function fill(button, suggestion) {
-  offers.set(button, suggestion && { word: suggestion.word, typed: suggestion.typed, place: asked.place });
-  setText(button.firstChild, suggestion?.word ?? "");
-}
-
-function showBar(suggestions) {
+function show(state, edits, answer) {
+  bar.dataset.state = state === "failed" ? "waiting" : state;
+  if (state === "waiting") return;
   slots.forEach((slot, index) => {
-    const suggestion = suggestions[index];
-    fill(slot, suggestion);
-    slot.disabled = !suggestion;
-    slot.ariaHidden = suggestion ? null : "true";
-    const lengths = (suggestion?.word ?? "").split(" ").map((word) => word.length);
-    slot.style.setProperty("--letters", Math.max(...lengths, 1));
+    const { label = "", kind = "word" } = edits[index] ?? {};
+    setText(slot.firstChild, label);
+    slot.className = kind === "correction" ? "word" : kind;
+    slot.ariaHidden = label ? null : "true";
+    slot.style.setProperty("--letters", Math.max(...label.split(" ").map((word) => word.length), 1));
   });
-  shown.bar = suggestions;
+  if (!answer) return;
+  if (state === "ready" || !rows.matches(":hover, :focus-within")) showTable(answer.ranked);
+  bar.dir = rows.dir = box.matches(":dir(rtl)") ? "rtl" : "";
+  setText(byId("measure"), answer.measure);
+  setText(byId("nothing"), edits.some(Boolean) ? "" : "Nothing matches. Keep typing, or choose another method.");
+  byId("context").replaceChildren(...answer.context.flatMap((token) => [element("bdi", {}, token), " "]));
 }
 
 function newRow() {
@@ -77,73 +76,84 @@ function newRow() {
 }
 
 function showTable(words) {
-  words = words.slice(0, byId("count").value);
-  while (rows.children.length > words.length) rows.lastChild.remove();
-  words.forEach((suggestion, index) => {
-    const [word, amount, order, why] = (rows.children[index] ?? rows.appendChild(newRow())).children;
+  for (const row of [...rows.children].slice(words.length)) {
+    if (row.matches(":focus-within")) box.focus();
+    row.remove();
+  }
+  words.forEach(({ label, value, shown, order }, index) => {
+    const [word, amount, length, why] = (rows.children[index] ?? rows.appendChild(newRow())).children;
     const [meter, figure] = amount.firstChild.children;
-    fill(word.firstChild, suggestion);
-    meter.firstChild.style.width = `${(100 * suggestion.value) / words[0].value}%`;
-    setText(figure, suggestion.shown);
-    setText(order, String(suggestion.order));
-    why.firstChild.ariaLabel = `Why ${suggestion.word}?`;
+    word.firstChild.value = label;
+    setText(word.firstChild.firstChild, label);
+    meter.firstChild.style.width = `${(100 * value) / words[0].value}%`;
+    setText(figure, shown);
+    setText(length, String(order));
+    why.firstChild.ariaLabel = `Why ${label}?`;
   });
 }
 
-const current = (reply) => reply.id === asked.id && asked.place === editor.place;
-const aimedAt = (node) => node.contains(document.activeElement) || (node.matches(":hover") && matchMedia("(hover)").matches);
+export const client = new Client(editor, { ask: request, buttons: slots, show, digit });
+export const askAgain = () => client.refresh(true);
+
+function explain(word, method) {
+  chosen = { word, method, before: asked.before };
+  if (location.hash === "#compare") askAgain();
+  else {
+    history.pushState(null, "", "#compare");
+    dispatchEvent(new Event("hashchange"));
+  }
+  byId("why-card").focus();
+}
 
 receive("suggestions", (reply) => {
-  if (!current(reply)) return;
-  shown = { time: performance.now() };
-  showBar([...Array.from({ length: WORDS }, (_, index) => reply.words[index]), ...reply.phrases]);
-  showTable(reply.words);
-  bar.dir = rows.dir = box.matches(":dir(rtl)") ? "rtl" : "";
-  bar.dataset.state = "ready";
-  setText(byId("measure"), reply.measure);
-  setText(byId("nothing"), reply.words.length ? "" : "Nothing matches. Keep typing, or choose another method.");
-  byId("context").replaceChildren(...reply.context.flatMap((token) => [element("bdi", {}, token), " "]));
   server.dispatchEvent(new CustomEvent("profile", { detail: reply.profile }));
+  if (reply.id === asked.id) asked.settle(reply);
+});
+receive("refined", (reply) => reply.id === asked.id && asked.refine(reply));
+receive("problem", ({ message, answering }) => {
+  notify(message, true);
+  if (answering === "typed") asked.settle(null);
+});
+server.addEventListener("offline", () => {
+  asked.settle?.(null);
+  askAgain();
+});
+server.addEventListener("status", () => {
+  const method = recall("sessionStorage", METHOD_KEY);
+  const option = (name) => element("option", { selected: name === method }, name);
+  byId("method").replaceChildren(...server.status.methods.map(option));
+  client.spaces.spacedMarks = server.status.spacedMarks;
+  askAgain();
 });
 
-receive("refined", (reply) => {
-  if (!current(reply) || pressed || modifierHeld || performance.now() - shown.time > REFINE_WITHIN) return;
-  const kept = slots.slice(0, WORDS).map((slot, index) => aimedAt(slot) && shown.bar[index]);
-  const others = reply.words.filter(({ word }) => !kept.some((each) => each?.word === word));
-  showBar([...kept.map((each) => each || others.shift()), ...shown.bar.slice(WORDS)]);
-  if (!aimedAt(rows)) showTable(reply.words);
-  bar.dataset.state = "refined";
+client.watch(rows);
+rows.addEventListener("click", ({ target }) => {
+  if (target.matches(".why")) explain(target.closest("tr").querySelector(".insert").value, byId("method").value);
 });
-
-receive("problem", ({ message }) => notify(message, true));
-
-for (const area of [bar, rows]) {
-  area.addEventListener("mousedown", (event) => event.preventDefault()); // the caret and a phone's keyboard stay
-  area.addEventListener("pointerdown", (event) => (pressed = offers.get(event.target.closest("button")) ?? null));
-  area.addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    if (button?.className === "why") {
-      history.pushState(null, "", "#compare");
-      dispatchEvent(new Event("hashchange"));
-      explain(button.closest("tr").querySelector("bdi").textContent, byId("method").value);
-    } else if (button) {
-      pick(button, (event.detail && pressed) || undefined);
-    }
-  });
-}
-for (const name of ["click", "pointercancel", "contextmenu"]) addEventListener(name, () => (pressed = null));
-for (const name of ["keydown", "keyup", "blur"]) {
-  addEventListener(name, (event) => (modifierHeld = Boolean(event.altKey || event.ctrlKey)));
-}
-
-editor.addEventListener("move", () => ask());
-server.addEventListener("offline", () => (bar.dataset.state = "waiting"));
-byId("method").addEventListener("change", () => ask(true));
-byId("count").addEventListener("input", () => {
-  setText(byId("count-shown"), byId("count").value);
-  ask(true);
-});
-byId("comparison").addEventListener("click", (event) => {
-  const button = event.target.closest("button");
+byId("comparison").addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
   if (button) explain(button.dataset.word, button.dataset.method);
 });
+// On a narrow screen the cards are above the explanation, and push it down as they arrive.
+const keepInView = new MutationObserver(() => {
+  if (byId("why-card").matches(":focus")) byId("why-card").scrollIntoView({ block: "nearest" });
+});
+for (const id of ["comparison", "why"]) keepInView.observe(byId(id), { childList: true });
+
+function showCount() {
+  byId("count").value = settings.rows;
+  setText(byId("count-shown"), String(settings.rows));
+}
+
+editor.addEventListener("move", () => client.refresh());
+wide.addEventListener("change", askAgain);
+byId("method").addEventListener("change", ({ target }) => {
+  store("sessionStorage", METHOD_KEY, target.selectedIndex ? target.value : null);
+  askAgain();
+});
+byId("count").addEventListener("input", ({ target }) => {
+  choose("rows", Number(target.value));
+  askAgain();
+});
+addEventListener("settings", showCount);
+showCount();

@@ -1,17 +1,17 @@
 // The buttons under the text, and the keyboard shortcuts.
 
 import { all, byId, notify, setText } from "./dom.js";
-import { learn, startNew } from "./draft.js";
+import { finish, learn, startNew } from "./draft.js";
 import { box, editor } from "./editor.js";
+import { server } from "./server.js";
 import { settings } from "./settings.js";
-import { pick, slots } from "./suggestions.js";
+import { client, digitsSwapped, slots } from "./suggestions.js";
 
-const APPLE = /Mac|iP/.test(navigator.platform); // where Alt types characters
-const MODIFIER = APPLE ? "Control" : "Alt";
+const { APPLE, MODIFIER, modified, shortcutDigit } = foretextClient;
 
 async function copy() {
   if (!editor.text) return notify("There is nothing to copy yet.");
-  learn(true);
+  finish();
   try {
     await navigator.clipboard.writeText(editor.text);
   } catch {
@@ -25,7 +25,24 @@ async function copy() {
   notify("Copied.");
 }
 
-/** Reads the selection, or else everything. A voice that is not on the device would send the text away. */
+/**
+ * A voice for a language that is being written, in the browser's own dialect if there is one. Safari calls every voice
+ * the default, so that only breaks ties. A voice that is not on the device would send the text away.
+ */
+function chooseVoice() {
+  const dialects = navigator.languages.map((tag) => tag.toLowerCase());
+  const written = server.status?.spoken.filter(Boolean) ?? [];
+  const rank = (voice) => {
+    const tag = voice.lang.toLowerCase().replace("_", "-");
+    const [code] = tag.split("-");
+    const spoken = dialects.some((dialect) => dialect.split("-")[0] === code);
+    return 8 * written.includes(code) + 4 * spoken + 2 * dialects.includes(tag) + Boolean(voice.default);
+  };
+  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
+  return voices.sort((one, other) => rank(other) - rank(one))[0];
+}
+
+/** Reads the selection, or else everything. */
 function speak() {
   const button = byId("speak");
   if (button.ariaPressed === "true") {
@@ -34,19 +51,19 @@ function speak() {
   }
   const text = editor.text.slice(box.selectionStart, box.selectionEnd) || editor.text;
   if (!text.trim()) return notify("There is nothing to read yet.");
-  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  const spoken = (voice) => voice.lang.startsWith(navigator.language.slice(0, 2));
-  const voice = voices.find((each) => each.default) ?? voices.find(spoken) ?? voices[0];
+  const voice = chooseVoice();
   if (!voice) return notify("This device has no voice of its own. Install one in the system’s speech settings.", true);
   const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang });
   utterance.onend = utterance.onerror = () => (button.ariaPressed = "false");
   button.ariaPressed = "true";
   speechSynthesis.speak(utterance);
-  learn(true);
+  learn(" ");
 }
 
 const TOOLS = { undo: () => editor.undo(), redo: () => editor.redo(), copy, speak, clear: startNew };
 for (const [id, run] of Object.entries(TOOLS)) byId(id).addEventListener("click", run);
+// An edit takes the focus to the text, where a second Enter would be typed.
+for (const id of ["undo", "redo"]) byId(id).addEventListener("click", ({ detail }) => detail || byId(id).focus());
 byId("tools").addEventListener("mousedown", (event) => event.preventDefault());
 window.speechSynthesis?.getVoices(); // starts loading them
 
@@ -56,22 +73,16 @@ function shortcut(event) {
   if ((APPLE ? metaKey : ctrlKey) && !altKey && ["z", "y"].includes(key)) {
     return key === "y" || shiftKey ? TOOLS.redo : TOOLS.undo;
   }
-  if (metaKey || shiftKey) return null;
-  const modified = APPLE ? ctrlKey && !altKey : altKey && !ctrlKey; // both together are AltGr
-  const digit = /^Digit([1-8])$/.exec(code)?.[1];
-  const swapped = settings.digits && event.target === box; // the key alone picks, and with the modifier it types
-  let run = modified && { c: copy, r: speak }[key];
-  if (digit && swapped && modified) run = () => document.execCommand("insertText", false, digit);
-  else if (digit && (modified || (swapped && !altKey && !ctrlKey && event.key === digit))) {
-    run = () => slots[digit - 1].checkVisibility() && pick(slots[digit - 1]);
-  }
+  const digit = digitsSwapped(event) && shortcutDigit(event);
+  const run = digit ? () => client.type(String(digit)) : modified(event) && !shiftKey && { c: copy, r: speak }[key];
   return run && event.repeat ? () => {} : run; // a key held down too long acts once
 }
 
 addEventListener("keydown", (event) => {
-  if (event.isComposing || event.keyCode === 229 || byId("confirm").open) return;
+  if (event.isComposing || event.keyCode === 229 || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") byId("notice").textContent = "";
   if (byId("desk").hidden) return;
+  if (event.target !== box) client.shortcut(event);
   const run = event.key === "Escape" ? () => box.focus() : shortcut(event);
   if (!run) return;
   event.preventDefault();

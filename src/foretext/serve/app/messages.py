@@ -1,0 +1,70 @@
+"""What the page sends."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+UNREADABLE = "The page sent something that the server cannot read. Reload it."
+_MOST_TEXT = 5000  # a little more than the client sends
+
+
+def _whole(text: object) -> object:
+    """JavaScript can cut an emoji in half."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") if isinstance(text, str) else text
+
+
+Text = Annotated[str, BeforeValidator(_whole)]
+Languages = Annotated[list[Annotated[Text, Field(max_length=8)]], Field(max_length=8)]
+
+
+class Hello(BaseModel):
+    tokens: list[str] = Field([], max_length=2)  # from the address, and from the browser's storage
+    languages: Languages = []  # a guest's choice. The owner's is in their settings.
+
+
+class Typed(BaseModel):
+    id: int
+    before: Text = Field(max_length=_MOST_TEXT)
+    after: Text = Field("", max_length=_MOST_TEXT)
+    slots: int = Field(8, ge=1, le=8)
+    rows: int = Field(10, ge=1, le=50)
+    method: str = ""
+    compare: bool = False
+    why: Text = Field("", max_length=200)  # a word to explain, in place of the winner
+    why_method: str = ""
+
+
+class Action(BaseModel):
+    action: Literal["list", "switch", "erase", "add", "remove", "forget", "block", "allow", "unrule"]
+    value: Text = ""
+    shortcut: Text = ""
+    prefix: Text = ""
+
+
+class Passage(BaseModel):
+    before: Text
+    text: Text
+
+
+class Draft(BaseModel):
+    id: str = Field(min_length=8)
+    passages: list[Passage]
+
+
+class Change(BaseModel):
+    """To the writer's settings."""
+
+    neural: bool | None = None
+    languages: Languages | None = None
+
+
+class FileChoices(BaseModel):
+    """An upload's name, and the writer's answers so far to what it takes to read it."""
+
+    name: str = Field(min_length=1, max_length=255)
+    encoding: str = "utf-8"
+    member: str | None = None
+    column: str | None = None
+    format: str | None = None
+    author: str | None = None  # "*" is everyone
+    session: str = ""

@@ -1,0 +1,110 @@
+"""The switch in Settings that downloads and loads the neural model."""
+
+import atexit
+import os
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from foretext.errors import ForetextError, needs_extra
+from foretext.lm.pretrained import DEFAULT_MODEL, TokenModel
+from foretext.profile.settings import change_settings
+
+MODEL, DOWNLOAD = DEFAULT_MODEL, 271_000_000  # bytes
+_EXTRA = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers")
+
+
+class NeuralSwitch:
+    """Its state is off, loading, on or failed. The writer's settings say on only once the model has loaded."""
+
+    def __init__(self) -> None:
+        self.tokens: TokenModel | None = None
+        self._state, self._message = "off", ""
+        self._attempt: object = None  # a load that is no longer the current attempt has been called off
+        self._download: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+        atexit.register(self._stop)
+
+    def status(self) -> dict[str, Any]:
+        downloaded = _downloaded() if self._download else DOWNLOAD
+        return {"state": self._state, "message": self._message, "downloaded": downloaded, "size": DOWNLOAD}
+
+    def switch(self, on: bool) -> None:
+        if on:
+            self._start(download=True)
+        else:
+            self._stop()
+            change_settings(neural=False)
+
+    def follow(self, on: bool) -> None:
+        """Agree with the settings, as an earlier run or another front end left them."""
+        if on and self._state == "off":
+            self._start(download=False)
+        elif not on and self._state == "on":
+            self._stop()
+
+    def _start(self, download: bool) -> None:
+        with self._lock:
+            if self._state in ("off", "failed"):
+                self._state, self._message, self._attempt = "loading", "", object()
+                threading.Thread(target=self._load, args=[self._attempt, download], daemon=True).start()
+
+    def _stop(self) -> None:
+        with self._lock:
+            self.tokens, self._state, self._message, self._attempt = None, "off", "", None
+            if self._download:
+                self._download.terminate()
+
+    def _load(self, attempt: object, download: bool) -> None:
+        try:
+            _require_extra()
+            if download:
+                self._fetch(attempt)
+            tokens = TokenModel(MODEL) if attempt is self._attempt else None
+            with self._lock:
+                if attempt is self._attempt:
+                    change_settings(neural=True)
+                    self.tokens, self._state = tokens, "on"
+        except (ForetextError, OSError, MemoryError) as error:
+            with self._lock:
+                if attempt is self._attempt:
+                    self._state, self._message = "failed", str(error) or "There is not enough memory for it."
+
+    def _fetch(self, attempt: object) -> None:
+        """The first prediction downloads and converts the model. In a process of its own, that can be called off."""
+        command = [sys.executable, "-m", "foretext", "predict", "--no-profile", "--neural-model", MODEL, "a"]
+        with self._lock:
+            if attempt is not self._attempt:
+                return
+            process = self._download = subprocess.Popen(
+                command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
+            )
+        _, errors = process.communicate()
+        if self._download is process:
+            self._download = None
+        if process.returncode:
+            _, ours, message = errors.rpartition("foretext: ")
+            raise ForetextError(message.strip() if ours else "The download was stopped. Try again.")
+
+
+def _require_extra() -> None:
+    with needs_extra("neural", "The neural model"):
+        for name in _EXTRA:
+            if find_spec(name) is None:
+                raise ModuleNotFoundError(name=name)
+
+
+def _downloaded() -> int:
+    """How many bytes of the model are in the hub's cache."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read at import.
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    total = 0
+    for path in Path(HF_HUB_CACHE, f"models--{MODEL.replace('/', '--')}").rglob("*"):
+        with suppress(OSError):  # a finished file is renamed
+            total += path.stat().st_size if path.is_file() and not path.is_symlink() else 0
+    return min(total, DOWNLOAD)
