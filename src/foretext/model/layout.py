@@ -19,8 +19,8 @@ def check_lengths(levels: Sequence[Level], words: int, imported: bool) -> None:
     require(len(levels[1].words) == words > 2, "vocabulary")
     for level in levels:
         size, links = len(level.words), level.links
+        require(type(links.shift) is int and 0 <= links.shift <= 6, "links")
         if level is not levels[-1]:
-            require(type(links.shift) is int and 0 <= links.shift <= 6, "links")
             require(len(links.offset) == size + 1 and len(links.base) == (size >> links.shift) + 1, "links")
             require(not imported or len(level.log_backoff) == size, "backoff weights")
         require(len(level.log_probability if imported else level.raw.codes) == size, "columns")
