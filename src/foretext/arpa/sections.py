@@ -22,7 +22,7 @@ _OTHER_FORMATS = {
     b"qARPA": f"is in IRSTLM's quantised format, qARPA. {_FROM_IRSTLM}",
     b"blmt": f"is an IRSTLM binary. {_FROM_IRSTLM}",
     b"Qblmt": f"is an IRSTLM binary. {_FROM_IRSTLM}",
-    b"Trie Language Model": "is a Sphinx binary. Make ARPA of it with `sphinx_lm_convert -i IN -o OUT.arpa`.",
+    b"Trie Language Model": "is a Sphinx binary. Convert it with `sphinx_lm_convert -i IN -o OUT -ofmt arpa`.",
     MAGIC: "is a compressed foretext model. Unpack it first.",
 }
 
