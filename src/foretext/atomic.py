@@ -40,8 +40,9 @@ def check_target(path: StrPath) -> None:
         raise ForetextError("The name of an output is empty. Give the name of a file.")
     if os.path.exists(path) and not os.path.isfile(path):
         raise ForetextError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
-    if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
-        raise _cannot_write(path, "there is no such folder")
+    folder = os.path.dirname(os.path.realpath(path))
+    if not os.access(folder, os.W_OK):
+        raise _cannot_write(path, "its folder is read-only" if os.path.isdir(folder) else "there is no such folder")
 
 
 def _cannot_write(path: StrPath, cause: str) -> ForetextError:

@@ -101,13 +101,17 @@ class Corpus:
         if empty and isinstance(source, Strings):
             raise ForetextError("texts= has no text in it. An iterator can be read only once.")
         if empty and isinstance(source, Source) and not source.found_as and not (author and len(self.files) > 1):
-            column = f" in column {self.options.column!r}" if self.options.column else ""
-            raise ForetextError(f"{source.name} is empty{column}, or has no prose. Give a file that has text in it.")
+            raise ForetextError(f"{source.name} {self._lack()}. Give a file that has text in it.")
+
+    def _lack(self) -> str:
+        if self.options.author:
+            return f"has no prose from {self.options.author}"
+        return f"has no text in column {self.options.column!r}" if self.options.column else "is empty, or has no prose"
 
     @cached_property
     def _author(self) -> str | None:
-        """Standard input cannot be read twice, so there the name must be given in full."""
-        if self.options.author is None or "-" in self.paths:
+        """Standard input or a pipe cannot be read twice, so there the name must be given in full."""
+        if self.options.author is None or not all(map(os.path.isfile, self.paths)):
             return self.options.author
         return full_name(self.options.author, self._messages())
 
