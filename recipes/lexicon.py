@@ -40,7 +40,7 @@ _FREE_WORD = re.compile(rf"(?<![\w@#/'.]){_WORD.pattern}(?![\w@/]|[.']\w)")
 _MID_SENTENCE = re.compile(rf"(?<![\w'])[a-z]+,? (?=({_FREE_WORD.pattern}))")
 # A surname seldom stands there, so the word after a mid-sentence capital is evidence too: "saw Liam Neeson".
 _AFTER_NAME = re.compile(rf"(?<![\w'])[a-z]+,? [A-Z][a-z]+ (?=({_FREE_WORD.pattern}))")
-_STRETCHED = re.compile(r"(.)\1\1|(..)\2\2")
+STRETCHED = re.compile(r"(.)\1\1|(..)\2\2")
 _CONTRACTION = re.compile(r"'(?:s|t|d|m|ll|re|ve|all|mon|clock)$")
 _PREFIXED_NAME = re.compile(r"[DO]'[A-Z][a-z]+")
 _PLAIN_ENDING = re.compile(
@@ -97,8 +97,8 @@ def read_scowl() -> Iterator[tuple[str, int]]:
                         yield unicodedata.normalize("NFD", form).encode("ascii", "ignore").decode(), size
 
 
-def read_list(name: str) -> list[str]:
-    lines = (LISTS / f"{name}.words").read_text(encoding="utf-8").splitlines()
+def read_list(name: str, folder: Path = LISTS) -> list[str]:
+    lines = (folder / f"{name}.words").read_text(encoding="utf-8").splitlines()
     return [word for line in lines if not line.startswith("#") for word in line.split()]
 
 
@@ -206,7 +206,7 @@ def is_run_together(word: Word, words: dict[str, Word]) -> bool:
 def is_misspelling(word: Word, words: dict[str, Word], slips: Slips) -> bool:
     if word.size <= COMMON:
         return False
-    if word.size > STANDARD and _STRETCHED.search(word.key) and not (word.form.isupper() and len(word.key) <= 4):
+    if word.size > STANDARD and STRETCHED.search(word.key) and not (word.form.isupper() and len(word.key) <= 4):
         return True
     if word.size > HUGE and is_run_together(word, words):
         return True
@@ -246,10 +246,14 @@ def choose(words: dict[str, Word]) -> dict[str, str]:
 
 
 def write_lexicon(corpus_files: Iterable[Path], output: Path) -> None:
-    """Write the lexicon, commonest word first. A reader of `output` never sees half of one."""
     forms = choose(gather(map(Path, corpus_files)))
     frequencies = wordfreq.get_frequency_dict("en")
-    rows = sorted((-frequencies.get(key, FLOOR), form) for key, form in forms.items())
+    write_frequencies({form: frequencies.get(key, FLOOR) for key, form in forms.items()}, output)
+
+
+def write_frequencies(frequencies: dict[str, float], output: Path) -> None:
+    """Write a lexicon, commonest word first. A reader of `output` never sees half of one."""
+    rows = sorted((-frequency, form) for form, frequency in frequencies.items())
     draft = Path(f"{output}.part")
     draft.write_text("".join(f"{form}\t{-negated:.3g}\n" for negated, form in rows), encoding="utf-8")
     draft.replace(output)
