@@ -26,7 +26,6 @@ from benchmarks.texts import files, lines
 from foretext.atomic import replacing
 from foretext.decode.spelling.keyboard import MISSED, OTHER, Keyboard
 from foretext.decode.spelling.letters import EDGE, plain
-from foretext.decode.spelling.search import SHORTLIST
 from foretext.decode.spelling.shortlist import Shortlists
 from foretext.model.frequencies import word_frequencies
 from foretext.text.language import DATA, language
@@ -43,7 +42,6 @@ RIVALS = 40
 LEAST_WORDS = 3  # a rewrite must be seen in this many different words
 SMOOTHING = 5.0  # added to the count of the letters meant
 STIFFNESS = 3.0  # the L2 penalty on moving a cost from its counted value
-PRIOR_WEIGHT = 0.8  # the costs are divided by this, since the speller takes its language models at full weight
 
 SYMBOLS = EDGE + ascii_lowercase
 UNITS = ["", *SYMBOLS, *map("".join, product(SYMBOLS, repeat=2))]  # a rewrite is numbered meant * len(UNITS) + typed
@@ -163,7 +161,7 @@ def tuned(pairs, rivals, log_priors, rewrites, costs, rounds=3):
     place = np.full(len(costs), -1, np.int32)
     place[rewrites] = np.arange(len(rewrites))
     start, costs = costs[rewrites].astype(float), costs.copy()
-    shift, prior_weights = np.zeros(len(rewrites)), np.full(len(WEIGHTS), PRIOR_WEIGHT)
+    shift, prior_weights = np.zeros(len(rewrites)), np.full(len(WEIGHTS), 0.8)
     for _ in range(rounds):
         paths = aligned(meant, typed, costs)
         rival, step = np.nonzero(costs[paths] > 0)
@@ -227,7 +225,7 @@ def main(model: foretext.Model, hold_out: Path | None) -> None:
 
     shortlists, rivals = Shortlists(model.vocabulary, shares, english, ascii_lowercase), []
     for pair in pairs:
-        nearest = dict.fromkeys(words[word] for word in shortlists.nearest(pair.typed, 2 * SHORTLIST).words)
+        nearest = dict.fromkeys(words[word] for word in shortlists.nearest(pair.typed, 2 * RIVALS).words)
         others = [word for word in nearest if usable(word) and word not in (pair.meant, pair.typed)]
         rivals.append([pair.meant, *others[: RIVALS - 1]])
     log_priors = np.log([[frequencies[word] for word in each] for each in rivals])
@@ -238,7 +236,7 @@ def main(model: foretext.Model, hold_out: Path | None) -> None:
     single, aligning = rewrites[[max(map(len, sides(each))) == 1 for each in rewrites]], fallback.copy()
     aligning[single] = costs[single]
     rewrites, costs = counted(pairs, aligning, fallback)
-    costs = tuned(pairs, rivals, log_priors, rewrites, costs) / PRIOR_WEIGHT
+    costs = tuned(pairs, rivals, log_priors, rewrites, costs)
     rows = ["{}\t{}\t{:.1f}".format(*sides(each), costs[each]).replace(EDGE, "_") for each in rewrites]
     with replacing(TARGET) as file:
         file.write((HEADING + "\n".join(sorted(rows)) + "\n").encode())

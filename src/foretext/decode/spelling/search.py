@@ -15,9 +15,8 @@ from foretext.model.context import Word
 from foretext.model.vocabulary import Vocabulary
 from foretext.text.language import Language
 
-SHORTLIST = 40
-_MISSPELT = 1.0  # rewrites are fitted on misspelt words alone, so being one has a cost of its own
-_CLOSE = 7.0  # a word that costs less explains the letters well enough
+SHORTLIST = 56
+_CLOSE = 5.5  # a word that costs less explains the letters well enough
 _LIMIT, _LIMIT_PER_LETTER, _LIMIT_OF_ANY = 8.0, 2.5, 40.0  # a word that costs more is nothing like the letters
 _ENDING = 1.0  # a word whose start fits this much better than the whole of it has lost an ending
 _SOUND = 0.3  # the cost of each sound that the word or the letters have and the other lacks
@@ -63,7 +62,7 @@ def _likelihoods(whole: Array, start: Array, unshared_sounds: Array, length: int
     cut_short = start - log(unfinished(finished))
     # Poor spellers often drop an ending, but a word that the writer has left behind is trusted to have its own.
     costs = np.where(start + _ENDING < whole, cut_short, whole) if finished else np.minimum(whole, cut_short)
-    costs += _MISSPELT + _SOUND * unshared_sounds
+    costs = np.maximum(costs + _SOUND * unshared_sounds, -log(UNMARKED))
     costs[whole == 0] = 0  # only marks differ
     costs[costs > min(_LIMIT + _LIMIT_PER_LETTER * length, _LIMIT_OF_ANY)] = np.inf
     likelihoods: list[float] = np.exp(-costs).tolist()

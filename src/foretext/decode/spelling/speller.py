@@ -25,7 +25,7 @@ from foretext.decode.spelling.unmarked import Unmarked
 from foretext.lm.mixture import WRITERS
 from foretext.model.context import Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import UNKNOWN
+from foretext.model.vocabulary import START, UNKNOWN
 from foretext.text.language import Language, language
 
 if TYPE_CHECKING:
@@ -34,12 +34,14 @@ if TYPE_CHECKING:
 
 Likelihoods = dict[Word, float]  # P(the letters typed | the word)
 
-_SHORTEST = 3  # fewer letters are not taken for a mistake
-_LIKELY, _PLAUSIBLE = 3e-4, 2e-5  # the best completion's probability in its context
+_SHORTEST, _SHORTEST_PLAUSIBLE = 2, 3  # fewer letters are not taken for a mistake
+_LIKELY, _PLAUSIBLE = 3e-4, 6e-5  # the best completion's probability in its context
 _STRAY = 1e-3  # a marked reading is dropped if its words are this rare beside those of the letters as typed
 _MARKED_WORDS = 16  # of each marked reading
 _NEGLIGIBLE = 1e-3  # a correction's probability beside the best completion's
 _FAR_FETCHED = 1e-4  # the same after a search, beside the best reading of any kind
+_NO_CAPITAL = 0.15  # the likelihood that a name is typed in small letters
+_ALONE = 0.9  # the probability that a line's first word, typed in small letters, opens no sentence
 _MOST, _MOST_AHEAD = 12, 2  # corrections in all, and those that may rank above the word as typed
 
 
@@ -55,18 +57,31 @@ class Speller:
         """`best` is the likeliest completion of the letters as typed."""
         # A word that only the text or the profile has may be the same misspelling again.
         as_typed = best.probability if best and best.words != (query.prefix,) else 0.0
-        least = _NEGLIGIBLE * as_typed
-        if as_typed >= _LIKELY or len(plain(query.prefix)) < _SHORTEST:
+        least, plausible = _NEGLIGIBLE * as_typed, as_typed >= _PLAUSIBLE
+        if as_typed >= _LIKELY or len(plain(query.prefix)) < (_SHORTEST_PLAUSIBLE if plausible else _SHORTEST):
             found = _ranked(query, self._with_marks(query), least)
-        elif as_typed >= _PLAUSIBLE or self._is_word(query):
+        elif plausible or self._is_word(query):
             found = _ranked(query, self._with_one_slip(query.prefix, query.whole) | self._with_marks(query), least)
         else:
-            found = _ranked(query, self._with_any_mistakes(query), 0.0)
-            rival = max(as_typed, found[0].probability) if found else as_typed
-            found += self._splits.candidates(query, rival)
-            found.sort(key=lambda each: -each.probability)
-            found = [each for each in found if each.probability > _FAR_FETCHED * max(rival, found[0].probability)]
+            found = self._searched_for(query, as_typed)
         return self._behind_the_typed(query, best, found) if best and len(found) > _MOST_AHEAD else found
+
+    def _searched_for(self, query: Query, as_typed: float) -> list[Candidate]:
+        small = query.typed.islower()
+        alone = small and query.state.context.line == (START,)
+        found = _ranked(query, self._with_any_mistakes(query), 0.0, self._frequencies if alone else None)
+        if small:
+            found = [self._without_its_capital(each) for each in found]
+        rival = max([as_typed, *(each.probability for each in found)])
+        found = sorted(found + self._splits.candidates(query, rival), key=lambda each: -each.probability)
+        return [each for each in found if each.probability > _FAR_FETCHED * max(rival, found[0].probability)]
+
+    def _without_its_capital(self, candidate: Candidate) -> Candidate:
+        word = candidate.words[0]
+        form = self._model.vocabulary.form(word) if isinstance(word, int) else word
+        if form.istitle() and form.lower() not in self._language.capitalised:
+            return candidate._replace(likelihood=_NO_CAPITAL * candidate.likelihood)
+        return candidate
 
     def _is_word(self, query: Query) -> bool:
         """A name typed in small letters is not taken for one: many a misspelling is somebody's name."""
@@ -120,11 +135,13 @@ class Speller:
         return self._searched.recall(asked) or self._searched.note(asked, self._search.likelihoods(*asked))
 
     def _behind_the_typed(self, query: Query, best: Candidate, found: list[Candidate]) -> list[Candidate]:
-        """Scale down all but the first few, so that they rank below the word as typed, or else its best completion."""
+        """Hold all but the first few below the word as typed, or else its best completion, and keep their order."""
         word = self._model.vocabulary.find(query.prefix)
-        typed = query.state.probability(word) if word else best.probability
-        scale = min(0.99 * typed / found[_MOST_AHEAD].probability, 1.0)
-        return found[:_MOST_AHEAD] + [each._replace(likelihood=scale * each.likelihood) for each in found[_MOST_AHEAD:]]
+        ceiling, held = query.state.probability(word) if word else best.probability, found[:_MOST_AHEAD]
+        for each in found[_MOST_AHEAD:]:
+            ceiling *= 0.99
+            held.append(each._replace(likelihood=min(each.likelihood, ceiling / each.prior)))
+        return held
 
     @cached_property
     def _common(self) -> CommonWords:
@@ -157,7 +174,8 @@ def _novel(query: Query) -> list[str]:
     return list(dict.fromkeys([key for each in sources for start in starts for key in each.novel_words(start)]))
 
 
-def _ranked(query: Query, likelihoods: Likelihoods, least: float) -> list[Candidate]:
+def _ranked(query: Query, likelihoods: Likelihoods, least: float, frequencies: Array | None = None) -> list[Candidate]:
+    """The best that score over `least`. Words that may stand alone are weighed mostly by their `frequencies`."""
     if not likelihoods:
         return []
     state, words = query.state, list(likelihoods)
@@ -166,6 +184,10 @@ def _ranked(query: Query, likelihoods: Likelihoods, least: float) -> list[Candid
     if UNKNOWN in ids:
         novel = [place for place, word in enumerate(words) if isinstance(word, str)]
         priors[novel] = [state.probability(words[place]) for place in novel]
-    scores = priors * np.fromiter(likelihoods.values(), float)
+    fits = np.fromiter(likelihoods.values(), float)
+    if frequencies is not None:
+        ratios = frequencies.take(ids) / np.maximum(priors, 1e-30)
+        fits = np.minimum(fits * np.where(np.equal(ids, UNKNOWN), 1, 1 - _ALONE + _ALONE * ratios), UNMARKED)
+    scores = priors * fits
     places = (-scores).argsort(kind="stable")[: min(_MOST, np.count_nonzero(scores > least))].tolist()
-    return [Candidate((words[place],), priors.item(place), likelihoods[words[place]]) for place in places]
+    return [Candidate((words[place],), priors.item(place), fits.item(place)) for place in places]

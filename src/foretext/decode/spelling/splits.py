@@ -13,10 +13,10 @@ from foretext.decode.spelling.letters import plain
 from foretext.decode.spelling.odds import mark_likelihood, unfinished
 from foretext.model.vocabulary import Vocabulary
 
-_NO_SPACE, _LETTER_FOR_SPACE = 1e-3, 1e-3  # relative to typing the space
+_NO_SPACE, _LETTER_FOR_SPACE = 2e-2, 2e-3  # relative to typing the space
 _LEAST_STARTED = 3  # letters of a second word that is half typed
 _MOST = 2  # each takes the language models a step further, which costs more than all the rest
-_PROMISING = 0.02  # a split is scored if, by its second word's frequency, it is this likely beside the best rival
+_PROMISING = 0.005  # a split is scored if, by its second word's frequency, it is this likely beside the best rival
 
 
 class Split(NamedTuple):
