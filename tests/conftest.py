@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -43,11 +44,9 @@ def english():
 
 @pytest.fixture(scope="session")
 def torch():
-    if os.environ.get("CI") != "true":
-        return pytest.importorskip("torch", reason="needs the network extra")
-    import torch
-
-    return torch
+    module = import_module("torch") if os.environ.get("CI") == "true" else pytest.importorskip("torch")
+    module.set_num_threads(1)  # the tests' networks are too small to gain from more
+    return module
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,6 @@
 import random
 import sys
 
-import numpy as np
 import pytest
 from pytest import approx
 
@@ -50,7 +49,7 @@ def test_numpy_equals_pytorch_within_quantisation(run):
     saved = safetensors.torch.load_file(folder / "saved")
     network.load_state_dict({name: saved[f"network/{name}"] for name in network.state_dict()})  # not quantised
     ours = NetworkModel(model, word_frequencies(model))
-    own = np.concatenate(ours.band_words)
+    own = ours.owners
     found = ours.predict(ContextReader(model, False).read("blue is to be seen sky\nred is to be ")).probabilities(own)
     assert found == approx(row_probabilities(network, ours.rows[tokens].tolist())[ours.rows[own]], rel=0.1, abs=1e-4)
 
@@ -63,7 +62,7 @@ def test_the_included_network_equals_pytorch_typed_or_pasted(torch, english, rep
     for end in (at + 1 for at, letter in enumerate(text) if letter == " "):
         typed.predict(reader.read(text[:end]))
     rows = typed.rows[list(model.reader.ids(ids_of(model, text)))].tolist()
-    own, expected = np.concatenate(typed.band_words), row_probabilities(torch_network(model), rows)
+    own, expected = typed.owners, row_probabilities(torch_network(model), rows)
     for network in (typed, pasted):
         assert network.predict(reader.read(text)).probabilities(own) == approx(expected[typed.rows[own]], rel=1e-3)
 

@@ -62,6 +62,10 @@ def test_a_word_after_a_mark_brings_its_space(english):
     assert "Done. I |" in results(english, "Done.|") and "so (I |" in results(english, "so (|", 20)
 
 
+def test_nothing_is_put_inside_a_number_or_a_link(english):
+    assert results(english, "in 20|26") == results(english, "see https://exam|ple.org") == []
+
+
 def test_kinds_and_order(english):
     found = english.edits("I am looking forw", "", 8)
     assert [(each.label, each.kind) for each in found[:2]] == [("forward", "word"), ("forward to", "phrase")]

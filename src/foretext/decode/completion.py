@@ -22,7 +22,7 @@ def completions(query: Query, k: int, accept: Callable[[Word], object], floor: f
         shortlist = state.shortlist(query.span, most, exact=exact)
         best = _best(shortlist, k, accept, floor)
         least = min(best.values()) if len(best) == k else floor
-        if not shortlist.exact and any(map(state.is_ceiling, best)):
+        if not shortlist.exact and any(state.is_ceiling(word, most) for word in best):
             exact = True
         elif least < shortlist.bound * _ROUNDING:
             most *= 4

@@ -79,8 +79,8 @@ class State:
             total = part if total is None else total + part
         return total  # type: ignore[no-any-return]
 
-    def is_ceiling(self, word: int) -> bool:
-        return any(prediction.is_ceiling(word) for _, _, prediction in self.parts)
+    def is_ceiling(self, word: int, most: int) -> bool:
+        return any(prediction.is_ceiling(word, most) for _, _, prediction in self.parts)
 
     def shortlist(self, span: Span, most: int, *, exact: bool = True) -> Shortlist:
         """The span's words that some model ranks among its `most` likeliest."""
@@ -91,7 +91,9 @@ class State:
 
     def _shortlist(self, span: Span, most: int, exact: bool) -> Shortlist:
         words, bound = self.mixture.ids[span[0] : span[1]], 0.0
-        if len(words) > max(most, _FEW):
+        if len(words) <= max(most, _FEW):
+            exact = True
+        else:
             named = []
             for _, weight, prediction in self.parts:
                 best, rest = prediction.likeliest(span, most)

@@ -3,7 +3,7 @@
 Common words have a row of the network each. All the others share one row, and divide its probability by frequency.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from copy import copy
 from typing import NamedTuple
 
@@ -103,43 +103,42 @@ class NetworkPrediction(Prediction):
     def __init__(self, network: NetworkModel, hidden: Array) -> None:
         self._network, self._hidden, self._bands = network, hidden, network.transformer.bands
         head, own = softmax(network.transformer.head_logits(hidden) + network.head_boosts), self._bands[0].end
-        self._pending: dict[int, float] = dict(enumerate(head[own:].tolist(), 1))  # each such band's probability
+        self._masses: list[float] = [1.0, *head[own:].tolist()]  # each band's probability
+        self._pending = set(range(1, len(self._bands)))
         self._row_values = np.empty(network.size, np.float32)  # a row's probability, or while it is pending its band's
         self._row_values[:own] = head[:own]
-        for number, mass in self._pending.items():
-            self._row_values[self._bands[number].rows] = mass
+        for number in self._pending:
+            self._row_values[self._bands[number].rows] = self._masses[number]
 
-    def _compute(self, needed: Callable[[int, float], bool]) -> None:
-        for number, mass in self._pending.copy().items():
-            if needed(number, mass):
-                band = self._bands[number]
-                within_band = softmax(band.logits(self._hidden) + self._network.band_boosts[number])
-                self._row_values[band.rows] = mass * within_band
-                self._pending.pop(number, None)
+    def _compute(self, numbers: Iterable[int]) -> None:
+        for number in self._pending.intersection(numbers):
+            band = self._bands[number]
+            within_band = softmax(band.logits(self._hidden) + self._network.band_boosts[number])
+            self._row_values[band.rows] = self._masses[number] * within_band
+            self._pending.discard(number)
 
     def probabilities(self, words: Array) -> Array:
         if self._pending:
-            needed = set(self._network.band_of_row.take(self._network.rows.take(words)).tobytes())
-            self._compute(lambda number, _: number in needed)
+            self._compute(self._network.band_of_row.take(self._network.rows.take(words)).tolist())
         return self.ceilings(words)
 
     def ceilings(self, words: Array) -> Array:
         network = self._network
         return np.multiply(self._row_values.take(network.rows.take(words)), network.shares.take(words), dtype=float)
 
-    def is_ceiling(self, word: int) -> bool:
-        return self._network.band_of_row.data[self._network.rows.data[word]] in self._pending
+    def is_ceiling(self, word: int, most: int) -> bool:
+        return self._masses[self._network.band_of_row.data[self._network.rows.data[word]]] < _HEAVY / most
 
     def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
         network = self._network
         if span[0] == 0:  # among all words, only those of some size matter, and a light band can have none
-            self._compute(lambda _, mass: mass > _HEAVY / most)
-            pending, bound = self._pending.copy(), _LIKELY / most
-            computed = [band for number, band in enumerate(self._bands) if number not in pending]
-            words = [network.word_of_row[each.rows][self._row_values[each.rows] > bound] for each in computed]
-            bound = max([bound, *pending.values()])
+            heavy = [number for number, mass in enumerate(self._masses) if mass >= _HEAVY / most]
+            self._compute(heavy)
+            bands = [self._bands[number].rows for number in heavy]
+            words = [network.word_of_row[rows][self._row_values[rows] > _LIKELY / most] for rows in bands]
+            bound = max([_LIKELY / most, *(mass for mass in self._masses if mass < _HEAVY / most)])
         else:
-            self._compute(lambda *_: True)
+            self._compute(range(len(self._bands)))
             part = within(network.owners, span)
             best, bound = largest(network.owners[part], self._row_values.take(network.owned_rows[part]), most)
             words = [best]

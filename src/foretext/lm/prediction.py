@@ -33,8 +33,8 @@ class Prediction(ABC):
         """As `probabilities`, but where one would be costly to find, a value that it stays under."""
         return self.probabilities(words)
 
-    def is_ceiling(self, word: int) -> bool:
-        """Whether `ceilings` gives such a value for a word."""
+    def is_ceiling(self, word: int, most: int) -> bool:
+        """Whether `ceilings` may give such a value for a word, once `likeliest` has been asked for `most` words."""
         return False
 
     def novel_words(self, prefix: str) -> Sequence[str]:
@@ -59,15 +59,15 @@ class Dense(Prediction):
 
     def __init__(self, ids: Array, values: Array) -> None:
         self._ids, self._values = ids, values
-        self._likeliest: dict[tuple[Span, int], tuple[Array, float]] = {}
+        self._likeliest: Cache[tuple[Span, int], tuple[Array, float]] = Cache()
 
     def probabilities(self, words: Array) -> Array:
         return self._values.take(words)
 
     def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
-        if (span, most) not in self._likeliest:
-            self._likeliest[span, most] = largest(self._ids[slice(*span)], self._values[slice(*span)], most)
-        words, bound = self._likeliest[span, most]
+        words, bound = self._likeliest.get((span, most)) or self._likeliest.keep(
+            (span, most), largest(self._ids[slice(*span)], self._values[slice(*span)], most), 300 + 4 * most
+        )
         return [words], bound
 
 

@@ -49,6 +49,8 @@ def edits(
     skipped = max(len(before) - WINDOW - 8 * LONGEST_WORD, 0)
     before = before[skipped:]
     target = _target(first, before, after[: 2 * LONGEST_WORD])
+    if not target.typed and before[-1:].isalnum() and after[:1].isalnum():  # inside a number or a link
+        return []
     start, end = len(target.before), len(target.before) + len(target.typed) + len(target.ending)
     gap = "" if target.typed else space_before(before, first.language)
     ranking = rank(target.before + gap, target.typed, end > len(before))

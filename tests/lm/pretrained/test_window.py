@@ -12,6 +12,7 @@ def words(text):
 def test_a_short_text_is_read_whole_less_its_trailing_spaces():
     assert last_tokens("Hi,\nyou  ", list, 383) == list("Hi,\nyou")
     assert last_tokens("Hi\n", list, 383) == list("Hi\n")
+    assert last_tokens("Hi\n \n\n", lambda text: [text], 383) == ["Hi", "\n", "\n"]
     assert last_tokens("", list, 383) == []
 
 
@@ -31,7 +32,7 @@ def test_a_trailing_space_never_moves_the_start():
         assert last_tokens(text + " ", words, 383) == last_tokens(text, words, 383)
 
 
-@pytest.mark.parametrize("unit", ["word ", "x", "\n", "語"])
+@pytest.mark.parametrize("unit", ["word ", "x", "a\n", "語"])
 def test_only_the_end_of_a_huge_text_is_encoded(unit):
     assert 384 <= len(last_tokens(unit * 1_000_000, list, 10**9)) <= 1024
 
