@@ -40,10 +40,9 @@ def train(
     *,
     texts: Texts | None = None,
     export: Callable[[Model, Output], None] | None = None,
-    copy: bool | None = None,
     **choices: Any,
 ) -> Model:
-    """With `export`, the output is ARPA, which that function writes. `copy` is as for `open_model`."""
+    """With `export`, the output is ARPA, which that function writes."""
     options = TrainOptions.of("train", choices)
     budget = Budget.of(options.memory)
     corpus = Corpus(files, options, budget.longest_line, texts)
@@ -59,7 +58,7 @@ def train(
         if options.held_out is not None:
             held_out = stack.enter_context(holding_out(outputs.reserve(options.held_out), options))
         text = stack.enter_context(closing(corpus.all_passages()))
-        model = train_on(text, sources, options, budget, None if export else output, held_out, copy)
+        model = train_on(text, sources, options, budget, None if export else output, held_out)
         model.private = outputs.private()
         if export and output:
             export(model, output)
@@ -75,7 +74,6 @@ def train_on(
     budget: Budget,
     output: Output | None = None,
     held_out: HeldOut | None = None,
-    copy: bool | None = None,
 ) -> Model:
     """Train on passages of whole lines. With no output, the model is in a file that has no name."""
     scratch = options.scratch or (os.path.dirname(os.path.abspath(options.output)) if options.output else None)
@@ -93,7 +91,7 @@ def train_on(
             _write_exact(file, text, sources, options, budget, store, held_out)
         if not output:
             return Model.from_file(file, "the new model")
-    return open_model(output.path, copy=copy)
+    return open_model(output.path)
 
 
 def _write_exact(

@@ -67,7 +67,7 @@ def _run(options: argparse.Namespace) -> None:
 
         model = train_arpa(options.files, **choices)
     else:
-        model = foretext.train(options.files, copy=False, **choices)
+        model = foretext.train(options.files, **choices)
     if not options.quiet:
         grams = sum(len(level.words) for level in model.levels[1:])
         print(
