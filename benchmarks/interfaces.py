@@ -71,7 +71,7 @@ def app(k):
             numbers = iter(range(10**9))
 
             def ask(text):
-                typed = {"id": next(numbers), "text": text[-2200:], "k": k}
+                typed = {"id": next(numbers), "before": text[-2200:], "slots": min(k, 8), "rows": k}
                 socket.send(json.dumps({"method": "update", "data": {"typed": typed}}))
                 while "suggestions" not in json.loads(socket.recv(60)).get("custom", {}):
                     pass

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from contextlib import ExitStack, closing
+from functools import cache
 
 import pytest
 import uvicorn
@@ -68,11 +69,24 @@ def screen():
     return "desktop"
 
 
+@pytest.fixture(scope="module")
+def windows(chromium):
+    """One for each screen, since a window is slow to open. Each app has its own port, and so its own storage."""
+
+    @cache
+    def window(screen):
+        context = chromium.new_context(**SCREENS[screen], permissions=["clipboard-read", "clipboard-write"])
+        context.set_default_timeout(PATIENCE)
+        context.new_page()  # which keeps the window open
+        return context
+
+    return window
+
+
 @pytest.fixture
-def visit(chromium, screen, serve):
+def visit(windows, screen, serve):
     """visit(url) opens a tab. Every test fails on a script error, a policy violation or a request to elsewhere."""
-    context = chromium.new_context(**SCREENS[screen], permissions=["clipboard-read", "clipboard-write"])
-    context.set_default_timeout(PATIENCE)
+    context = windows(screen)
     expect.set_options(timeout=PATIENCE)
     faults = []
 
@@ -89,7 +103,8 @@ def visit(chromium, screen, serve):
         return Writer(page, url, touch=screen == "phone").settle()
 
     yield open_tab
-    context.close()
+    for page in context.pages[1:]:
+        page.close()
     assert faults == []
 
 
