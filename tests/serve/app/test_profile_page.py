@@ -89,7 +89,8 @@ def test_new_and_undo_count_nothing_twice(writer, learned):
         writer.go("Profile")
         writer.tap(writer.button("Learn the whole draft"))
         expect(writer.notice).to_contain_text("Learned")
-        assert learned(writer) == {"feed": 1, "zorvik": 1}
+        assert learned() == {"feed": 1, "zorvik": 1}
+        writer.go("Write")
 
 
 def test_a_long_draft_is_not_counted_twice(writer, learned):
