@@ -3,6 +3,15 @@
 import subprocess
 import sys
 
-for arguments in ("queries", "interfaces", "interfaces --neural", "app_latency", "http_load", "training", "scoring"):
+for arguments in (
+    "queries",
+    "interfaces",
+    "interfaces --neural",
+    "app_latency",
+    "http_load",
+    "training",
+    "scoring",
+    "spelling",
+):
     print(f"\n## {arguments}", flush=True)
     subprocess.run([sys.executable, "-m", *f"benchmarks.{arguments}".split()], check=True)

@@ -235,14 +235,13 @@ def choose(words: dict[str, Word]) -> dict[str, str]:
         if is_attested(word) and not is_misspelling(word, words, slips):
             forms.setdefault(key, word.form)
     forms |= included
-    for key in read_list("excluded"):
-        forms.pop(key, None)
+    excluded = set(read_list("excluded"))
     for key, word in words.items():
         stem = key.removesuffix("'s")
-        if stem in forms and is_possessive(word, words):
+        if stem in forms and stem not in excluded and is_possessive(word, words):
             forms.setdefault(key, forms[stem] + "'s")
     # The tokeniser splits some words after an apostrophe, as it does l'homme.
-    return {key: form for key, form in forms.items() if scan(form + " ") == [form]}
+    return {key: form for key, form in forms.items() if key not in excluded and scan(form + " ") == [form]}
 
 
 def write_lexicon(corpus_files: Iterable[Path], output: Path) -> None:

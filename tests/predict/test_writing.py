@@ -142,3 +142,25 @@ def test_phrases_come_only_where_the_model_is_confident(english):
 @pytest.mark.parametrize("method", ["longest-match", "stupid-backoff"])
 def test_the_classic_methods_mix_nothing_in(method):
     assert "Zorvik" not in words(foretext.load(method=method).suggest("Zorvik came, and Zo"))
+
+
+def test_a_misspelling_in_the_text_does_not_come_back_but_a_name_does(english):
+    assert "definately" not in words(english.suggest("It is definately late. It is defin", 10))
+    assert words(english.suggest("I recieve it. I recieve", 1)) == ["receive"]
+    assert words(english.suggest("We met Peopel. Ask Peope", 1)) == ["Peopel"]
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "capital"),
+    [
+        ("de", "Sehr geehrte Frau Weber,\n\n", False),
+        ("de", "Das war gut.\n\n", True),
+        ("de", "Er sagte: „", True),
+        ("en", "Dear Ms. Weber,\n\n", True),
+        ("es", "Hola, Sra. ", False),
+        ("es", "Hola, Ana. ", True),
+    ],
+)
+def test_a_language_says_where_a_capital_goes(trained, code, text, capital):
+    [best] = foretext.load(trained("so so so\n", language=code)).suggest(text, 1)
+    assert best.word == ("So" if capital else "so")

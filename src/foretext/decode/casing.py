@@ -4,6 +4,7 @@ from functools import cached_property
 
 from foretext.model.capitals import Capitals, cased
 from foretext.model.model import Model
+from foretext.text.language import Language
 from foretext.text.tokens import ends_sentence, has_capital, leads_on, straighten, upper, word_at_start
 
 _OPENERS = "\"'([{¿¡*_#>•- "
@@ -11,8 +12,8 @@ _LONGEST_ACRONYM = 4  # an unknown word in capitals that is longer than this is 
 
 
 class Casing:
-    def __init__(self, model: Model, plain: bool) -> None:
-        self.model, arrays = model, model.container.arrays
+    def __init__(self, model: Model, language: Language, plain: bool) -> None:
+        self.model, self.language, arrays = model, language, model.container.arrays
         self.capitals = Capitals(arrays) if "capitals.pairs" in arrays and not plain else None
 
     def at(self, before: str, typed: str, *, correcting: bool = False) -> "Place | None":
@@ -30,8 +31,8 @@ class Place:
         self._chunks = self._line.split()
         self._previous = self._chunks[-1] if self._chunks and self._line[-1] == " " else ""
         self._capitals = casing.capitals if leads_on(self._previous) else None
-        opens = (correcting or not typed) and not self._model.tokenizer.lowercase and starts_sentence(self._line)
-        self._capital = opens or typed[:1].isupper()
+        opens = (correcting or not typed) and not self._model.tokenizer.lowercase
+        self._capital = (opens and _takes_a_capital(before, self._line, casing.language)) or typed[:1].isupper()
         self._shouting = typed.isupper() if len(typed) > 1 else typed == typed.upper() and self._was_shouting()
 
     def apply(self, form: str, key: str) -> str:
@@ -64,6 +65,15 @@ class Place:
         if word is None:
             return len(written) > _LONGEST_ACRONYM
         return len(written) > 1 and not self._model.vocabulary.form(word).isupper()
+
+
+def _takes_a_capital(before: str, line: str, language: Language) -> bool:
+    """Whether a word opens a sentence or a quotation. `line` is the straightened end of the text's last line."""
+    if not line.strip():
+        return language.capital_after_greeting or not before.rstrip().endswith(",")
+    if line.endswith((': "', ': " ')):
+        return True
+    return starts_sentence(line) and line.split()[-1].lower() not in language.abbreviations
 
 
 def starts_sentence(line: str) -> bool:

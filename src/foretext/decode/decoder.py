@@ -36,7 +36,7 @@ class Decoder:
         self.plain = plain or model.method.name not in (DEFAULT, IMPORTED)
         self.language = language(str(model.container.header["options"].get("language", "")))
         self.models = LanguageModels(model, self.plain, weights)
-        self.casing = Casing(model, self.plain)
+        self.casing = Casing(model, self.language, self.plain)
         self.reader = ContextReader(model, unwrap=not self.plain)
         self._lazy = _Lazy(self)
         self._forms: Cache[Word, tuple[str, str]] = Cache()
@@ -55,7 +55,7 @@ class Decoder:
 
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
         self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
-        self.offering = Offering(self.models, self.language, self._offensive, rules, user.forms if user else {})
+        self.offering = Offering(self.models, self.language, self._offensive, rules, user, self._lazy.is_slip)
         self._states: Recent[str, State] = Recent(WRITERS)
 
     def word_in_progress(self, text: str) -> str:
@@ -146,6 +146,9 @@ class _Lazy:
         from foretext.decode.spelling import Speller
 
         return Speller(self._model, self._models.frequencies, self._language)
+
+    def is_slip(self, key: str) -> bool:
+        return self.speller.is_slip(key)
 
     def pretrained(self, tokens: "TokenModel") -> "PretrainedModel":
         from foretext.lm.pretrained.words import PretrainedModel

@@ -1,6 +1,7 @@
-"""Which words may be offered: no mark, secret or blocked word, and a sensitive one only when it is clearly meant."""
+"""Which words may be offered: no mark, secret, slip or blocked word, and a sensitive one only if clearly meant."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from foretext.arrays import largest
 from foretext.cache import Cache
@@ -14,7 +15,10 @@ from foretext.text.blocking import rule_key, ruling, withheld
 from foretext.text.language import Language
 from foretext.text.secrets import looks_secret
 
-NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES = range(4)
+if TYPE_CHECKING:
+    from foretext.lm.user import UserWords
+
+NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES, AS_A_NAME = range(5)
 _LEAST_LETTERS, _LEAST_MISSPELT = 3, 5
 _LITTLE_DOUBT = 0.8  # the share that sensitive words must have among those that the letters could mean
 _WEIGHED = 24
@@ -29,12 +33,14 @@ class Offering(Cache[Word, int]):
         language: Language,
         offensive: bool,
         rules: Mapping[str, bool],
-        names: Mapping[Word, str],
+        user: "UserWords | None",
+        is_slip: Callable[[str], bool],
     ) -> None:
-        """`rules` are the writer's, and `names` holds how they write the words of their profile."""
+        """`rules` and `user` are the writer's. `is_slip` tells whether a key is one slip from a common word."""
         super().__init__()
         self._model = model = models.model
-        self._models, self._offensive, self._names = models, offensive, names
+        self._models, self._offensive, self._is_slip = models, offensive, is_slip
+        self._forms, self._taught = (user.forms, user.uses) if user else ({}, {})
         self._lists = withheld(language.code)
         self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
         self._vetted = CODES in model.container.arrays
@@ -51,10 +57,15 @@ class Offering(Cache[Word, int]):
         unvetted = isinstance(word, int) and not self._vetted and not model.tokenizer.pretokenized
         if unvetted and looks_secret(model.vocabulary.form(int(word))):
             return NEVER
-        if self._offensive:
-            return ALWAYS
-        key = key.lower()
-        if self._lists.is_offensive(key, name=self._names.get(word, "")[:1].isupper()):
+        if isinstance(word, str) and len(key) == 1 and key.isascii():  # a piece of "e.g."
+            return NEVER
+        standing = ALWAYS if self._offensive else self._decency(word, key.lower())
+        # The lexicon vouches for its words, but a text's own may be a misspelling, which must not come back.
+        unlisted = isinstance(word, str) and self._vetted and word not in self._taught
+        return AS_A_NAME if standing == ALWAYS and unlisted and self._is_slip(key) else standing
+
+    def _decency(self, word: Word, key: str) -> int:
+        if self._lists.is_offensive(key, name=self._forms.get(word, "")[:1].isupper()):
             return NEVER
         if self._lists.is_sensitive(key):
             return SENSITIVE
@@ -63,6 +74,8 @@ class Offering(Cache[Word, int]):
     def is_harmless(self, context: Context, word: Word) -> bool:
         """Whether a word may come as a guess, or inside a phrase."""
         standing = self[word]
+        if standing == AS_A_NAME:
+            return context.written(str(word))[:1].isupper()
         if standing != SENSITIVE_IN_PHRASES:
             return standing == ALWAYS
         key = self._model.reader.key
@@ -72,7 +85,11 @@ class Offering(Cache[Word, int]):
         """Whether a word that starts with the letters typed may be offered."""
         if (standing := self[word]) in (NEVER, ALWAYS):
             return standing == ALWAYS
-        if self.is_harmless(query.state.context, word) or self._model.reader.key(word) == query.prefix:
+        if self.is_harmless(query.state.context, word):
+            return True
+        if standing == AS_A_NAME:
+            return False
+        if self._model.reader.key(word) == query.prefix:
             return True
         if len(query.prefix) < _LEAST_LETTERS:
             return False
@@ -86,7 +103,11 @@ class Offering(Cache[Word, int]):
         context, (first, *later) = query.state.context, candidate.words
         if not later and not self.is_harmless(context, first):
             enough = max(_LEAST_MISSPELT, len(self._model.reader.key(first)) - 2)
-            return self[first] != NEVER and len(query.prefix) >= enough and self._little_doubt(query, rivals)
+            return (
+                self[first] not in (NEVER, AS_A_NAME)
+                and len(query.prefix) >= enough
+                and self._little_doubt(query, rivals)
+            )
         for word in candidate.words[:-1]:
             if not self.is_harmless(context, word):
                 return False

@@ -15,6 +15,8 @@ class Language(NamedTuple):
     name: str  # in the language itself
     keyboards: list[list[str]]  # the rows of letter keys of each usual layout
     capitalised: list[str]  # words that have a capital however a corpus writes them
+    capital_after_greeting: bool  # whether a line starts with one after a line that ends in a comma
+    abbreviations: list[str]  # their stop ends no sentence; the tokeniser knows the commonest titles itself
     elisions: list[str]  # words that join the next with no space
     space_before: str  # the marks that follow a space
     openers: str  # the marks that a word follows with no space

@@ -83,6 +83,11 @@ class Speller:
             return candidate._replace(likelihood=_NO_CAPITAL * candidate.likelihood)
         return candidate
 
+    def is_slip(self, key: str) -> bool:
+        """Whether a word that the vocabulary lacks is a common one with its marks dropped, or with one slip."""
+        letters, spelt = plain(key), self._common.spelt
+        return letters in spelt or any(meant in spelt for meant, _ in self._common.one_slip_from(letters))
+
     def _is_word(self, query: Query) -> bool:
         """A name typed in small letters is not taken for one: many a misspelling is somebody's name."""
         vocabulary, (first, end) = self._model.vocabulary, query.span
