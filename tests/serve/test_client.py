@@ -103,7 +103,7 @@ class Field:
 def field(chromium):
     page, errors = chromium.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
-    page.add_script_tag(content=files("foretext.serve").joinpath("client.js").read_text("utf-8"))
+    page.add_script_tag(content=files("foretext.serve.browser").joinpath("extension/client.js").read_text("utf-8"))
     yield Field(page)
     assert not errors
 

@@ -45,7 +45,7 @@ _REFUSALS = {
     413: f"The body is over {MAX_BODY:,} bytes",
     422: "A field is missing, unknown or out of range",
 }
-_SCRIPTS = ("client.js", "textarea.js")
+_SCRIPTS = ("browser/extension/client.js", "textarea.js")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\n")
 

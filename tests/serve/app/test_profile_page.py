@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from foretext.profile import Profile
-from foretext.serve.app.keeper import whole_sentences
+from foretext.serve.writer.keeper import whole_sentences
 from tests.serve.app.writer import Line, on_both_screens
 
 

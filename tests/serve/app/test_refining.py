@@ -3,8 +3,8 @@ import threading
 from playwright.sync_api import expect
 
 from foretext.predict.predictor import Predictor
-from foretext.serve.app.predictors import Predictors
 from foretext.serve.app.session import Visit
+from foretext.serve.writer.predictors import Predictors
 from tests.serve.app.writer import Line
 
 

@@ -17,9 +17,9 @@ from websockets.sync.client import connect
 
 from foretext.profile import Profile
 from foretext.serve.app import uploads
-from foretext.serve.app.latest import Latest
 from foretext.serve.app.secret import Secret
 from foretext.serve.guard import Exposure
+from foretext.serve.writer.latest import Latest
 from tests.serve.app.writer import origin_of
 
 

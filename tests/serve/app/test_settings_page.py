@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from foretext.profile.settings import Fixed, Settings, change_settings, read_settings
-from foretext.serve.app import neural
+from foretext.serve.writer import neural
 from tests.lm.pretrained.conftest import cache, extra, folder  # noqa: F401
 from tests.serve.app.writer import origin_of
 

@@ -10,12 +10,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from foretext.predict.predictor import Predictor
 from foretext.profile.settings import Fixed
-from foretext.serve.app.keeper import Keeper
 from foretext.serve.app.local import local_routes
-from foretext.serve.app.neural import NeuralSwitch
 from foretext.serve.app.secret import Secret
 from foretext.serve.app.session import Visit
 from foretext.serve.app.shared import Owner, Shared
+from foretext.serve.writer.keeper import Keeper
+from foretext.serve.writer.neural import NeuralSwitch
 
 _HERE = Path(__file__).parent
 _HEADERS = {
@@ -52,7 +52,7 @@ def create_app(
         visits[session.id] = Visit(session, shared)
         session.on_ended(forget)
 
-    assets = {"/static": _HERE / "static", "/client.js": _HERE.parent / "client.js"}
+    assets = {"/static": _HERE / "static", "/client.js": _HERE.parent / "browser/extension/client.js"}
     shiny = App(ui.page_html(_HERE / "page.html"), server, static_assets=assets, test_mode=False)
     shiny.sanitize_errors = True
     if isinstance(shiny.ui, dict):  # Shiny's one inline script switches on a spinner, which would flash at every key

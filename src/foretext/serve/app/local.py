@@ -18,12 +18,12 @@ from foretext.predict.predictor import Predictor
 from foretext.profile.database import DamagedProfile
 from foretext.profile.exchange import export_profile
 from foretext.profile.settings import change_settings
-from foretext.serve.app.keeper import Keeper
 from foretext.serve.app.messages import UNREADABLE, Action, Change, Draft, FileChoices
-from foretext.serve.app.predictors import Predictors
 from foretext.serve.app.session import Visit
 from foretext.serve.app.shared import Owner, Shared
 from foretext.serve.app.uploads import received
+from foretext.serve.writer.keeper import Keeper
+from foretext.serve.writer.predictors import Predictors
 from foretext.text.blocking import rule_key
 
 _LISTED = 50

@@ -14,13 +14,13 @@ from foretext.predict.predictor import Predictor
 from foretext.profile.database import DamagedProfile
 from foretext.profile.settings import read_settings
 from foretext.serve.app import uploads, views
-from foretext.serve.app.keeper import Keeper
-from foretext.serve.app.latest import Latest
 from foretext.serve.app.messages import UNREADABLE, Hello, Typed
 from foretext.serve.app.offers import offers, to_word_end
-from foretext.serve.app.predictors import Predictors
 from foretext.serve.app.shared import Owner, Shared
 from foretext.serve.languages import spaced_marks
+from foretext.serve.writer.keeper import Keeper
+from foretext.serve.writer.latest import Latest
+from foretext.serve.writer.predictors import Predictors
 from foretext.sizes import show_size
 
 

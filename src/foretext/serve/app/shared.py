@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from foretext.predict.predictor import Predictor
 from foretext.profile.settings import Fixed, Settings
-from foretext.serve.app.keeper import Keeper
-from foretext.serve.app.neural import NeuralSwitch
-from foretext.serve.app.predictors import Predictors
 from foretext.serve.app.secret import Secret
 from foretext.serve.languages import KEPT, Languages
+from foretext.serve.writer.keeper import Keeper
+from foretext.serve.writer.neural import NeuralSwitch
+from foretext.serve.writer.predictors import Predictors
 
 
 class Owner(NamedTuple):

@@ -9,7 +9,7 @@ from shiny.ui import Tag, TagList, tags
 from foretext.predict.explain import Explanation, Step
 from foretext.predict.predictor import Predictor
 from foretext.predict.suggestion import Suggestion
-from foretext.serve.app.predictors import Predictors
+from foretext.serve.writer.predictors import Predictors
 
 _COMPARED = 4
 

@@ -1,6 +1,6 @@
 // The text box, as a field for the shared client, with an undo history of its own.
 
-import { History, difference } from "./changes.js";
+import { History } from "./changes.js";
 import { byId } from "./dom.js";
 
 const LONGEST_COMMAND = 500; // execCommand keeps the caret in view and the layout incremental, but is slow in bulk
@@ -81,7 +81,7 @@ class Editor extends EventTarget {
 
   #typed(inputType) {
     const text = box.value;
-    const change = difference(this.text, text, box.selectionEnd);
+    const change = foretextClient.difference(this.text, text, box.selectionEnd);
     if (!change.removed && !change.inserted) return;
     const typing = /^insert(Text|CompositionText|FromComposition|ReplacementText|LineBreak)$/.test(inputType);
     const kind = typing ? "type" : change.inserted ? "paste" : "delete";
