@@ -43,6 +43,7 @@ def test_a_file_saved_by_notepad_is_read(encoding):
         (b'{"neural": "yes"}', "true or false"),
         (b'{"languages": "de"}', "must be a list"),
         (b'{"languages": []}', "must be a list"),
+        (b'{"sites_off": "example.com"}', "must be lists"),
     ],
 )
 def test_a_bad_file_is_named_with_its_fault(content, cause):

@@ -26,6 +26,7 @@ _COMMANDS = {
     "profile": ("profile", "manage what foretext has learned from your writing"),
     "api": ("api", "serve the HTTP API alone"),
     "lsp": ("lsp", "serve suggestions to an editor"),
+    "browser": ("browser", "get suggestions in every text box of your browser"),
 }
 
 

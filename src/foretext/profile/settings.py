@@ -16,6 +16,8 @@ from foretext.locations import default_profile
 class Settings(NamedTuple):
     neural: bool = False
     languages: tuple[str, ...] = ("en",)
+    sites_off: tuple[str, ...] = ()  # host names where the browser extension is off
+    sites_learning: tuple[str, ...] = ()  # and where it may learn
 
 
 class Fixed(NamedTuple):
@@ -46,12 +48,17 @@ def read_settings() -> Settings:
     """With no file, the defaults."""
     stored = _stored()
     settings = Settings(**{name: stored[name] for name in Settings._fields if name in stored})
-    codes = settings.languages
     if not isinstance(settings.neural, bool):
         raise _unusable('"neural" must be true or false')
-    if not (isinstance(codes, list | tuple) and codes and all(isinstance(code, str) for code in codes)):
+    if not (_is_list_of_text(settings.languages) and settings.languages):
         raise _unusable('"languages" must be a list such as ["de", "en"]')
-    return settings._replace(languages=tuple(codes))
+    if not (_is_list_of_text(settings.sites_off) and _is_list_of_text(settings.sites_learning)):
+        raise _unusable('"sites_off" and "sites_learning" must be lists such as ["mail.example.com"]')
+    return Settings._make(tuple(value) if isinstance(value, list) else value for value in settings)
+
+
+def _is_list_of_text(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
 
 
 def change_settings(**changes: Any) -> None:

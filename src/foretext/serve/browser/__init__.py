@@ -1,0 +1,6 @@
+"""Suggestions in every text box of the browser.
+
+extension/      what the browser loads
+host            the process that the browser starts, which answers the extension over its standard streams
+registration    tells the browsers how to start it
+"""

@@ -1,0 +1,44 @@
+// Runs in every frame, before the page's own scripts, and does nothing until the writer presses a key or clicks.
+"use strict";
+
+const ACTS = ["keydown", "keyup", "click", "beforeinput", "compositionend"];
+let session = null;
+
+function heed(event) {
+  if (!event.isTrusted) return;
+  const element = focusedElement();
+  if (session?.element !== element) session?.close();
+  // A page can cause any trusted event that needs no user: the click of a label, or the end of a composition.
+  const starts = ["keydown", "keyup", "beforeinput"].includes(event.type) || event.detail > 0;
+  if (!session?.open && starts && isForProse(element)) session = new Session(element);
+  if (session?.open && (starts || event.type === "compositionend")) session.heed(event);
+}
+
+// The client takes the focus away and back to end a composition, so only a focus that stays away ends a session.
+const checkSoon = () => setTimeout(() => session?.open && session.check());
+
+function noteFocus() {
+  const root = focusedElement()?.getRootNode();
+  if (root) watchForPasswords(root);
+}
+
+function leave(event) {
+  if (!event.isTrusted) return;
+  session?.close(true);
+  line.close();
+}
+
+function listen() {
+  for (const name of ACTS) addEventListener(name, heed, true);
+  addEventListener("focus", noteFocus, true);
+  addEventListener("blur", checkSoon, true);
+  addEventListener("pagehide", leave, true);
+}
+
+listen();
+watchForPasswords(document);
+// Editors that fill a frame with document.write, as TinyMCE does, remove every listener from it.
+new MutationObserver(listen).observe(document, { childList: true });
+
+// With no permission to see tabs, the popup learns the site from here.
+if (window === top) chrome.runtime.onMessage.addListener((_request, _sender, respond) => respond(location.href));

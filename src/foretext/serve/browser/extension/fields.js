@@ -1,0 +1,105 @@
+// Which element has the focus, whether it may be read, and the field of a <textarea> or an <input>.
+//
+// A field is what client.js describes, with two more methods:
+//
+//   whole()         {text, caret}, or null if the text is longer than LONGEST_DRAFT
+//   caret(scratch)  the cursor's {left, top, bottom} in the viewport. `scratch` is an element to measure text in.
+"use strict";
+
+const LONGEST_DRAFT = 100_000; // UTF-16 units
+const NARROWEST = 24; // px. Terminals and code editors take their keys through a text box that nobody sees.
+const NOT_PROSE = /password|one-time-code|webauthn|\bcc-|transaction-|username|\bemail|\btel\b|\burl\b/i;
+const NOT_WORDS = /^(numeric|decimal|tel|email|url)$/;
+// Many pages mark a secret only by its name or label. These cover the included languages.
+const SECRET_NAMES = [
+  "pass ?(word|code|phrase|wort)|passwd|kennwort|contraseña|mot de passe",
+  "\\b(pass|pwd?|pin|tan|[th]?otp|2 ?fa|mfa|cv[vc]|csc|ccv|cc ?(num\\w*|no|name|exp\\w*)|iban|bic|ssn|secret)\\b",
+  "one ?time|(verif\\w*|security|auth\\w*|confirmation|sms|access|backup|recovery|login|digit|sort) ?code",
+  "(recovery|seed) ?phrase|(api|private) ?key|(account|routing) ?(number|no\\b)",
+  "(credit|debit) ?card|card ?(num|no\\b|holder|code|verif|exp)|name on (the )?card|\\bexpir(y|ation)",
+  "kreditkarte|karten(nummer|inhaber|prüf)|kontonummer|(sicherheits|bestätigungs|einmal)code",
+  "tarjeta|código de (seguridad|verificación)|carte bancaire|de (la )?carte|cryptogramme|code de (sécurité|vérif)",
+];
+const SECRET_NAME = new RegExp(SECRET_NAMES.join("|"), "i");
+const NAMING = ["name", "id", "placeholder", "title", "aria-label", "aria-placeholder"];
+// What decides where a text box's lines break
+const LAYOUT = `direction font-family font-feature-settings font-kerning font-size font-stretch font-style font-variant
+  font-weight letter-spacing line-height overflow-wrap padding-left padding-right padding-top tab-size text-align
+  text-indent text-transform white-space word-break word-spacing`.split(/\s+/);
+
+const passwords = new WeakSet(); // a password stays one when the page's "show" button makes its field a text box
+const typeChanges = new MutationObserver(notePasswords);
+
+function notePasswords(changes) {
+  for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === "password") passwords.add(target);
+}
+
+function watchForPasswords(root) {
+  typeChanges.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
+
+/** An extension may look into closed shadow roots, by another call in each browser. */
+function shadowOf(element) {
+  if (!(element instanceof HTMLElement)) return null;
+  return chrome.dom?.openOrClosedShadowRoot(element) ?? element.openOrClosedShadowRoot ?? null;
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (shadowOf(element)?.activeElement && !isTextBox(element)) element = shadowOf(element).activeElement;
+  return element;
+}
+
+const isTextBox = (element) => ["textarea", "input"].includes(element.localName);
+
+function mayBeSecret(element) {
+  notePasswords(typeChanges.takeRecords());
+  if (passwords.has(element) || NOT_PROSE.test(element.getAttribute("autocomplete"))) return true;
+  if (NOT_WORDS.test(element.inputMode)) return true;
+  if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const labels = [...(element.labels ?? []), ...ids.map((id) => element.getRootNode().getElementById(id))];
+  // A label may hold the field, whose own text says nothing of what it is for.
+  const labelText = (label) => [...(label?.childNodes ?? [])].map((node) => node.contains(element) || node.textContent);
+  const names = [...NAMING.map((name) => element.getAttribute(name)), ...labels.flatMap(labelText)].join(" ");
+  return SECRET_NAME.test(names.replace(/(\p{Ll})(\p{Lu}|\d)/gu, "$1 $2").replace(/[\s_-]+/g, " "));
+}
+
+/** Whether an element is one that people write prose in. This is asked again before every read. */
+function isForProse(element) {
+  if (!element?.isConnected) return false;
+  const editable = isTextBox(element) ? /^(textarea|text|search)$/.test(element.type) : element.isContentEditable;
+  if (!editable || mayBeSecret(element)) return false;
+  return element.checkVisibility({ checkOpacity: true }) && element.getBoundingClientRect().width >= NARROWEST;
+}
+
+function boxField(element, signal) {
+  const [mirror, earlier, current, marker] = ["div", "div", "div", "span"].map((tag) => document.createElement(tag));
+  mirror.append(earlier, current);
+  return {
+    ...foretextClient.textField(element, signal),
+    whole: () => (element.textLength > LONGEST_DRAFT ? null : { text: element.value, caret: element.selectionEnd }),
+
+    /** No call gives the place of a text box's cursor, so its text is laid out again in a copy. */
+    caret(scratch) {
+      const style = getComputedStyle(element);
+      const { value, selectionEnd: end } = element;
+      const single = element.localName === "input";
+      for (const name of LAYOUT) mirror.style.setProperty(name, style.getPropertyValue(name));
+      mirror.style.width = `${element.clientWidth}px`;
+      if (single) mirror.style.whiteSpace = "pre";
+      // The lines above are a block of their own, which need not be laid out again at each key.
+      const start = end && value.lastIndexOf("\n", end - 1) + 1;
+      if (earlier.textContent !== value.slice(0, start)) earlier.textContent = value.slice(0, start);
+      marker.textContent = value.slice(end, end + foretextClient.AFTER) + "\u200b";
+      current.replaceChildren(value.slice(start, end), marker);
+      if (mirror.parentNode !== scratch) scratch.replaceChildren(mirror);
+
+      const [box, origin, mark] = [element, mirror, marker].map((each) => each.getClientRects()[0] ?? new DOMRect());
+      const across = (style.direction === "rtl" ? mark.right : mark.left) - origin.left;
+      const left = box.left + element.clientLeft + across - element.scrollLeft;
+      const top = box.top + element.clientTop + mark.top - origin.top - element.scrollTop;
+      return single ? { left, top: box.top, bottom: box.bottom } : { left, top, bottom: top + mark.height };
+    },
+  };
+}

@@ -1,0 +1,175 @@
+// The field of a contenteditable element, whether the browser edits it or an editor such as ProseMirror does.
+"use strict";
+
+const UNSEEN = /[\u200b\ufeff]/; // what editors put in to hold a cursor
+const OBJECT = "\ufffc"; // stands for an image or a mention, which no edit may reach into
+
+/** What a node adds to the text: itself, a line break, an object, nothing, or its children, in a block or inline. */
+function roleOf(node) {
+  if (node.nodeType === Node.TEXT_NODE) return "text";
+  if (node.nodeType !== Node.ELEMENT_NODE) return "none";
+  if (node.localName === "br") return "break";
+  const { display } = getComputedStyle(node);
+  if (display === "none") return "none";
+  const inline = /^(inline|contents|ruby)/.test(display);
+  if (node.localName === "img" || !node.isContentEditable) {
+    const decoration = node.matches("[data-slate-placeholder], .ProseMirror-widget") || !node.offsetWidth;
+    return decoration || !inline ? "none" : "object";
+  }
+  return inline ? "inline" : "block";
+}
+
+/** The parts of the text on one side of a point, nearest first. Each is {text}, and those of text nodes have more. */
+function* partsFrom(root, container, offset, forward) {
+  const [next, first] = forward ? ["nextSibling", "firstChild"] : ["previousSibling", "lastChild"];
+  let [parent, node] = [container, container.childNodes[forward ? offset : offset - 1]];
+  if (container.nodeType === Node.TEXT_NODE) {
+    yield forward ? textPart(container, offset, container.length) : textPart(container, 0, offset);
+    [parent, node] = [container.parentNode, container[next]];
+  }
+  while (node || parent !== root) {
+    const role = roleOf(node ?? parent);
+    if (role === "block") yield { text: "\n", edge: true };
+    if (!node) [parent, node] = [parent.parentNode, parent[next]];
+    else if (role === "block" || role === "inline") [parent, node] = [node, node[first]];
+    else {
+      if (role === "text") yield textPart(node, 0, node.length);
+      else if (role !== "none") yield { text: role === "break" ? "\n" : OBJECT };
+      node = node[next];
+    }
+  }
+}
+
+/** Each unit of `text` stands at the same place in `offsets`. Unseen ones are left out. */
+function textPart(node, from, to) {
+  const collapses = !getComputedStyle(node.parentNode).whiteSpace.match(/pre|break-spaces/);
+  const { data } = node;
+  const layoutOnly = collapses && /^[ \t\n]*$/.test(data) && !rangeOver(node, 0, data.length).getClientRects().length;
+  const part = { node, text: "", offsets: [] };
+  for (let offset = from; offset < to && !layoutOnly; offset += 1) {
+    const unit = data[offset];
+    if (UNSEEN.test(unit)) continue;
+    part.text += unit === "\u00a0" || (collapses && /[\n\t]/.test(unit)) ? " " : unit;
+    part.offsets.push(offset);
+  }
+  return part;
+}
+
+function rangeOver(node, from, to) {
+  const range = document.createRange();
+  range.setStart(node, from);
+  range.setEnd(node, to);
+  return range;
+}
+
+/** At least `most` units of the text on one side of a point, if there are so many. */
+function textFrom(root, container, offset, forward, most) {
+  const texts = [];
+  let [length, edge] = [0, false];
+  for (const part of partsFrom(root, container, offset, forward)) {
+    // The edges of blocks that meet are one line break. A <br> that ends a block only holds its line open.
+    if (part.edge && forward && !edge && texts.at(-1) === "\n") length -= texts.pop().length;
+    edge ||= Boolean(part.edge);
+    if (part.edge || !part.text) continue;
+    const text = edge && (forward || part.text !== "\n") ? (forward ? `\n${part.text}` : `${part.text}\n`) : part.text;
+    texts.push(text);
+    [length, edge] = [length + text.length, false];
+    if (length >= most) break;
+  }
+  return (forward ? texts : texts.reverse()).join("");
+}
+
+/** The point that is `units` of text away from another, or null if anything but text lies between. */
+function pointAt(root, container, offset, forward, units) {
+  if (!units) return [container, offset];
+  for (const { node, text, offsets } of partsFrom(root, container, offset, forward)) {
+    if (!node) break;
+    if (units <= text.length) return [node, forward ? offsets[units - 1] + 1 : offsets.at(-units)];
+    units -= text.length;
+  }
+  return null;
+}
+
+function richField(element) {
+  // Chromium keeps a selection for each shadow root.
+  const selection = () => element.getRootNode().getSelection?.() ?? getSelection();
+  const selected = () => {
+    const range = selection()?.rangeCount ? selection().getRangeAt(0) : null;
+    return range && element.contains(range.commonAncestorContainer) ? range : null;
+  };
+  const before = (range, most) => textFrom(element, range.startContainer, range.startOffset, false, most);
+  const after = (range, most) => textFrom(element, range.endContainer, range.endOffset, true, most);
+
+  /** An editor follows the selection by an event, which the browser would send only after the text was changed. */
+  function select(start, end) {
+    selection().removeAllRanges(); // also ends the browser's step of undo
+    selection().setBaseAndExtent(...start, ...end);
+    document.dispatchEvent(new Event("selectionchange"));
+  }
+
+  /** As a key does: an editor may take the event and change its own state, or else the browser changes the text. */
+  function insert(text) {
+    const targetRanges = [new StaticRange(selected())];
+    const details = { inputType: "insertText", data: text, targetRanges, bubbles: true, cancelable: true };
+    if (!element.dispatchEvent(new InputEvent("beforeinput", { ...details, composed: true }))) return;
+    document.execCommand("insertText", false, text);
+  }
+
+  /** Editors turn lines into paragraphs when they are pasted. Returns whether one did. */
+  function paste(text) {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    const details = { clipboardData, dataType: "text/plain", data: text }; // the last two are Firefox's way
+    return !element.dispatchEvent(new ClipboardEvent("paste", { ...details, bubbles: true, cancelable: true }));
+  }
+
+  return {
+    element,
+    multiline: false, // What Enter does is the editor's to say.
+
+    read() {
+      const range = selected();
+      if (!range) return null;
+      const { BEFORE, AFTER } = foretextClient;
+      const [head, tail] = [before(range, BEFORE).slice(-BEFORE), after(range, AFTER).slice(0, AFTER)];
+      return { before: head, selected: range.toString().replaceAll("\u00a0", " "), after: tail };
+    },
+
+    replace(back, forward, text) {
+      const range = selected();
+      // Letters that are already right stay, with their formatting, so that most picks only insert.
+      const typed = back ? before(range, back).slice(-back) : "";
+      const kept = range.collapsed && text.length > back && text.startsWith(typed) ? back : 0;
+      const start = pointAt(element, range.startContainer, range.startOffset, false, back - kept);
+      const end = pointAt(element, range.endContainer, range.endOffset, true, forward);
+      if (!start || !end) return;
+      select(start, end);
+      if (!(text.includes("\n") && paste(text.slice(kept)))) insert(text.slice(kept));
+      const left = selected();
+      if (left?.collapsed) select([left.endContainer, left.endOffset], [left.endContainer, left.endOffset]);
+    },
+
+    /** Some editors change the page only in a microtask. */
+    stepBack: () => queueMicrotask(() => selection().modify("move", "backward", "character")),
+
+    whole() {
+      const range = selected();
+      if (!range) return null;
+      const cursor = rangeOver(range.endContainer, range.endOffset, range.endOffset);
+      const head = before(cursor, LONGEST_DRAFT + 1);
+      const text = head + after(cursor, LONGEST_DRAFT + 1 - head.length);
+      return text.length > LONGEST_DRAFT ? null : { text, caret: head.length };
+    },
+
+    caret() {
+      const { endContainer: node, endOffset: offset } = selected() ?? { endContainer: element, endOffset: 0 };
+      const [rectangle] = [...rangeOver(node, offset, offset).getClientRects()].slice(-1);
+      if (rectangle?.height) return rectangle;
+      // In an empty line, a range has no rectangle.
+      const beside = node.childNodes[offset] ?? node;
+      const holder = beside.nodeType === Node.ELEMENT_NODE ? beside : beside.parentElement;
+      const { left, top } = holder.getBoundingClientRect();
+      return { left, top, bottom: top + 1.3 * parseFloat(getComputedStyle(holder).fontSize) };
+    },
+  };
+}

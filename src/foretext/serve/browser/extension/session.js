@@ -1,0 +1,153 @@
+// The extension's work in one field, from the writer's first key or click there until the focus leaves.
+//
+// A page can change a field's text and move its cursor, and the events that follow are as trusted as the writer's.
+// So events alone ask the host nothing. Only a real key or click does, for the short time that an editor may take.
+"use strict";
+
+const PERMIT = { questions: 3, lasts: 500 }; // for each key or click; ms
+const CHECK_EVERY = 500; // ms, for what no event tells: a field that has moved, been emptied or been removed
+const remembered = new WeakMap(); // element -> what outlasts a session in it
+
+class Session {
+  #ending = new AbortController();
+  #bar = new Bar(this.#ending.signal);
+  #field;
+  #client;
+  #draft;
+  #state = null; // what the host last said of this site
+  #permit = { questions: 0 };
+  #unanswered = false;
+  #dismissed = false;
+
+  constructor(element) {
+    const { signal } = this.#ending;
+    if (!remembered.has(element)) remembered.set(element, { spaces: new foretextClient.Spaces(), draft: new Draft() });
+    const { spaces, draft } = remembered.get(element);
+    const field = isTextBox(element) ? boxField(element, signal) : richField(element);
+    [this.element, this.#field, this.#draft] = [element, field, draft];
+    const guarded = {
+      ...field,
+      read: () => (!this.#dismissed && isForProse(element) ? field.read() : null),
+      replace: (back, forward, text, kind) => {
+        if (kind === "pick") this.#picked(text);
+        field.replace(back, forward, text);
+      },
+    };
+    this.#client = new foretextClient.Client(guarded, {
+      ask: (...question) => this.#ask(...question),
+      show: (state) => this.#bar.draw(state, field),
+      accepts: (event) => event.isTrusted,
+      digit: (event) => (this.#offering ? foretextClient.shortcutDigit(event) : 0),
+      buttons: this.#bar.buttons,
+      spaces,
+    });
+    const follow = () => this.#bar.follow(field);
+    for (const target of new Set([window, element.getRootNode()])) {
+      target.addEventListener("scroll", follow, { capture: true, passive: true, signal });
+    }
+    addEventListener("resize", follow, { signal });
+    const timer = setInterval(() => this.check(), CHECK_EVERY);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    this.#allowQuestions();
+    this.#client.refresh();
+  }
+
+  get open() {
+    return !this.#ending.signal.aborted;
+  }
+
+  /** Whether the shortcuts are ours. With no bar they are the page's and the browser's. */
+  get #offering() {
+    return !this.#dismissed && !this.#unanswered && this.#state?.on !== false;
+  }
+
+  /** A real key or click, before the page hears of it. */
+  heed(event) {
+    if (event.composedPath().includes(this.#bar.host)) return;
+    if (event.type === "keydown") this.#track();
+    if (event.type === "keydown" && event.key === "Escape" && !event.isComposing) return this.#dismiss(event);
+    // The writer is choosing among the words that they see, so the page may not have others put in their place.
+    if (foretextClient.modified(event)) return void this.#endQuestions(this.#permit);
+    this.#allowQuestions();
+    if (event.type === "beforeinput") {
+      this.#draft.expect(event.inputType, event.data);
+      this.#dismissed = false;
+    }
+    if (event.type === "keyup" || event.type === "click") this.#client.refresh(this.#unanswered);
+  }
+
+  check() {
+    if (focusedElement() !== this.element || !document.hasFocus()) return this.close();
+    this.#track();
+    this.#client.refresh();
+    this.#bar.follow(this.#field);
+  }
+
+  /** `leaving` says that the page is going, as when a form is sent. */
+  close(leaving = false) {
+    if (!this.open) return;
+    this.#ending.abort();
+    this.#client.close();
+    this.#track();
+    if (leaving) return this.#draft.finish();
+    this.#draft.pause();
+    // The click that took the focus may be on Send, after which the page empties the field or removes it.
+    setTimeout(() => {
+      const { isConnected, value, textContent } = this.element;
+      if (!isConnected || !(value ?? textContent).trim()) this.#draft.finish();
+    }, 2 * CHECK_EVERY);
+  }
+
+  #dismiss(event) {
+    if (this.#bar.visible) {
+      // This press must not also close the page's dialog, with the draft in it. The next one is the page's.
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    this.#dismissed = true;
+    this.#bar.hide();
+    this.#client.refresh();
+  }
+
+  #picked(text) {
+    this.#track();
+    this.#draft.expect("insertText", text);
+    this.#allowQuestions();
+  }
+
+  #allowQuestions() {
+    const permit = (this.#permit = { questions: PERMIT.questions });
+    setTimeout(() => this.#endQuestions(permit), PERMIT.lasts);
+  }
+
+  async #endQuestions(permit) {
+    await this.#client.refresh(); // The writer's own last change may still be waiting for its turn.
+    permit.questions = 0;
+  }
+
+  async #ask(before, after, refine) {
+    this.#track();
+    const permitted = this.#permit.questions > 0;
+    this.#permit.questions -= 1;
+    const answer = permitted ? await this.#edits(before.toWellFormed(), after.toWellFormed(), refine) : null;
+    this.#unanswered = !answer;
+    return answer;
+  }
+
+  /** No text leaves a site where the extension is off. */
+  async #edits(before, after, refine) {
+    if (!this.#state?.on) this.#state = await line.request({ type: "state" });
+    if (!this.#state?.on) return null;
+    this.#state = await line.request({ type: "edits", before, after, slots: this.#bar.buttons.length }, refine);
+    if (this.#state) this.#client.spaces.spacedMarks = this.#state.spacedMarks;
+    return this.#state;
+  }
+
+  /** Until the host has answered, the site may be one to learn from. */
+  #track() {
+    if (!this.element.isConnected) return;
+    if (this.#state?.learning === false || mayBeSecret(this.element)) return this.#draft.forget();
+    const whole = this.#field.whole();
+    if (whole) this.#draft.follow(whole);
+  }
+}

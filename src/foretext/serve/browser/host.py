@@ -1,0 +1,133 @@
+"""Answer the extension, with the writer's profile and settings.
+
+Every request has an `id`, which its reply repeats, and a `type`. It says where the writer is: `site` is the host name
+in the address bar, `frame` is that of the frame with the field, and `private` is true in a private window.
+
+    state                             whether the extension is on there, and whether it learns
+    edits     before, after, slots    the same, with the edits. A second reply, `refined`, may follow.
+    learn     draft, passages         the number of words learned
+    options   change                  what the toolbar's popup shows, after a change to it
+
+A request that fails gets a `problem`, which is a message for the writer.
+"""
+
+import asyncio
+import logging
+from functools import lru_cache
+from typing import BinaryIO
+
+from foretext.errors import ForetextError
+from foretext.lm.pretrained import TokenModel
+from foretext.locations import default_profile
+from foretext.predict.loading import included_languages, load
+from foretext.profile.database import DamagedProfile
+from foretext.profile.settings import Settings, change_settings, read_settings
+from foretext.serve.browser.messages import Message, read_message, write_message
+from foretext.serve.languages import spaced_marks
+from foretext.serve.writer.keeper import Keeper
+from foretext.serve.writer.latest import Latest
+from foretext.serve.writer.neural import NeuralSwitch
+from foretext.serve.writer.predictors import Predictors
+
+_UNEXPECTED = "foretext could not answer. If you have upgraded it, reload the extension or restart the browser."
+
+
+async def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    """Returns when the browser closes `requests`."""
+    host = Host(replies)
+    try:
+        while (request := await asyncio.to_thread(read_message, requests)) is not None:
+            host.handle(request)
+    except ForetextError as error:
+        raise SystemExit(f"foretext: {error}") from error
+
+
+class Host:
+    def __init__(self, replies: BinaryIO) -> None:
+        self._replies = replies
+        self._keeper = Keeper(default_profile())
+        self._neural = NeuralSwitch()
+        self._predictors = lru_cache(1)(lambda codes: Predictors(load(language=codes)))
+        self._refining = Latest(self._deliver, self._note_refining_failed)
+        self._refining_problem = ""
+
+    def handle(self, request: Message) -> None:
+        handlers = {"state": self._state, "edits": self._edits, "learn": self._learn, "options": self._options}
+        try:
+            reply = handlers[request["type"]](request, read_settings())
+        except ForetextError as error:
+            reply = {"problem": str(error)}
+        except Exception:
+            logging.exception("")  # An uncaught one would write its message, which may quote the text, to a log.
+            reply = {"problem": _UNEXPECTED}
+        write_message(self._replies, {"id": request.get("id"), **reply})
+
+    def _state(self, request: Message, settings: Settings) -> Message:
+        return {
+            "on": request["site"] not in settings.sites_off,
+            "learning": self._learns(request, settings),
+            "spacedMarks": spaced_marks(self._predictors(settings.languages).first),
+        }
+
+    def _learns(self, request: Message, settings: Settings) -> bool:
+        """Allowing a site does not allow the frames that it embeds from others."""
+        allowed = {request["site"], request["frame"]} <= set(settings.sites_learning) - set(settings.sites_off)
+        return allowed and not request["private"] and self._keeper.state == "on"
+
+    def _edits(self, request: Message, settings: Settings) -> Message:
+        state, predictors = self._state(request, settings), self._predictors(settings.languages)
+        if not state["on"]:
+            return state | {"edits": []}
+
+        def answer(neural: TokenModel | None = None) -> Message:
+            with self._keeper.watching():
+                predictor = predictors.get("", self._keeper.existing(), neural)
+                found = predictor.edits(request["before"], request["after"], request["slots"])
+            return {"id": request["id"], "edits": [each._asdict() for each in found], "refined": neural is not None}
+
+        try:
+            fast = answer()
+        except DamagedProfile:  # the keeper has let go of it, and writing goes on without
+            fast = answer()
+        self._neural.follow(settings.neural)  # only now, as loading it would hold up the first answer
+        neural = self._neural.tokens
+        self._refining.submit((lambda: answer(neural)) if neural else None)
+        return state | fast
+
+    async def _deliver(self, refined: Message) -> None:
+        self._refining_problem = ""
+        write_message(self._replies, refined)
+
+    async def _note_refining_failed(self, problem: str) -> None:
+        self._refining_problem = problem
+
+    def _learn(self, request: Message, settings: Settings) -> Message:
+        if not self._learns(request, settings):
+            return {"words": 0}
+        passages = [(each["before"], each["text"]) for each in request["passages"]]
+        with self._keeper.watching():
+            return {"words": self._keeper.learn(passages, request["draft"])}
+
+    def _options(self, request: Message, settings: Settings) -> Message:
+        site, change = request["site"], request.get("change", {})
+        if "on" in change:
+            change_settings(sites_off=_listing(settings.sites_off, site, not change["on"]))
+        if "allowed" in change:
+            change_settings(sites_learning=_listing(settings.sites_learning, site, change["allowed"]))
+        if change.get("languages"):
+            self._predictors(tuple(change["languages"]))  # so that only a choice that loads is stored
+            change_settings(languages=change["languages"])
+        settings = read_settings()
+        return {
+            "on": site not in settings.sites_off,
+            "allowed": site in settings.sites_learning,
+            "profile": self._keeper.state,
+            "languages": settings.languages,
+            "included": included_languages(),
+            "neural": settings.neural,
+            "neuralProblem": self._neural.status()["message"] or self._refining_problem,
+        }
+
+
+def _listing(sites: tuple[str, ...], site: str, listed: bool) -> list[str]:
+    return sorted({*sites, site} if listed else {*sites} - {site})
