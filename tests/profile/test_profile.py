@@ -264,9 +264,9 @@ def test_two_processes_share_it_and_a_kill_loses_nothing_acknowledged(path):
         subprocess.Popen([sys.executable, "-c", LEARNER, path, times], stdout=subprocess.PIPE)
         for times in ("50", "100000")
     )
-    acknowledged = len(doomed.stdout.read(30))
+    acknowledged = doomed.stdout.read(30).count(b"\n")
     doomed.kill()
-    acknowledged += len(doomed.stdout.read()) + len(steady.communicate()[0])
+    acknowledged += (doomed.stdout.read() + steady.communicate()[0]).count(b"\n")
     counts = dict(Profile(path).words())
     assert steady.returncode == 0 and counts["feed"] == counts["Zorvik"] in (acknowledged, acknowledged + 1)
 

@@ -82,6 +82,6 @@ def playwright():
 
 
 @pytest.fixture(scope="module")
-def chromium(program, playwright):
+def chromium(program, request):
     path = program("FORETEXT_CHROMIUM", "chromium", "chromium-browser", "google-chrome")
-    return playwright.chromium.launch(executable_path=path)
+    return request.getfixturevalue("playwright").chromium.launch(executable_path=path)

@@ -7,9 +7,9 @@ from tests.serve.app.writer import Writer, origin_of
 
 
 @pytest.fixture(scope="module")
-def page(program, playwright):
+def page(program, request):
     path = program("FORETEXT_FIREFOX", "firefox-esr", "firefox")
-    browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+    browser = request.getfixturevalue("playwright").firefox.launch(channel="moz-firefox", executable_path=path)
     page, errors = browser.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
     expect.set_options(timeout=30_000)
