@@ -49,46 +49,53 @@ class NeuralSwitch:
 
     def _start(self, download: bool) -> None:
         with self._lock:
-            if self._state in ("off", "failed"):
-                self._state, self._message, self._attempt = "loading", "", object()
-                threading.Thread(target=self._load, args=[self._attempt, download], daemon=True).start()
+            if self._state in ("loading", "on"):
+                return
+            try:
+                _require_extra()
+                self._download = _start_download() if download else None
+            except (ForetextError, OSError) as error:
+                self._state, self._message = "failed", str(error)
+                return
+            self._state, self._message, self._attempt = "loading", "", object()
+            threading.Thread(target=self._load, args=[self._attempt, self._download], daemon=True).start()
 
     def _stop(self) -> None:
         with self._lock:
-            self.tokens, self._state, self._message, self._attempt = None, "off", "", None
-            if self._download:
+            # Asked to end, the process removes a half-converted file, but would first finish a download.
+            if self._download and _downloaded() < 0.99 * DOWNLOAD:
+                self._download.kill()
+            elif self._download:
                 self._download.terminate()
+            self.tokens, self._state, self._message, self._attempt, self._download = None, "off", "", None, None
 
-    def _load(self, attempt: object, download: bool) -> None:
+    def _load(self, attempt: object, download: "subprocess.Popen[str] | None") -> None:
         try:
-            _require_extra()
             if download:
-                self._fetch(attempt)
+                _finish_download(download)
             tokens = TokenModel(MODEL) if attempt is self._attempt else None
             with self._lock:
                 if attempt is self._attempt:
                     change_settings(neural=True)
-                    self.tokens, self._state = tokens, "on"
-        except (ForetextError, OSError, MemoryError) as error:
+                    self.tokens, self._state, self._download = tokens, "on", None
+        except (ForetextError, MemoryError) as error:
             with self._lock:
                 if attempt is self._attempt:
-                    self._state, self._message = "failed", str(error) or "There is not enough memory for it."
+                    self._state, self._download = "failed", None
+                    self._message = str(error) or "There is not enough memory for it."
 
-    def _fetch(self, attempt: object) -> None:
-        """The first prediction downloads and converts the model. In a process of its own, that can be called off."""
-        command = [sys.executable, "-m", "foretext", "predict", "--no-profile", "--neural-model", MODEL, "a"]
-        with self._lock:
-            if attempt is not self._attempt:
-                return
-            process = self._download = subprocess.Popen(
-                command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace"
-            )
-        _, errors = process.communicate()
-        if self._download is process:
-            self._download = None
-        if process.returncode:
-            _, ours, message = errors.rpartition("foretext: ")
-            raise ForetextError(message.strip() if ours else "The download was stopped. Try again.")
+
+def _start_download() -> "subprocess.Popen[str]":
+    """The first prediction downloads and converts the model. In a process of its own, that can be called off."""
+    command = [sys.executable, "-m", "foretext", "predict", "--no-profile", "--neural-model", MODEL, "a"]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, errors="replace")
+
+
+def _finish_download(process: "subprocess.Popen[str]") -> None:
+    _, errors = process.communicate()
+    if process.returncode:
+        _, ours, message = errors.rpartition("foretext: ")
+        raise ForetextError(message.strip() if ours else "The download was stopped. Try again.")
 
 
 def _require_extra() -> None:
