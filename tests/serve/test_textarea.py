@@ -53,10 +53,10 @@ def test_a_pick_after_emoji_is_undone_with_its_letters_unselected(page):
 
 
 def test_a_press_keeps_its_word_when_an_answer_changes_the_button(page):
-    page.keyboard.type("I need my wheel")
-    first, second = (page.get_by_role("button").nth(slot) for slot in (0, 1))
-    expect(second).to_have_text("wheelchair")
-    second.hover()
+    page.keyboard.insert_text("I need my wheel")
+    first, chosen = page.get_by_role("button").first, button(page, "wheelchair")
+    expect(first).to_have_text("wheels")
+    chosen.hover()
     page.mouse.down()
     page.keyboard.type("ch")
     expect(first).to_have_text("wheelchair")

@@ -1,43 +1,54 @@
-"""The main flow in Firefox, which Playwright drives by WebDriver BiDi."""
+"""The main flow in Firefox."""
 
-import pytest
-from playwright.sync_api import expect
+import json
+from contextlib import closing
 
-from tests.serve.app.writer import Writer, origin_of
-
-
-@pytest.fixture(scope="module")
-def page(program, request):
-    path = program("FORETEXT_FIREFOX", "firefox-esr", "firefox")
-    browser = request.getfixturevalue("playwright").firefox.launch(channel="moz-firefox", executable_path=path)
-    page, errors = browser.new_page(), []
-    page.on("pageerror", lambda error: errors.append(error))
-    expect.set_options(timeout=30_000)
-    yield page
-    browser.close()
-    assert errors == []
+from foretext.profile import Profile
+from tests.serve.app.writer import origin_of
+from tests.serve.firefox import ALT, CONTROL, END, ENTER, LEFT, Firefox, launched
 
 
-def test_a_message_is_written_corrected_undone_and_learned(page, serve, learned):
-    page.goto(url := serve())
-    writer = Writer(page, url, touch=False).settle()
-    writer.switch("On")
-    writer.type("We sat in my gar")
-    writer.pick("garden")
-    writer.type(".We will recieve the")
-    for _ in "ve the":
-        writer.press("ArrowLeft")
-    writer.press(f"Alt+{writer.offered().index('receive') + 1}")
-    assert writer.text == "We sat in my garden. We will receive| the"
-    writer.press("Control+z")
-    assert writer.text == "We sat in my garden. We will recie|ve the"
-    writer.tap(writer.button("Redo"))
-    writer.press("End")
-    writer.type(" parc")
-    writer.pick("parcel")
-    page.goto(origin_of(url))
-    writer.settle().press("Enter")
-    assert writer.text == "We sat in my garden. We will receive the parcel\n|"
-    assert learned(writer).items() >= {"garden": 1, "receive": 1, "parcel": 1}.items()
-    writer.go("Compare")
-    expect(page.locator("#why h2")).to_contain_text("Why")
+class Tab(Firefox):
+    def open(self, url):
+        self.call("browsingContext.navigate", context=self.tab, url=url, wait="complete")
+        self.wait("#bar[data-state=ready]")
+
+    def wait(self, selector):
+        """The middle of what it selects, once that is there."""
+        script = """new Promise(function look(found) {
+          const box = document.querySelector(SELECTOR)?.getBoundingClientRect();
+          if (!box) return setTimeout(look, 20, found);
+          found(JSON.stringify([box.x + box.width / 2, box.y + box.height / 2].map(Math.round)));
+        })"""
+        return json.loads(self.evaluate(script.replace("SELECTOR", json.dumps(selector))))
+
+    def pick(self, label):
+        self.click(*self.wait(f"#bar[data-state=ready] [value={label}]"))
+
+    @property
+    def text(self):
+        return self.evaluate("text.value.slice(0, text.selectionEnd) + '|' + text.value.slice(text.selectionEnd)")
+
+
+def test_a_message_is_written_corrected_undone_and_learned(program, serve, learned, profile_path, tmp_path_factory):
+    path, url = program("FORETEXT_FIREFOX", "firefox-esr", "firefox"), serve()
+    with closing(Profile(profile_path)), launched(path, tmp_path_factory.mktemp("firefox"), driver=Tab) as tab:
+        tab.open(url)
+        tab.type("We sat in my gar")
+        tab.pick("garden")
+        tab.type(".We will recieve the" + LEFT * len("ve the"))
+        tab.wait("#bar[data-state=ready] [value=receive]:first-child")
+        tab.type("1", holding=ALT)
+        assert tab.text == "We sat in my garden. We will receive| the"
+        tab.type("z", holding=CONTROL)
+        assert tab.text == "We sat in my garden. We will recie|ve the"
+        tab.click(*tab.wait("#redo"))
+        tab.type(END + " parc")
+        tab.pick("parcel")
+        tab.open(origin_of(url))
+        tab.type(ENTER)
+        assert tab.text == "We sat in my garden. We will receive the parcel\n|"
+        for page, content in (("compare", "#why li"), ("profile", "[aria-label='Forget parcel']")):
+            tab.click(*tab.wait(f"[href='#{page}']"))
+            tab.wait(content)
+    assert learned().items() >= {"garden": 1, "receive": 1, "parcel": 1}.items()
