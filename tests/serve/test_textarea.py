@@ -3,11 +3,17 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from string import ascii_lowercase
 
 import pytest
 from playwright.sync_api import expect
 
-CORPUS = "Thank you very much.\n" * 9 + "I need my wheelchair.\n" * 5 + "I need my wheels.\n" * 7
+# So many words follow each wheel that no phrase takes a slot.
+CORPUS = "Thank you very much.\n" * 9 + "".join(
+    f"I need my {word} {letter}x\n"
+    for word, uses in (("wheels", 20), ("wheelchair", 15), ("wheelchairs", 10))
+    for letter in ascii_lowercase[:uses]
+)
 
 
 @pytest.fixture(scope="module")
