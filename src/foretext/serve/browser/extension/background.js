@@ -89,6 +89,7 @@ chrome.runtime.onMessage.addListener(({ address, change }, sender, respond) => {
   return true; // the response comes later
 });
 
-// The host starts with the browser, so that it is ready by the first key.
+// The host starts with the browser, and answers once, so that it is ready by the first key. The listener makes the
+// browser run this script as it starts.
 chrome.runtime.onStartup.addListener(() => {});
-send({ type: "state", site: "", frame: "", private: true }, () => {});
+send({ type: "edits", before: "Get redy", after: "", slots: 5, site: "", frame: "", private: true }, () => {});

@@ -1,17 +1,16 @@
 // Runs in every frame, before the page's own scripts, and does nothing until the writer presses a key or clicks.
 "use strict";
 
-const ACTS = ["keydown", "keyup", "click", "beforeinput", "compositionend"];
+const ACTS = ["keydown", "keyup", "click", "beforeinput"];
 let session = null;
 
 function heed(event) {
-  if (!event.isTrusted) return;
+  // A script can cause a trusted click through a label, but not one that counts presses.
+  if (!event.isTrusted || (event.type === "click" && !event.detail)) return;
   const element = focusedElement();
   if (session?.element !== element) session?.close();
-  // A page can cause any trusted event that needs no user: the click of a label, or the end of a composition.
-  const starts = ["keydown", "keyup", "beforeinput"].includes(event.type) || event.detail > 0;
-  if (!session?.open && starts && isForProse(element)) session = new Session(element);
-  if (session?.open && (starts || event.type === "compositionend")) session.heed(event);
+  if (!session?.open && isForProse(element)) session = new Session(element);
+  if (session?.open) session.heed(event);
 }
 
 // The client takes the focus away and back to end a composition, so only a focus that stays away ends a session.

@@ -4,17 +4,14 @@
 
 const CONTEXT = 40; // units before a passage, by which the host tells whether it starts a sentence
 const lettersOf = (text) => text.replace(/[^\p{L}\p{M}\p{N}]/gu, "");
+const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 class Draft {
-  #id = Draft.#newId(); // the profile counts nothing twice under one id
+  #id = newId(); // the profile counts nothing twice under one id
   #text = "";
   #typed = ""; // a "1" for each unit of the text that was typed, and a "0" for each other
   #expected = ""; // letters that the writer has typed, and that have not yet been seen in the text
   #removing = false; // whether the writer's last edit took text away
-
-  static #newId() {
-    return crypto.getRandomValues(new Uint32Array(4)).join("-");
-  }
 
   /** The writer has made an edit of an InputEvent's type. */
   expect(inputType, text) {
@@ -25,10 +22,8 @@ class Draft {
   /** Take note of the text as it is now. */
   follow({ text, caret }) {
     if (text === this.#text) return;
-    if (!text.trim()) {
-      if (!this.#removing) this.finish(); // A page empties a field when it sends the message.
-      this.#id = Draft.#newId();
-    }
+    if (!text.trim() && this.#removing) this.forget();
+    else if (!text.trim()) this.finish(); // A page empties a field when it sends the message.
     const { at, removed, inserted } = foretextClient.difference(this.#text, text, caret);
     const mark = this.#expected.includes(lettersOf(inserted)) ? "1" : "0";
     this.#typed = this.#typed.slice(0, at) + mark.repeat(inserted.length) + this.#typed.slice(at + removed.length);
@@ -39,6 +34,7 @@ class Draft {
   /** Nothing that is in the field now will be learned. */
   forget() {
     this.#text = this.#typed = this.#expected = "";
+    this.#id = newId();
   }
 
   /** The writer has left the field, and may come back in the middle of a word. */

@@ -8,6 +8,7 @@
 
 const LONGEST_DRAFT = 100_000; // UTF-16 units
 const NARROWEST = 24; // px. Terminals and code editors take their keys through a text box that nobody sees.
+const LONGEST_CODE = 8; // A field that takes no more than this is for a code, or for one digit of it.
 const NOT_PROSE = /password|one-time-code|webauthn|\bcc-|transaction-|username|\bemail|\btel\b|\burl\b/i;
 const NOT_WORDS = /^(numeric|decimal|tel|email|url)$/;
 // Many pages mark a secret only by its name or label. These cover the included languages.
@@ -21,7 +22,7 @@ const SECRET_NAMES = [
   "tarjeta|código de (seguridad|verificación)|carte bancaire|de (la )?carte|cryptogramme|code de (sécurité|vérif)",
 ];
 const SECRET_NAME = new RegExp(SECRET_NAMES.join("|"), "i");
-const NAMING = ["name", "id", "placeholder", "title", "aria-label", "aria-placeholder"];
+const NAMING = ["name", "placeholder", "title", "aria-label", "aria-placeholder"];
 // What decides where a text box's lines break
 const LAYOUT = `direction font-family font-feature-settings font-kerning font-size font-stretch font-style font-variant
   font-weight letter-spacing line-height overflow-wrap padding-left padding-right padding-top tab-size text-align
@@ -55,13 +56,14 @@ const isTextBox = (element) => ["textarea", "input"].includes(element.localName)
 function mayBeSecret(element) {
   notePasswords(typeChanges.takeRecords());
   if (passwords.has(element) || NOT_PROSE.test(element.getAttribute("autocomplete"))) return true;
-  if (NOT_WORDS.test(element.inputMode)) return true;
+  if (NOT_WORDS.test(element.inputMode) || (element.maxLength > 0 && element.maxLength <= LONGEST_CODE)) return true;
   if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const labels = [...(element.labels ?? []), ...ids.map((id) => element.getRootNode().getElementById(id))];
   // A label may hold the field, whose own text says nothing of what it is for.
   const labelText = (label) => [...(label?.childNodes ?? [])].map((node) => node.contains(element) || node.textContent);
-  const names = [...NAMING.map((name) => element.getAttribute(name)), ...labels.flatMap(labelText)].join(" ");
+  const id = isTextBox(element) ? element.id : ""; // an editor's is often a few random letters
+  const names = [id, ...NAMING.map((name) => element.getAttribute(name)), ...labels.flatMap(labelText)].join(" ");
   return SECRET_NAME.test(names.replace(/(\p{Ll})(\p{Lu}|\d)/gu, "$1 $2").replace(/[\s_-]+/g, " "));
 }
 

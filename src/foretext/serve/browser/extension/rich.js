@@ -1,7 +1,7 @@
 // The field of a contenteditable element, whether the browser edits it or an editor such as ProseMirror does.
 "use strict";
 
-const UNSEEN = /[\u200b\ufeff]/; // what editors put in to hold a cursor
+const UNSEEN = "\u200b\ufeff"; // what editors put in to hold a cursor
 const OBJECT = "\ufffc"; // stands for an image or a mention, which no edit may reach into
 
 /** What a node adds to the text: itself, a line break, an object, nothing, or its children, in a block or inline. */
@@ -19,7 +19,7 @@ function roleOf(node) {
   return inline ? "inline" : "block";
 }
 
-/** The parts of the text on one side of a point, nearest first. Each is {text}, and those of text nodes have more. */
+/** The parts of the text on one side of a point, nearest first. Each has its `text`, and some a `node` or `edge`. */
 function* partsFrom(root, container, offset, forward) {
   const [next, first] = forward ? ["nextSibling", "firstChild"] : ["previousSibling", "lastChild"];
   let [parent, node] = [container, container.childNodes[forward ? offset : offset - 1]];
@@ -40,19 +40,12 @@ function* partsFrom(root, container, offset, forward) {
   }
 }
 
-/** Each unit of `text` stands at the same place in `offsets`. Unseen ones are left out. */
 function textPart(node, from, to) {
-  const collapses = !getComputedStyle(node.parentNode).whiteSpace.match(/pre|break-spaces/);
-  const { data } = node;
-  const layoutOnly = collapses && /^[ \t\n]*$/.test(data) && !rangeOver(node, 0, data.length).getClientRects().length;
-  const part = { node, text: "", offsets: [] };
-  for (let offset = from; offset < to && !layoutOnly; offset += 1) {
-    const unit = data[offset];
-    if (UNSEEN.test(unit)) continue;
-    part.text += unit === "\u00a0" || (collapses && /[\n\t]/.test(unit)) ? " " : unit;
-    part.offsets.push(offset);
-  }
-  return part;
+  const collapses = !/pre|break-spaces/.test(getComputedStyle(node.parentNode).whiteSpace);
+  const indentation = collapses && !/[^ \t\n]/.test(node.data) && !rangeOver(node, 0, node.length).getClientRects()[0];
+  let text = indentation ? "" : node.data.slice(from, to).replace(collapses ? /[\u00a0\t\n]/g : /\u00a0/g, " ");
+  for (const unit of UNSEEN) text = text.replaceAll(unit, "");
+  return { text, node, from, to };
 }
 
 function rangeOver(node, from, to) {
@@ -66,15 +59,17 @@ function rangeOver(node, from, to) {
 function textFrom(root, container, offset, forward, most) {
   const texts = [];
   let [length, edge] = [0, false];
+  // The edges of blocks that meet are one line break. One that ends a block only holds its last line open.
   for (const part of partsFrom(root, container, offset, forward)) {
-    // The edges of blocks that meet are one line break. A <br> that ends a block only holds its line open.
-    if (part.edge && forward && !edge && texts.at(-1) === "\n") length -= texts.pop().length;
-    edge ||= Boolean(part.edge);
-    if (part.edge || !part.text) continue;
-    const text = edge && (forward || part.text !== "\n") ? (forward ? `\n${part.text}` : `${part.text}\n`) : part.text;
-    texts.push(text);
-    [length, edge] = [length + text.length, false];
-    if (length >= most) break;
+    if (part.edge) {
+      if (forward && !edge && texts.at(-1) === "\n") length -= texts.pop().length;
+      edge = true;
+    } else if (part.text) {
+      const added = edge && (forward || part.text !== "\n") ? ["\n", part.text] : [part.text];
+      texts.push(...added);
+      [length, edge] = [length + added.join("").length, false];
+      if (length >= most) break;
+    }
   }
   return (forward ? texts : texts.reverse()).join("");
 }
@@ -82,10 +77,15 @@ function textFrom(root, container, offset, forward, most) {
 /** The point that is `units` of text away from another, or null if anything but text lies between. */
 function pointAt(root, container, offset, forward, units) {
   if (!units) return [container, offset];
-  for (const { node, text, offsets } of partsFrom(root, container, offset, forward)) {
+  for (const { text, node, from, to } of partsFrom(root, container, offset, forward)) {
     if (!node) break;
-    if (units <= text.length) return [node, forward ? offsets[units - 1] + 1 : offsets.at(-units)];
-    units -= text.length;
+    if (units > text.length) {
+      units -= text.length;
+      continue;
+    }
+    let place = forward ? from : to;
+    while (units) if (!UNSEEN.includes(node.data[forward ? place++ : --place])) units -= 1;
+    return [node, place];
   }
   return null;
 }

@@ -88,6 +88,7 @@ class Session {
     if (!this.open) return;
     this.#ending.abort();
     this.#client.close();
+    if (!this.#state?.learning) return this.#draft.forget();
     this.#track();
     if (leaving) return this.#draft.finish();
     this.#draft.pause();

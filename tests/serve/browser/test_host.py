@@ -1,0 +1,124 @@
+"""The host, with no browser."""
+
+import asyncio
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from foretext.locations import default_profile
+from foretext.profile import Profile
+from foretext.profile.settings import change_settings, read_settings
+from foretext.serve.browser.host import serve
+from foretext.serve.browser.messages import read_message, write_message
+from foretext.serve.writer import neural
+from foretext.serve.writer.predictors import Predictors
+from tests.serve.browser.driving import until
+
+HERE = {"site": "example.com", "frame": "example.com", "private": False}
+EDITS = {"type": "edits", "before": "Thank you very mu", "after": "", "slots": 3, **HERE}
+LEARN = {"type": "learn", "draft": "a", "passages": [{"before": "", "text": "Geese honk. "}], **HERE}
+
+
+def framed(*requests):
+    stream = BytesIO()
+    for number, request in enumerate(requests):
+        write_message(stream, {"id": number, **request})
+    return stream.getvalue()
+
+
+def unframed(content):
+    stream = BytesIO(content)
+    return list(iter(lambda: read_message(stream), None))
+
+
+def run(requests, replies):
+    with ThreadPoolExecutor() as pool:  # Playwright may have an event loop in this thread.
+        pool.submit(asyncio.run, serve(requests, replies)).result()
+
+
+def answers(*requests):
+    run(BytesIO(framed(*requests)), replies := BytesIO())
+    return unframed(replies.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("state", "place", "settings", "words"),
+    [
+        ("on", {}, {}, 2),
+        ("paused", {}, {}, 0),
+        ("off", {}, {}, 0),
+        ("on", {"private": True}, {}, 0),
+        ("on", {"frame": "ads.example.com"}, {}, 0),
+        ("on", {"site": "example.org"}, {}, 0),
+        ("on", {}, {"sites_off": ["example.com"]}, 0),
+        ("on", {}, {"sites_learning": []}, 0),
+    ],
+)
+def test_it_learns_only_with_every_consent(state, place, settings, words):
+    change_settings(**{"sites_learning": ["example.com"]} | settings)
+    with closing(Profile(default_profile())) as profile:
+        profile.switch(state)
+        answer, _ = answers(EDITS | place, LEARN | place)
+        assert answer["learning"] == bool(words)
+        assert len(profile.words()) == words
+
+
+def test_writing_stores_nothing_and_goes_on_with_a_damaged_profile():
+    assert answers(EDITS, LEARN)[0]["edits"][0]["text"] == "much "
+    assert not Path(default_profile()).parent.exists()
+    change_settings()
+    Path(default_profile()).write_bytes(b"SQLite format 3\0" + bytes(100))
+    answer, options = answers(EDITS, {"type": "options", **HERE})
+    assert (answer["edits"][0]["text"], options["profile"]) == ("much ", "damaged")
+
+
+def test_an_unknown_language_is_not_stored_and_one_that_was_can_be_replaced():
+    def choose(code):
+        return {"type": "options", "change": {"languages": [code]}, **HERE}
+
+    assert "Choose from en" in answers(choose("xx"))[0]["problem"]
+    assert read_settings().languages == ("en",)
+    change_settings(languages=["xx"])
+    refused, _, answered = answers(EDITS, choose("en"), EDITS)
+    assert "Choose from en" in refused["problem"] and answered["edits"]
+
+
+def test_the_neural_model_refines_an_answer_that_did_not_wait_for_it(monkeypatch):
+    get, released, replies = Predictors.get, threading.Event(), BytesIO()
+
+    def get_slowly(self, method, profile, tokens):
+        assert not tokens or released.wait(30)
+        return get(self, method, profile)
+
+    class Requests(BytesIO):
+        def read(self, size):
+            if self.tell() == len(framed(EDITS)):  # the first request made it load the model
+                until(lambda: not any("_load" in thread.name for thread in threading.enumerate()))
+            if self.tell() == len(self.getvalue()):
+                released.set()
+                until(lambda: b'"refined": true' in replies.getvalue())
+            return super().read(size)
+
+    monkeypatch.setattr(neural, "_require_extra", lambda: None)
+    monkeypatch.setattr(neural, "TokenModel", lambda _: "a neural model")
+    monkeypatch.setattr(Predictors, "get", get_slowly)
+    change_settings(neural=True)
+    run(Requests(framed(EDITS, EDITS, EDITS)), replies)
+    sent = [(each["id"], each["refined"]) for each in unframed(replies.getvalue())]
+    assert sent == [(0, False), (1, False), (2, False), (2, True)]
+
+
+def test_a_bad_request_is_refused_without_its_text_in_the_log():
+    requests = framed({"type": "Zanzibar"}, EDITS | {"slots": 0}, EDITS | {"before": "\ud83d mu"}) + b"Zanzibar\n"
+    command = [sys.executable, "-X", "importtime", "-m", "foretext.serve.browser"]
+    done = subprocess.run(command, input=requests, capture_output=True)
+    assert ["problem" in each for each in unframed(done.stdout)] == [True, True, False]
+    assert done.returncode == 1 and b"The browser starts this program" in done.stderr
+    assert b"KeyError" in done.stderr and b"Zanzibar" not in done.stderr
+    assert not [name for name in (b"shiny", b"pydantic", b"numba") if name in done.stderr]

@@ -1,0 +1,87 @@
+"""The toolbar button and its popup."""
+
+from pathlib import Path
+
+import psutil
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from foretext.profile.settings import read_settings, settings_path
+from tests.serve.browser.driving import PATIENCE, foretext_browser, settles, until
+
+AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
+WAIT = {"timeout": 1000 * PATIENCE}
+
+
+def write(writer, text):
+    writer.page.click("#field")
+    writer.press("Control+a")
+    writer.type(text)
+
+
+def test_the_popup_switches_a_site_off_and_allows_learning(visit, popup, requests):
+    writer = visit(AREA)
+    options = popup(writer)
+    expect(options.locator("#site")).to_have_text("On 127.0.0.1", **WAIT)
+    assert Axe().run(options).violations_count == 0
+    options.get_by_label("Learn from what I type").check()
+    settles(lambda: read_settings().sites_learning, ("127.0.0.1",))
+    options.get_by_label("Suggest words").uncheck()
+    settles(lambda: read_settings().sites_off, ("127.0.0.1",))
+
+    write(writer, "Thank you very mu")
+    writer.press("Alt+1")
+    assert writer.page.input_value("#field") == "Thank you very mu"
+    assert {each["type"] for each in requests()} == {"options", "state"}
+    other = visit(AREA, host="localhost")
+    write(other, "Thank you very mu")
+    other.slot_of("much")
+
+
+def test_the_popup_chooses_the_languages(visit, popup):
+    writer = visit(AREA)
+    options = popup(writer)
+    options.get_by_label("Deutsch").check()
+    settles(lambda: read_settings().languages, ("en", "de"))
+    options.get_by_label("English").uncheck()
+    settles(lambda: read_settings().languages, ("de",))
+    options.get_by_label("Deutsch").click()
+    expect(options.get_by_label("Deutsch")).to_be_checked(**WAIT)  # one must stay
+    write(writer, "Guten Mor")
+    writer.slot_of("Morgen")
+
+
+def test_without_its_host_typing_goes_on_and_the_button_says_what_to_do(visit, popup, background, folder):
+    def badge():
+        return background.evaluate("chrome.action.getBadgeText({})")
+
+    def kill_the_host():
+        children = psutil.Process().children(recursive=True)
+        (host,) = [each for each in children if each.name().startswith("python") and each.status() != "zombie"]
+        assert "foretext.serve.browser" in host.cmdline()
+        host.kill()
+        settles(badge, "!")
+
+    writer = visit(AREA)
+    write(writer, "Thank you very m")
+    writer.slot_of("much")
+    kill_the_host()
+    writer.type("u")
+    writer.pick("much")  # from a new host
+    settles(badge, "")
+
+    foretext_browser("uninstall", "--user-data-dir", folder / "chromium")
+    try:
+        until(writer.offered)
+        kill_the_host()
+        writer.type("for it.")
+        settles(writer.bar_box, None)
+        assert writer.page.input_value("#field") == "Thank you very much for it."
+        expect(popup(writer).get_by_role("alert")).to_contain_text("cannot find foretext. Run “foretext brow", **WAIT)
+    finally:
+        foretext_browser("install", "--user-data-dir", folder / "chromium")
+    expect(popup(writer).locator("#site")).to_be_visible(**WAIT)
+    settles(badge, "")
+
+    Path(settings_path()).write_text("{")
+    expect(popup(writer).get_by_role("alert")).to_contain_text("Mend the file, or delete it.", **WAIT)
