@@ -1,6 +1,7 @@
 """The server, through plain clients."""
 
 import asyncio
+import gzip
 import json
 import os
 import subprocess
@@ -110,6 +111,19 @@ def test_the_server_holds_uploads_to_the_limit(serve, monkeypatch):
     with session(url := serve()) as client:
         for body in (b"word " * 300, iter([b"word " * 150] * 2)):
             assert "a.txt is over 1 kB" in post(url, client, "corpus", content=body).json()["detail"]
+
+
+def test_no_upload_stays_on_disk_whether_it_trains_or_is_refused(serve, monkeypatch, tmp_path):
+    """It needs no browser, and so also runs on Windows, which cannot delete an open file."""
+    monkeypatch.setattr(uploads, "LARGEST", 1000)
+    monkeypatch.setattr(uploads.tempfile, "tempdir", str(tmp_path))
+    bodies = {"a.csv": b"id,text\n1,hi\n", "a.docx": b"no", "a.txt.gz": gzip.compress(b"word\n" * 200_000)}
+    with session(url := serve()) as client:
+        assert [post(url, client, "corpus", name, content=body).status_code for name, body in bodies.items()] == [
+            400
+        ] * 3
+        assert post(url, client, "corpus", "a.md", content=b"feed *Zorvik*").status_code == 200
+    assert not list(tmp_path.glob("foretext-upload-*"))
 
 
 def test_other_sites_and_unknown_sessions_are_refused(serve, profile_path):
