@@ -62,6 +62,11 @@ def test_a_word_after_a_mark_brings_its_space(english):
     assert "Done. I |" in results(english, "Done.|") and "so (I |" in results(english, "so (|", 20)
 
 
+def test_a_whole_word_is_its_own_best_reading_and_a_possessive_takes_no_plural(english):
+    assert results(english, "to ca|t it", 1) == ["to cat| it"]
+    assert "my friends's| car" not in results(english, "my freind|'s car")
+
+
 def test_nothing_is_put_inside_a_number_or_a_link(english):
     assert results(english, "in 20|26") == results(english, "see https://exam|ple.org") == []
 

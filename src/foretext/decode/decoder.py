@@ -90,19 +90,21 @@ class Decoder:
 
     def candidates(self, query: Query, k: int) -> list[Candidate]:
         """The k best completions and all corrections, best first."""
-        found = self.completions(query, k)
-        if query.whole:
-            key = self.model.reader.key
-            found = [
-                each._replace(likelihood=1 if key(each.words[0]) == query.prefix else UNFINISHED) for each in found
-            ]
-            found.sort(key=lambda each: -each.probability)
+        found = self._finished(query, k) if query.whole else self.completions(query, k)
         if self.plain or not query.prefix:
             return found
         corrections = self._lazy.speller.corrections(query, found[0] if found else None)
         rivals = found[:1] + corrections
         found += [each for each in corrections if self.offering.corrects(query, each, rivals)]
         return sorted(found, key=lambda each: -each.probability)
+
+    def _finished(self, query: Query, k: int) -> list[Candidate]:
+        """The readings of a word that the writer has left behind: itself, and much less likely, a longer one."""
+        word = self.model.reader.word(query.prefix)
+        longer = [each._replace(likelihood=UNFINISHED) for each in self.completions(query, k) if each.words != (word,)]
+        itself = Candidate((word,), query.state.probability(word))
+        offered = itself.prior > 0 and self.offering.completes(query, word)
+        return sorted([itself] * offered + longer, key=lambda each: -each.probability)
 
     def is_correction(self, query: Query, candidate: Candidate) -> bool:
         return len(candidate.words) > 1 or not self.model.reader.key(candidate.words[0]).startswith(query.prefix)

@@ -25,6 +25,11 @@ def word_saving(typed: str, written: str) -> float:
     return min(len(written) - len(typed), _WAIT) or _TYPED_OUT
 
 
+def entry_saving(untyped: int) -> float:
+    """A long entry saves more, though not in proportion: it too will be shown again after the next letter."""
+    return float(max(untyped, 1) ** 0.5)
+
+
 def choose(options: Sequence[Option], k: int) -> list[int]:
     """The places of the options to show, picked greedily. The first option is always among them."""
     chosen: list[int] = []

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from foretext.decode.decoder import Decoder
 from foretext.decode.entries import Entries
-from foretext.decode.selection import Option, choose, word_saving
+from foretext.decode.selection import Option, choose, entry_saving, word_saving
 from foretext.lm.context import WINDOW
 from foretext.predict.phrases import continuations
 from foretext.predict.ranking import Offer, Ranking
 from foretext.predict.suggestion import Edit
-from foretext.text.language import Language
 from foretext.text.spacing import space_after, space_before
 from foretext.text.tokens import LONGEST_WORD
 
@@ -55,57 +54,62 @@ def edits(
     gap = "" if target.typed else space_before(before, first.language)
     ranking = rank(target.before + gap, target.typed, end > len(before))
     language = max(ranking.voices, key=lambda voice: voice.weight).decoder.language
-    curly = _prefers_curly(before + after[:WINDOW])
 
-    options, found = [], []
-    for option, offer, kind in _offers(ranking, k, phrases=not target.ending and target.after[:1] in ("", "\n", "\r")):
-        if target.ending and offer.text.endswith(("'s", target.typed + "s")):  # no "friend's's" or "friends's"
-            continue
-        label = offer.text + target.ending
-        label = label.replace("'", "’") if curly else label
-        lead = "" if target.typed else space_before(before, language)
-        options.append(option)
-        found.append(_edit(start, end, lead, label, target.after, language, kind, option.probability))
+    def edit(start: int, words: str, kind: str, probability: float) -> Edit:
+        lead = "" if start < end else space_before(before, language)
+        text = lead + words + space_after(words, target.after, language)
+        return Edit(skipped + start, skipped + end, text, _label(words, kind), kind, probability)
+
+    choices: list[tuple[Option, Edit]] = []
     for typed, text, probability in entries.matching(before) if entries and end == len(before) else ():
-        options.append(Option((text,), probability, max(len(text) - typed, 1) ** 0.5))
-        found.append(_edit(end - typed, end, "", text, target.after, language, "entry", probability))
+        option = Option((text,), probability, entry_saving(len(text) - typed))
+        choices.append((option, edit(end - typed, text, "entry", probability)))
+    apostrophe = _apostrophe_of(before + after[:WINDOW])
+    for option, offer, kind in _offers(ranking, target, k):
+        words = offer.text.replace("'", apostrophe) + target.ending
+        choices.append((option, edit(start, words, kind, option.probability)))
+    return _best(choices, k)
 
-    order = sorted(range(len(found)), key=lambda place: (-found[place].probability, found[place].kind != "entry"))
-    distinct = {(found[place].start, found[place].text): place for place in reversed(order)}
-    order = [place for place in order if place in distinct.values()]
-    chosen = [found[order[place]] for place in sorted(choose([options[place] for place in order], k))]
-    return [each._replace(start=each.start + skipped, end=each.end + skipped) for each in chosen]
 
-
-def _offers(ranking: Ranking, k: int, phrases: bool) -> list[tuple[Option, Offer, str]]:
+def _offers(ranking: Ranking, target: _Target, k: int) -> list[tuple[Option, Offer, str]]:
     """Each word, correction and phrase that might be shown."""
+    ranked = ranking.best(k + 1)  # the word as typed may not earn its slot
+    if target.ending:  # no "friend's's" or "friends's"
+        plurals = {each.text + "s" for each in ranked}
+        ranked = [each for each in ranked if each.text not in plurals and not each.text.endswith("'s")]
     words, found, savings = list[Offer](), [], {}
-    for offer in ranking.best(k + 1):  # the word as typed may not earn its slot
-        (voice, candidate), probability = offer.supports[0], ranking.given_letters(offer.probability)
-        kind = "correction" if voice.decoder.is_correction(voice.query, candidate) else "word"
-        if not words or probability >= _LEAST_CORRECTION or (kind == "word" and not voice.query.whole):
+    for offer in ranked:
+        decoder, _, query, _ = offer.voice
+        probability = ranking.given_letters(offer.probability)
+        kind = "correction" if decoder.is_correction(query, offer.candidate) else "word"
+        if not words or probability >= _LEAST_CORRECTION or (kind == "word" and not query.whole):
             words.append(offer)
             savings[offer.text] = word_saving(ranking.typed, offer.text)
             found.append((Option((offer.text,), probability, savings[offer.text]), offer, kind))
-    if phrases and words and k > 1:
+    if words and k > 1 and not target.ending and target.after[:1] in ("", "\n", "\r"):
         to_beat = words[k - 2].probability if len(words) >= k else 0.0
         for first, phrase in continuations(ranking, words, max(to_beat, _LEAST_PHRASE * ranking.total), _STEPS):
-            later = phrase.supports[0][1].words[len(first.supports[0][1].words) :]
-            option = Option(
-                (first.text, *later), ranking.given_letters(phrase.probability), savings[first.text] + len(later)
+            later = phrase.candidate.words[len(first.candidate.words) :]
+            probability = ranking.given_letters(phrase.probability)
+            found.append(
+                (Option((first.text, *later), probability, savings[first.text] + len(later)), phrase, "phrase")
             )
-            found.append((option, phrase, "phrase"))
     return found
 
 
-def _edit(
-    start: int, end: int, lead: str, words: str, after: str, language: Language, kind: str, probability: float
-) -> Edit:
+def _best(choices: list[tuple[Option, Edit]], k: int) -> list[Edit]:
+    """Of two edits that do the same, the likelier stands."""
+    distinct: dict[tuple[int, str], tuple[Option, Edit]] = {}
+    for option, edit in sorted(choices, key=lambda each: -each[1].probability):
+        distinct.setdefault((edit.start, edit.text), (option, edit))
+    ranked = list(distinct.values())
+    return [ranked[place][1] for place in sorted(choose([option for option, _ in ranked], k))]
+
+
+def _label(words: str, kind: str) -> str:
     label = " ↵ ".join(filter(None, words.split("\n")))
-    if kind == "entry" and len(label) > _LONGEST_LABEL:
-        label = label[: _LONGEST_LABEL - 1].rstrip() + "…"
-    return Edit(start, end, lead + words + space_after(words, after, language), label, kind, probability)
+    return label[: _LONGEST_LABEL - 1].rstrip() + "…" if kind == "entry" and len(label) > _LONGEST_LABEL else label
 
 
-def _prefers_curly(text: str) -> bool:
-    return text.count("’") > text.count("'")
+def _apostrophe_of(text: str) -> str:
+    return "’" if text.count("’") > text.count("'") else "'"

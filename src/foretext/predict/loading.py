@@ -53,13 +53,13 @@ def _listed(choice: object) -> list[object]:
     return [] if choice is None else list(choice) if isinstance(choice, list | tuple) else [choice]
 
 
-def _included(code: object) -> str:
+def _included(code: object) -> Model:
     if not isinstance(code, str) or code.lower() not in _FILES:
         raise ForetextError(
             f"No model is included for the language {code!r}. Choose from {', '.join(_FILES)}, or train your own: "
             "foretext train TEXT --language CODE -o mine.foretext"
         )
-    return os.path.join(DATA, f"{_FILES[code.lower()]}.foretext")
+    return open_model(os.path.join(DATA, f"{_FILES[code.lower()]}.foretext"), copy=False)
 
 
 def _opened(model: object, method: str | None) -> Model:

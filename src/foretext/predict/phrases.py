@@ -13,8 +13,8 @@ def continuations(ranking: Ranking, firsts: Sequence[Offer], least: float, steps
     """Phrases with a probability of at least `least`, each after the offer that it starts with."""
     found = []
     for voice in ranking.voices:
-        own = {each.supports[0][1].words: each for each in firsts if each.supports[0][0] is voice}
-        starts = [each.supports[0][1] for each in own.values()]
+        own = {each.candidate.words: each for each in firsts if each.voice is voice}
+        starts = [each.candidate for each in own.values()]
         for phrase in grow(voice.decoder, voice.query, starts, least / voice.weight, steps):
             first = next(own[words] for words in (phrase.words[:2], phrase.words[:1]) if words in own)
             found.append((first, ranking.offer(voice, phrase)))
@@ -34,5 +34,5 @@ def phrases(ranking: Ranking, k: int, start: int) -> list[Suggestion]:
 
 
 def _goes_on(longer: Offer, shorter: Offer) -> bool:
-    words = shorter.supports[0][1].words
-    return longer.supports[0][1].words[: len(words)] == words
+    words = shorter.candidate.words
+    return longer.candidate.words[: len(words)] == words

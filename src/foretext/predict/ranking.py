@@ -33,6 +33,14 @@ class Offer(NamedTuple):
     supports: list[tuple[Voice, Candidate]]  # the weightiest first
 
     @property
+    def voice(self) -> Voice:
+        return self.supports[0][0]
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.supports[0][1]
+
+    @property
     def order(self) -> int:
         voice, candidate = self.supports[0]
         return voice.query.state.order_of(candidate.words[0])
