@@ -102,8 +102,8 @@ def test_tab_and_enter_work_without_a_mouse_and_a_reset_renews_the_bar(page):
     page.keyboard.press("Enter")
     expect(page.locator("textarea")).to_have_value("Thank you very much ")
     expect(page.locator("textarea")).to_be_focused()
-    page.keyboard.insert_text("I need my wheelc")
-    expect(page.get_by_role("button").first).to_have_text("wheelchair")
+    page.keyboard.insert_text("Thank you very mu")
+    expect(page.get_by_role("button").first).to_have_text("much")
     page.evaluate("document.activeElement.blur(); document.forms[0].reset()")
     expect(page.get_by_role("button").first).to_have_text("I")
 
