@@ -8,7 +8,7 @@ from itertools import count
 
 from websockets.sync.client import connect
 
-ALT, CONTROL, END, ENTER, LEFT = "\ue00a", "\ue009", "\ue010", "\ue006", "\ue012"
+ALT, CONTROL, END, ENTER, LEFT, TAB = "\ue00a", "\ue009", "\ue010", "\ue006", "\ue012", "\ue004"
 _PATIENCE = 120  # seconds
 # A test must not call anyone. Firefox ends at once if it tries, and its remote control turns most callers off.
 OFFLINE = {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
@@ -31,6 +31,9 @@ class Firefox:
     def evaluate(self, expression, **options):
         arguments = {"expression": expression, "target": {"context": self.tab}, "awaitPromise": True}
         return self.call("script.evaluate", **arguments, **options)["result"].get("value")
+
+    def open(self, address):
+        self.call("browsingContext.navigate", context=self.tab, url=address, wait="complete")
 
     def _act(self, kind, actions):
         self.call("input.performActions", context=self.tab, actions=[{"type": kind, "id": kind, "actions": actions}])

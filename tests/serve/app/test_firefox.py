@@ -9,8 +9,8 @@ from tests.serve.firefox import ALT, CONTROL, END, ENTER, LEFT, Firefox, launche
 
 
 class Tab(Firefox):
-    def open(self, url):
-        self.call("browsingContext.navigate", context=self.tab, url=url, wait="complete")
+    def open(self, address):
+        super().open(address)
         self.wait("#bar[data-state=ready]")
 
     def wait(self, selector):

@@ -1,56 +1,18 @@
-"""The same extension in Firefox, driven by WebDriver BiDi, as Playwright drives only a build of its own."""
+"""The same extension in Firefox."""
 
-import json
 import os
-import subprocess
 import sys
 from contextlib import closing
-from itertools import count
 
 import pytest
-from websockets.sync.client import connect
 
 from foretext.profile import Profile
 from foretext.profile.settings import change_settings
-from tests.serve.browser.driving import EDITORS, PATIENCE, foretext_browser, settles, slot_of, until
-
-ALT, CONTROL, TAB = "\ue00a", "\ue009", "\ue004"
-# A test must not call anyone. Firefox ends at once if it tries, and its remote control turns most callers off.
-OFFLINE = {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
+from tests.serve.browser.driving import EDITORS, foretext_browser, settles, slot_of, until
+from tests.serve.firefox import ALT, CONTROL, TAB, Firefox, launched
 
 
-class Firefox:
-    def __init__(self, socket):
-        self._socket, self._ids = socket, count()
-        self.call("session.new", capabilities={})
-        # In the first tab, the address bar has the focus.
-        self.tab = self.call("browsingContext.create", type="tab")["context"]
-
-    def call(self, method, **params):
-        self._socket.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))
-        reply = json.loads(self._socket.recv(4 * PATIENCE))
-        assert reply["type"] == "success", reply
-        return reply["result"]
-
-    def evaluate(self, expression, **options):
-        arguments = {"expression": expression, "target": {"context": self.tab}, "awaitPromise": True}
-        return self.call("script.evaluate", **arguments, **options)["result"].get("value")
-
-    def open(self, address):
-        self.call("browsingContext.navigate", context=self.tab, url=address, wait="complete")
-
-    def _act(self, kind, actions):
-        self.call("input.performActions", context=self.tab, actions=[{"type": kind, "id": kind, "actions": actions}])
-
-    def click(self, x, y):
-        presses = [{"type": name, "button": 0} for name in ("pointerDown", "pointerUp")]
-        self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *presses])
-
-    def type(self, text, holding=""):
-        strokes = [(name, key) for key in text for name in ("keyDown", "keyUp")]
-        strokes = [("keyDown", holding), *strokes, ("keyUp", holding)] if holding else strokes
-        self._act("key", [{"type": name, "value": key} for name, key in strokes])
-
+class WithExtension(Firefox):
     def offered(self):
         """Remote control sees into closed shadow roots."""
         options = {"includeShadowTree": "all", "maxDomDepth": 3}
@@ -77,16 +39,9 @@ def firefox(program, home):
     environment = {**os.environ, "HOME": str(home), "XDG_CONFIG_HOME": "", "FORETEXT_PROFILE": str(home / "profile.db")}
     (profile := home / ".mozilla" / "firefox" / "test").mkdir(parents=True)
     extension = foretext_browser("install", environment=environment)
-    command = [path, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
-    with subprocess.Popen(command, env=environment | OFFLINE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            address = next(line for line in process.stderr if "BiDi listening" in line).split()[-1]
-            with connect(f"{address}/session", proxy=None, open_timeout=4 * PATIENCE, ping_interval=None) as socket:
-                firefox = Firefox(socket)
-                firefox.call("webExtension.install", extensionData={"type": "path", "path": extension})
-                yield firefox
-        finally:
-            process.terminate()
+    with launched(path, profile, environment, WithExtension) as firefox:
+        firefox.call("webExtension.install", extensionData={"type": "path", "path": extension})
+        yield firefox
 
 
 @pytest.mark.parametrize("editor", EDITORS)
