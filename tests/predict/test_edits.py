@@ -103,6 +103,7 @@ def test_a_phrase_takes_a_slot_only_if_it_saves_more_than_a_word():
     word, phrase = Option(("a",), 0.5, 1.3), Option(("a", "b"), 0.2, 2.3)
     assert choose([word, phrase, Option(("c",), 0.1, 1.3)], 2) == [0, 1]  # 0.2 x 1 key more, against 0.1 x 1.3
     assert choose([word, phrase, Option(("c",), 0.18, 1.3)], 2) == [0, 2]
+    assert choose([Option(("c",), 0.6, 1.3), word, Option(("a", "b"), 0.45, 2.3)], 2) == [0, 1]  # not without its word
 
 
 def test_phrases_do_not_vanish_after_a_mark(english):

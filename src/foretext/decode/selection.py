@@ -31,17 +31,20 @@ def entry_saving(untyped: int) -> float:
 
 
 def choose(options: Sequence[Option], k: int) -> list[int]:
-    """The places of the options to show, picked greedily. The first option is always among them."""
+    """The places of the options to show, picked greedily. The first is always among them.
+
+    A phrase is shown only beside its first word, which a writer would otherwise miss.
+    """
     chosen: list[int] = []
-    gains = {place: each.probability * each.saving for place, each in enumerate(options)}
+    gains = {place: each.probability * each.saving for place, each in enumerate(options) if len(each.path) == 1}
     while gains and len(chosen) < k:
-        best = max(gains, key=gains.__getitem__) if chosen else 0
+        best = max(gains, key=gains.__getitem__) if chosen else min(gains)
         chosen.append(best)
         del gains[best]
         shown = [options[place] for place in chosen]
-        for place in gains:
-            if options[place].path[0] == options[best].path[0]:
-                gains[place] = _gain(options[place], shown)
+        for place, option in enumerate(options):
+            if option.path[0] == options[best].path[0] and place not in chosen:
+                gains[place] = _gain(option, shown)
     return chosen
 
 

@@ -3,8 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
@@ -62,7 +61,6 @@ def create_api(predictor: Predictor) -> FastAPI:
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         exception_handlers={ForetextError: _cannot_answer},
-        lifespan=lambda _: _preparing_scores(predictor),
     )
 
     def post(name: str, summary: str, endpoint: Callable[..., Any], answer: type) -> None:
@@ -98,19 +96,6 @@ def create_api(predictor: Predictor) -> FastAPI:
         return Response(script, media_type="text/javascript")
 
     return api
-
-
-@asynccontextmanager
-async def _preparing_scores(predictor: Predictor) -> AsyncIterator[None]:
-    """Loading the compiled scorer takes seconds. Beside the app, which has the lifespan, that waits for a request."""
-
-    def prepare() -> None:
-        with suppress(ForetextError):  # some methods have no scores
-            predictor.model.score("")
-
-    preparing = asyncio.create_task(asyncio.to_thread(prepare))
-    yield
-    await preparing
 
 
 def _textarea_script(predictor: Predictor) -> str:
