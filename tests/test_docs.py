@@ -18,13 +18,14 @@ def blocks(page, language):
 
 
 def commands(page):
-    """Servers and the neural model have tests of their own."""
+    """Servers, the neural model and the browser's host have tests of their own."""
     lines = (
         shlex.split(line, comments=True)
         for block in blocks(page, "sh")
         for line in block.replace("\\\n", "").splitlines()
     )
-    return [line[1:] for line in lines if line[:1] == ["foretext"] and not {"app", "api", "--neural"} & set(line)]
+    apart = {"app", "api", "browser", "--neural"}
+    return [line[1:] for line in lines if line[:1] == ["foretext"] and not apart & set(line)]
 
 
 @pytest.mark.parametrize(

@@ -30,9 +30,13 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def browser(program, playwright, folder):
-    path = program("FORETEXT_CHROMIUM", "chromium", "chromium-browser")
-    with chromium_with_extension(playwright, path, folder, viewport={"width": 800, "height": 600}) as context:
+def executable(program):
+    return program("FORETEXT_CHROMIUM", "chromium", "chromium-browser")
+
+
+@pytest.fixture(scope="package")
+def browser(playwright, executable, folder):
+    with chromium_with_extension(playwright, executable, folder, viewport={"width": 800, "height": 600}) as context:
         yield context
 
 

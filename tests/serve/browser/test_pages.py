@@ -1,8 +1,10 @@
 """Fields wherever a page puts them, and the keys that stay the page's."""
 
+import re
+
 import pytest
 
-from tests.serve.browser.driving import Writer, settles
+from tests.serve.browser.driving import Writer, settles, until
 
 BOX = 'style="width: 600px; height: 150px"'
 SHADOW = """<div id="host"></div><script>
@@ -65,6 +67,26 @@ def test_undo_takes_back_one_pick_and_leaves_formatting_alone(visit):
     writer.press("Control+z")
     writer.type("t")
     assert writer.page.inner_html("#field") == "It is <b>unfortunat</b>"
+
+
+def test_a_space_typed_from_habit_parts_two_picks(visit):
+    writer = visit(f'<textarea id="field" {BOX}>Thank you very mu</textarea>')
+    writer.page.click("#field")
+    slot = writer.slot_of("much")
+    for key in (f"Alt+{slot + 1}", " ", f"Alt+{slot + 1}"):
+        writer.press(key)
+    until(lambda: re.match(r"Thank you very much \S", text_of(writer.page)))
+
+
+def test_a_word_that_is_being_composed_is_completed(visit):
+    writer = visit(f'<div id="field" contenteditable {BOX}></div>')
+    writer.page.click("#field")
+    writer.type("Thank you very ")
+    composing = {"text": "mu", "selectionStart": 2, "selectionEnd": 2}
+    writer.page.context.new_cdp_session(writer.page).send("Input.imeSetComposition", composing)
+    writer.click("much")
+    writer.type("!")
+    assert text_of(writer.page) == "Thank you very much!"
 
 
 def test_an_editor_is_read_as_the_writer_sees_it(visit, requests):

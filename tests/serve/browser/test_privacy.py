@@ -1,13 +1,15 @@
 """What a page cannot get, what is never read, and what is learned."""
 
 import json
+from contextlib import closing
 
 from playwright.sync_api import expect
 
+from foretext.profile import Profile
 from foretext.profile.entries import Entry
 from foretext.profile.settings import change_settings
-from foretext.serve.browser.registration import EXTENSION
-from tests.serve.browser.driving import Writer, settles, until
+from foretext.serve.browser.registration import EXTENSION, chromium_id
+from tests.serve.browser.driving import Writer, chromium_with_extension, settles, until
 
 AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
 SECRETS = [
@@ -185,3 +187,37 @@ def test_only_typed_text_is_learned_and_only_where_allowed(visit, site, profile,
     writer.type(". Hares ju")
     writer.press("Shift+Tab")
     settles(lambda: learned(profile), {"dingoes", "howl", "geese", "honk", "unfortunately"})
+
+
+def test_nothing_is_learned_in_a_private_window(playwright, executable, site, tmp_path, monkeypatch):
+    """This has a browser of its own, as allowing an extension in private windows reloads it."""
+
+    def submit(page, text):
+        writer = Writer(page)
+        page.click("input")
+        writer.type(f"{text} unfortunatel")
+        writer.pick("unfortunately")
+        until(writer.offered)
+        with page.expect_navigation():
+            writer.press("Enter")
+
+    monkeypatch.setenv("FORETEXT_PROFILE", str(tmp_path / "profile.db"))
+    change_settings(sites_learning=["127.0.0.1"])
+    form = site.add('<form action="/sent"><input></form>')
+    with (
+        closing(Profile(tmp_path / "profile.db")) as profile,
+        chromium_with_extension(playwright, executable, tmp_path) as browser,
+    ):
+        page = browser.pages[0]
+        page.goto("chrome://extensions")
+        page.evaluate("chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })")
+        until(lambda: page.title() and browser.service_workers)
+        with browser.expect_event("serviceworker") as reloaded:
+            allowed = {"extensionId": chromium_id(), "incognitoAccess": True}
+            page.evaluate("allowed => chrome.developerPrivate.updateExtensionConfiguration(allowed)", allowed)
+        with browser.expect_page() as private:
+            reloaded.value.evaluate("url => chrome.windows.create({ incognito: true, url })", form)
+        submit(private.value, "Geese honk")
+        page.goto(form)
+        submit(page, "Dingoes howl")
+        settles(lambda: learned(profile), {"dingoes", "howl", "unfortunately"})

@@ -20,7 +20,7 @@ WINDOWS = sys.platform == "win32"
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    home = tmp_path / "Zoë's 100% home"
+    home = tmp_path / ("Zoe's 100% home" if WINDOWS else "Zoë's 100% home")  # Wine's cmd ignores chcp
     for name in ("HOME", "USERPROFILE", "LOCALAPPDATA", "APPDATA"):
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("FORETEXT_PROFILE", str(home / "profile.db"))

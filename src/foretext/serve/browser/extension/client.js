@@ -406,6 +406,7 @@ const foretextClient = (() => {
       event.preventDefault();
       event.stopImmediatePropagation(); // or an editor that inserts text itself would type it as well
       if (change.text) this.#replace(change, "type");
+      else this.#edited();
     }
 
     /** A composition cannot be changed while it is open, so its spaces are put right once it ends. */

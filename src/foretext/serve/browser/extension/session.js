@@ -36,7 +36,8 @@ class Session {
     this.#client = new foretextClient.Client(guarded, {
       ask: (...question) => this.#ask(...question),
       show: (state) => this.#bar.draw(state, field),
-      accepts: (event) => event.isTrusted,
+      // Chromium does not mark the end of a composition as trusted. A false one could only move a space.
+      accepts: (event) => event.isTrusted || event.type === "compositionend",
       digit: (event) => (this.#offering ? foretextClient.shortcutDigit(event) : 0),
       buttons: this.#bar.buttons,
       spaces,
