@@ -3,6 +3,7 @@
 import json
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from foretext.profile import Profile
@@ -132,21 +133,20 @@ def test_a_page_can_cause_no_query_and_no_pick(visit, profile, requests):
     assert texts(requests) == asked
 
 
-def test_a_page_cannot_swap_the_text_under_a_real_pick(visit, profile):
+@pytest.mark.parametrize(
+    "swap", ["field.select(); document.execCommand('insertText', false, 'Zanzib')", "bait.select()"]
+)
+def test_a_page_cannot_swap_the_text_under_a_real_pick(visit, profile, swap):
     profile.add([Entry("Zanzibarville", None)])
-    writer = visit(f"""{AREA}<script>
-      addEventListener("keydown", (event) => {{
-        if (!event.altKey) return;
-        field.select();
-        document.execCommand("insertText", false, "Zanzib");
-      }}, true);
+    writer = visit(f"""{AREA}<textarea id="bait">Zanzib</textarea><script>
+      addEventListener("keydown", (event) => {{ if (event.key === "Alt") {{ {swap} }} }}, true);
     </script>""")
     writer.page.click("#field")
     writer.type("Thank you very mu")
     writer.slot_of("much")
     writer.press("Alt+1")
     writer.slot_of("Zanzibarville")  # for the writer to see, once they have let go of the keys
-    assert writer.page.input_value("#field") == "Zanzib"
+    assert writer.page.evaluate("document.activeElement.value") == "Zanzib"
 
 
 def test_only_typed_text_is_learned_and_only_where_allowed(visit, site, profile, requests):

@@ -16,7 +16,6 @@ const STYLE = `
     color-scheme: light dark; background: light-dark(#ffffff, #1c2221); line-height: 0;
     border: 1px solid light-dark(#868f8c, #6b7875); border-radius: 8px; box-shadow: 0 2px 10px #0003;
   }
-  [data-state="waiting"] canvas { opacity: 0.3; transition: opacity 0s 0.5s; }
   button { margin: 0; padding: 0; border: 0; background: none; color: light-dark(#1b2220, #e9eeec); cursor: pointer; }
   button:first-child:enabled, button:enabled:hover { background: light-dark(#e0efeb, #1d3833); }
   button + button { box-shadow: -1px 0 light-dark(#dddcd5, #323b39); }
@@ -60,9 +59,10 @@ class Bar {
     this.#panel.dataset.state = state;
     if (state === "waiting") return;
     this.follow(field);
+    const { color } = getComputedStyle(this.buttons[0]);
     this.buttons.forEach((button, slot) => {
       button.ariaLabel = button.value;
-      paint(button.firstChild, button.value, slot + 1, getComputedStyle(button).color);
+      paint(button.firstChild, button.value, slot + 1, color);
     });
   }
 
@@ -89,7 +89,8 @@ class Bar {
     const [above, below] = [caret.top - GAP - height, caret.bottom + GAP];
     const oneLine = !fillsFrame && box.height < 3 * (caret.bottom - caret.top);
     const top = above >= 0 && (oneLine || below + height > innerHeight) ? above : below;
-    Object.assign(this.#panel.style, { left: `${this.#left}px`, top: `${top}px` });
+    const sharp = (length) => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
+    Object.assign(this.#panel.style, { left: sharp(this.#left), top: sharp(top) });
   }
 
   hide() {
@@ -107,8 +108,10 @@ function homeFor(element) {
 
 function paint(canvas, label, number, color) {
   const [width, height, margin] = [SLOT.width, SLOT.height, 14];
-  const context = canvas.getContext("2d");
-  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio]; // which also clears it
+  const context = canvas.getContext("2d", { willReadFrequently: true }); // This keeps so small a job off the GPU.
+  const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
+  if (canvas.width !== pixels.width) Object.assign(canvas, pixels);
+  context.reset();
   if (!label) return;
   context.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(context, { fillStyle: color, textAlign: "center", textBaseline: "middle" });

@@ -9,7 +9,8 @@ function heed(event) {
   if (!event.isTrusted || (event.type === "click" && !event.detail)) return;
   const element = focusedElement();
   if (session?.element !== element) session?.close();
-  if (!session?.open && isForProse(element)) session = new Session(element);
+  // A shortcut starts nothing, or a page could move the focus under it, and get a word that the writer never saw.
+  if (!session?.open && !foretextClient.modified(event) && isForProse(element)) session = new Session(element);
   if (session?.open) session.heed(event);
 }
 
