@@ -42,7 +42,9 @@ function languageChoice([code, name]) {
   return label;
 }
 
-for (const name of ["on", "allowed"]) byId(name).addEventListener("change", () => update({ [name]: byId(name).checked }));
+for (const name of ["on", "allowed"]) {
+  byId(name).addEventListener("change", () => update({ [name]: byId(name).checked }));
+}
 // The host ignores an empty choice, so the last language stays.
 byId("languages").addEventListener("change", ({ target: { value, checked } }) => {
   const others = options.languages.filter((code) => code !== value && code in options.included);
