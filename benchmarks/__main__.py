@@ -12,6 +12,8 @@ for arguments in (
     "training",
     "scoring",
     "spelling",
+    "strings",
+    "browser_latency",
 ):
     print(f"\n## {arguments}", flush=True)
     subprocess.run([sys.executable, "-m", *f"benchmarks.{arguments}".split()], check=True)

@@ -21,6 +21,7 @@ from recipes.dictionaries import Morphy, hunspell
 from recipes.european_corpus import FOLDERS, WRITTEN, sources
 from recipes.european_lexicon import lexicon
 from recipes.lexicon import write_frequencies
+from recipes.vectors import write_components
 
 WORDS = 65_000  # With its marks a model then has fewer than 65,536 tokens, whose ids take two bytes.
 WIDTH = 128
@@ -49,12 +50,7 @@ def write_vectors(code: str, work: Path) -> None:
     pieces = [tokenizer.encode(word, add_special_tokens=False).ids for word in words]
     mean = embeddings[[piece for each in pieces[:_FITTED] for piece in each]].mean(axis=0)
     vectors = np.array([embeddings[each].sum(axis=0) - len(each) * mean for each in pieces])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    vectors -= vectors[:_FITTED].mean(axis=0)
-    components = np.linalg.eigh(vectors[:_FITTED].T @ vectors[:_FITTED])[1][:, ::-1][:, :WIDTH]
-    row = "%s" + " %.4f" * WIDTH + "\n"
-    with (work / f"{code}.vectors.txt").open("w", encoding="utf-8") as output:
-        output.writelines(row % (word, *each.tolist()) for word, each in zip(words, vectors @ components, strict=True))
+    write_components(words, vectors, WIDTH, _FITTED, work / f"{code}.vectors.txt")
 
 
 def train(code: str, work: Path, output: Path, **changes: object) -> foretext.Model:

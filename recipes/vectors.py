@@ -20,9 +20,14 @@ def write_vectors(words: Sequence[str], output: Path) -> None:
     tokenizer = BytePairEncoder(folder / "tokenizer.json", len(embeddings))
     embeddings = embeddings - embeddings.mean(axis=0)
     vectors = np.array([embeddings[tokenizer.encode(f" {word}")].sum(axis=0) for word in words])
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    vectors -= vectors[:_FITTED].mean(axis=0)
-    components = np.linalg.eigh(vectors[:_FITTED].T @ vectors[:_FITTED])[1][:, ::-1][:, :WIDTH]
+    write_components(words, vectors, WIDTH, _FITTED, output)
+
+
+def write_components(words: Sequence[str], vectors: np.ndarray, width: int, fitted: int, output: Path) -> None:
+    """Each word and the first principal components of its vector, fitted on the first words, in GloVe's format."""
+    vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors -= vectors[:fitted].mean(axis=0)
+    components = np.linalg.eigh(vectors[:fitted].T @ vectors[:fitted])[1][:, ::-1][:, :width]
+    row = "%s" + " %.4f" * width + "\n"
     with output.open("w", encoding="utf-8") as file:
-        for word, vector in zip(words, vectors @ components, strict=True):
-            print(word, *(f"{value:.4f}" for value in vector.tolist()), file=file)
+        file.writelines(row % (word, *each.tolist()) for word, each in zip(words, vectors @ components, strict=True))

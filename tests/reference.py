@@ -23,12 +23,12 @@ class Reference:
                 for gram, count in self.raw.items()
             }
         self.vocabulary = [gram[0] for gram in self.raw if len(gram) == 1] + ["<unk>"]
-        self.tallies = {
+        self.counts_of_counts = {
             n: Counter(count for gram, count in self.counts.items() if len(gram) == n) for n in range(1, order + 1)
         }
 
     def discount(self, n, count):
-        t = self.tallies[n]
+        t = self.counts_of_counts[n]
         if self.name == "kneser-ney":
             return self.parameter or (t[1] / (t[1] + 2 * t[2]) if t[1] and t[2] else 0.5)
         if self.name == "modified-kneser-ney":

@@ -1,8 +1,9 @@
 """Fuzz one of our parsers with atheris. Any exception but ForetextError is a finding.
 
-python -m tests.fuzz.fuzz model|arpa|profile|table|text -max_total_time=120 -rss_limit_mb=2000 -timeout=20
+python -m tests.fuzz.fuzz model|arpa|profile|table|text|document|lists|edits -max_total_time=120 -rss_limit_mb=2000 -timeout=20
 """
 
+import io
 import os
 import struct
 import sys
@@ -24,14 +25,19 @@ with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}
     import foretext
     from foretext.arpa.read import read_arpa
     from foretext.arpa.write import write_arpa
+    from foretext.build.lexicon import read_lexicon
     from foretext.corpus.corpus import Corpus, InputOptions
     from foretext.profile import Profile
     from foretext.profile.exchange import export_profile, import_profile
+    from foretext.text.tokenizer import Tokenizer
 
 FOLDER = tempfile.TemporaryDirectory()
 SAMPLE = Path(__file__).parents[1] / "model/format-1.foretext"
 PROFILE = Profile(Path(FOLDER.name, "profile.db"))
 WRITER = foretext.load(SAMPLE, profile=PROFILE)
+BILINGUAL = foretext.load(language=["en", "de"], profile=PROFILE)
+BILINGUAL.add("14 Mill Road", "home")
+SUFFIXES = ["docx", "pdf", "html", "md", "rtf", "eml", "mbox", "txt"]
 
 
 def file_of(data, name):
@@ -88,15 +94,62 @@ def text(data):
     assert abs(trained.score(typed) - trained.score_many([typed])[0]) < 1e-6 * (1 + len(typed))
 
 
+def document(data):
+    """The first byte chooses the format."""
+    suffix = SUFFIXES[sum(data[:1]) % len(SUFFIXES)]
+    list(Corpus(file_of(data[1:], f"a.{suffix}"), InputOptions(), 5_000_000).all_passages())
+
+
+def lists(data):
+    read_lexicon(file_of(data, "lexicon.txt"), Tokenizer())
+
+
+def edits(data):
+    before, _, after = data.decode(errors="surrogateescape").partition("|")
+    try:
+        for edit in BILINGUAL.edits(before, after):
+            assert edit.start <= len(before) <= edit.end <= len(before + after)
+        for each in BILINGUAL.suggest(before, 2):
+            assert abs(BILINGUAL.explain(before, each.word).probability - each.probability) < 1e-6
+    except foretext.ForetextError as error:  # no text is wrong
+        raise AssertionError from error
+
+
+def document_seeds():
+    import docx
+
+    word = docx.Document()
+    word.add_paragraph("Dear Sam, it is late.")
+    word.save(saved := io.BytesIO())
+    mail = b"From: Sam <s@example.org>\nContent-Type: text/plain; charset=utf-8; format=flowed\n\nHi \nthere\n> old\n"
+    files = [
+        saved.getvalue(),
+        b"%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj 2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj "
+        b"3 0 obj<</Type/Page/Parent 2 0 R/Contents 4 0 R>>endobj 4 0 obj<</Length 14>>stream\nBT (Hi) Tj ET\n"
+        b"endstream endobj\ntrailer<</Root 1 0 R>>\nstartxref\n0\n%%EOF",
+        b"<html><meta charset=utf-8><p>Hi <b>there</b><br><pre>x</pre>",
+        b"---\na: b\n---\n# Hi\n\n*there* [a](b)\n```\nx\n```\n",
+        rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 A;}}Hi \'e9\u233? \par}",
+        mail,
+        b"From a Mon Jan  4 10:00:00 2027\n" + mail,
+        b"04/01/2027, 10:00 - Sam: Hi\nthere\n04/01/2027, 10:01 - Jo: <Media omitted>\n",
+    ]
+    return [bytes([number]) + each for number, each in enumerate(files)]
+
+
 def seeds(target):
     if target == "profile":
         WRITER.learn("feed Zorvik, now\n" * 2)
         WRITER.block("soup")
         return [export_profile(PROFILE)]
+    if target == "document":
+        return document_seeds()
     write_arpa(foretext.open_model(SAMPLE), exported := Path(FOLDER.name, "seed.arpa"))
     return {
         "model": [SAMPLE.read_bytes()],
         "arpa": [exported.read_bytes()],
+        "lists": [b"Tea 3\ndon't\t1e-4\nwell-known\n"],
+        "edits": ["Hi Sam,\r\nI recie|ve it’s".encode(), b"password: x. Vielen Dank fu|", b"I amhungry|", b"at ho|"],
         "table": [b'id,text\n1,"a, ""b"""\n', b"text\tid\na\t1\n", b'{"text": "a"}\n'],
         "text": ["L’été, Dr. İ. don't: 3.5 @a #b a@b.org http://a.com/b ... हिन्दी।\r\n".encode()],
     }[target]
@@ -107,7 +160,8 @@ if __name__ == "__main__":
     corpus.mkdir()
     for number, seed in enumerate(seeds(sys.argv[1])):
         (corpus / str(number)).write_bytes(seed)
-        target(seed)  # compiles the kernels before the clock starts
+        with suppress(foretext.ForetextError):
+            target(seed)  # compiles the kernels before the clock starts
 
     def try_one(data):
         with suppress(foretext.ForetextError):

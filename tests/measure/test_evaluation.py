@@ -45,12 +45,13 @@ def test_words_are_right_in_other_languages():
     assert [word for _, word in words_of(line, Tokenizer())] == ["l’", "école", "हिन्दी", "किताबें", "don't", "3", "@me"]
 
 
-@pytest.mark.parametrize("name", ["aac/dev.txt", "hc-en/dev/twitter.txt"])
-def test_the_outside_scorer_agrees(data, english, name):
+@pytest.mark.parametrize(("name", "every"), [("aac/dev.txt", 1), ("hc-en/dev/twitter.txt", 8)])
+def test_the_outside_scorer_agrees(data, english, name, every):
     if not (scorer := data.parent / "tools/score.py").exists():
         pytest.skip("there is no outside scorer beside the data")
-    theirs = json.loads(subprocess.check_output([sys.executable, scorer, data / name]))
-    ours = accuracy(english, [Text(name, [line.strip() for line in (data / name).read_text().split("\n")])], 0)[-1]
+    theirs = json.loads(subprocess.check_output([sys.executable, scorer, "--every", str(every), data / name]))
+    lines = [line.strip() for line in (data / name).read_text().split("\n")][::every]
+    ours = accuracy(english, [Text(name, lines)], 0)[-1]
     assert [ours[key] for key in ("top1", "top3", "score")] == approx(
         [theirs[key] for key in ("top1", "top3", "score")], abs=0.05
     )

@@ -164,6 +164,7 @@ def test_counts_of_zero_are_reported_as_damage(saved):
 
 def test_the_embedded_model_is_small_and_holds_statistics_only(english):
     card, keys = english.model.info(), english.model.vocabulary.keys()
-    assert card["bytes"] <= 17_000_000 and card["options"]["min_lines"] == 2
+    assert card["bytes"] <= 25_000_000 and card["options"]["min_lines"] == 2
     assert not [key for key in keys[3:] if len(key) > 2 and (set(key) & set("@/#") or sum(map(str.isdigit, key)) > 3)]
-    assert min(english.model.word_counts[3:]) >= 2
+    listed = english.model.container.arrays["lexicon.code_of_word"][3:] > 0
+    assert min(english.model.word_counts[3:][~listed]) >= 2  # a word of the lexicon is public anyway

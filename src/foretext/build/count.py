@@ -41,7 +41,7 @@ class Grams(NamedTuple):
 
 class Counted(NamedTuple):
     levels: Stored  # the columns of orders 2 and up
-    tallies: Array  # [order - 1, raw or adjusted, k]: how many n-grams have count k, before pruning
+    counts_of_counts: Array  # [order - 1, raw or adjusted, k]: how many n-grams have count k, before pruning
     first_words: Array  # rows of word, count, continuations kept, count lost; a word may span partitions
     second_words: Array  # one for each distinct pair
 
@@ -61,14 +61,14 @@ def count_partition(store: Store, rules: Rules, slices: list[Slice]) -> Counted:
     keys = records[:, 1].astype(np.int64) << row_bits | np.arange(len(records))
     play = _Keys(keys, np.zeros(len(keys), np.int32), row_bits, word_bits)
     stamps = np.zeros(rules.words, np.uint32)
-    tallies = np.zeros((rules.order, 2, TALLIED + 1), np.int64)
+    counts_of_counts = np.zeros((rules.order, 2, TALLIED + 1), np.int64)
     columns: dict[str, Array] = {}
     kept: Array | slice = slice(None)
     second_words, contexts = np.zeros(0, np.uint32), 0
     for n in range(1, rules.order + 1):
         sort_within_groups(play.keys, play.groups, row_bits + word_bits)
         space = Grams(*(np.empty(len(play.keys), kind) for kind in ("i4", "u4", "i8", "i8", "i4")))
-        found, left = _count_runs(records, weights, play, n, rules.order, stamps, space, tallies[n - 1])
+        found, left = _count_runs(records, weights, play, n, rules.order, stamps, space, counts_of_counts[n - 1])
         grams = Grams(*(column[:found] for column in space))
         play = play._replace(keys=play.keys[:left], groups=play.groups[:left])
         if n == 1:
@@ -87,7 +87,7 @@ def count_partition(store: Store, rules: Rules, slices: list[Slice]) -> Counted:
         columns |= count_column(n, "raw", grams.raw[kept])
         if n < rules.order:
             columns |= count_column(n, "adjusted", grams.adjusted[kept])
-    return Counted(store.put(columns), tallies, first_words, second_words)
+    return Counted(store.put(columns), counts_of_counts, first_words, second_words)
 
 
 def sort_within_groups(keys: Array, groups: Array, low_bits: int) -> None:

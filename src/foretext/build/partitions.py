@@ -1,4 +1,4 @@
-"""Run the shuffle and the count over all partitions, and sum what is global: the unigrams and the tallies."""
+"""Run the shuffle and the count over all partitions, and sum what is global: the unigrams and the counts of counts."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,22 +25,22 @@ _PARTITIONS = 1024  # past this many, reading a slice of every block for each co
 def count_ngrams(
     blocks: list[Stored], rules: Rules, store: Store, workers: Workers, progress: Progress
 ) -> tuple[list[Stored], list[dict[str, list[int]]], int]:
-    """The pieces of every level, each order's tallies, and the number of tokens (</s> included)."""
+    """The pieces of every level, each order's counts of counts, and the number of tokens (</s> included)."""
     size = min(max(_CACHED, sum(block.rows("tokens") for block in blocks) // _PARTITIONS), rules.most_records // 3)
     bounds = partition_bounds(list(workers.map(partial(sample_pairs, size), blocks)))
     unigrams = np.zeros((rules.words, 3), np.int64)  # count, continuations, count lost
     neighbours = np.zeros(rules.words, np.int64)
-    tallies = np.zeros((rules.order, 2, TALLIED + 1), np.int64)
+    counts_of_counts = np.zeros((rules.order, 2, TALLIED + 1), np.int64)
     pieces = []
     for counted in progress(_partitions(blocks, bounds, rules, store, workers), "Counting", len(bounds) - 1):
         pieces.append(counted.levels)
-        tallies += counted.tallies
+        counts_of_counts += counted.counts_of_counts
         unigrams[counted.first_words[:, 0]] += counted.first_words[:, 1:]
         np.add.at(neighbours, counted.second_words, 1)
     raw, fan, lost = unigrams.T
     raw[END] = raw[START]
     adjusted = neighbours if rules.order > 1 else raw
-    tallies[0] = [
+    counts_of_counts[0] = [
         np.bincount(np.minimum(each[START + 1 :], TALLIED), minlength=TALLIED + 1) for each in (raw, adjusted)
     ]
     tokens = int(raw[START + 1 :].sum())
@@ -48,8 +48,8 @@ def count_ngrams(
     if rules.order > 1:
         top |= count_column(1, "adjusted", adjusted) | fan_column(1, fan)
         top |= count_column(1, "lost", lost) if rules.prunes else {}
-    tallies[..., 0] = 0
-    listed = [{"raw": each[0][:TALLIED], "adjusted": each[1][:TALLIED]} for each in tallies.tolist()]
+    counts_of_counts[..., 0] = 0
+    listed = [{"raw": each[0][:TALLIED], "adjusted": each[1][:TALLIED]} for each in counts_of_counts.tolist()]
     return [Stored(top), *pieces], listed, tokens
 
 

@@ -114,12 +114,12 @@ def _write_exact(
         network = _network(words, options, budget, progress) if options.network_passes else {}
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
         rules = Rules(options.order, words.size, options.min_counts, options.min_lines, banned, budget.records)
-        pieces, tallies, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
+        pieces, counts_of_counts, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
     header = {
         "order": options.order,
         "method": str(Method.parse(options.method)),
         "reading": words.tokenizer.to_json(),
-        "tallies": tallies,
+        "tallies": counts_of_counts,
         "tokens": tokens,
         "lines": lines,
         "sources": sources[:20] + ([f"and {len(sources) - 20} more"] if len(sources) > 20 else []),

@@ -26,7 +26,7 @@ _COLUMNS = {
 
 def define_evaluate(parser: argparse.ArgumentParser) -> None:
     add_input_options(parser)
-    parser.add_argument("--model", action="append", metavar="FILE", help="repeat to compare; default: the embedded one")
+    parser.add_argument("--model", action="append", metavar="FILE", help="repeat to compare; default: the included one")
     parser.add_argument("--method", action="append", help=f"repeat to compare; all, or {METHOD_HELP}")
     add_mix_options(parser)
     parser.add_argument("--only", choices=["perplexity", "accuracy"], help="skip the other")

@@ -15,7 +15,7 @@ def is_arpa(path: str) -> bool:
 
 
 def define_info(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", nargs="?", metavar="MODEL", help="default: the embedded English model")
+    parser.add_argument("model", nargs="?", metavar="MODEL", help="default: the included English model")
     parser.add_argument("--json", action="store_true")
     parser.set_defaults(run=_info)
 

@@ -26,7 +26,7 @@ def define_score(parser: argparse.ArgumentParser) -> None:
         "one common word, so gibberish can outscore real text: read their count too."
     )
     parser.add_argument("files", nargs="*", default=["-"], metavar="FILE", help="plain text; default: standard input")
-    parser.add_argument("--model", metavar="FILE", help="a model or ARPA; default: the embedded English model")
+    parser.add_argument("--model", metavar="FILE", help="a model or ARPA; default: the included English model")
     parser.add_argument("--method", help=METHOD_HELP)
     parser.add_argument("--encoding", default="utf-8", help="default: utf-8, or what a byte-order mark says")
     parser.add_argument("--json", action="store_true", help="print an object for each line")

@@ -56,12 +56,12 @@ class Model:
             require(index in ("<u4", "<u8"), "index")
             self.levels = [read_level(arrays, n, header["shifts"][n], index) for n in range(self.order + 1)]
             check_lengths(self.levels, self.vocabulary.size, self.imported)
-            tallies = [
+            counts_of_counts = [
                 {kind: [abs(int(each[k])) for k in range(TALLIED)] for kind, each in header["tallies"][n].items()}
                 for n in range(self.order)
             ]
             words = self.vocabulary.size - 1
-            self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(tallies, 1)]
+            self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(counts_of_counts, 1)]
             self.reader = Reader(self.vocabulary, self.tokenizer)
             self.rows = Rows(self.levels, self.smoothers)
         self._verified = False
@@ -218,7 +218,7 @@ def need_text(text: object) -> str:
 
 
 def open_model(path: StrPath | None = None, *, method: str | None = None, copy: bool | None = None) -> Model:
-    """Open a model file, an ARPA file, or the embedded English model.
+    """Open a model file, an ARPA file, or the included English model.
 
     copy: True works on a copy, so that the file may be overwritten while a server runs. False maps the file itself,
           which is quickest for a short run. By default a file is copied if it is up to 64 MB, or on Windows.

@@ -73,17 +73,17 @@ class Smoother(NamedTuple):
     words: int  # V: the vocabulary with <unk> and </s>, without <s>
 
 
-def smoother(method: Method, order: int, tallies: Mapping[str, Sequence[int]], words: int) -> Smoother:
-    """`tallies` holds t, where t[k] n-grams of this order had count k, for 'raw' and 'adjusted' counts."""
+def smoother(method: Method, order: int, counts_of_counts: Mapping[str, Sequence[int]], words: int) -> Smoother:
+    """`counts_of_counts` holds t, where t[k] n-grams of this order had count k, for 'raw' and 'adjusted' counts."""
     name, fixed = method
     rule, discounts, parameter = CONSTANT, [0.0], 0.0
     if name == "modified-kneser-ney":
-        rule, discounts = KNESER_NEY, _three_discounts(tallies["adjusted"])
+        rule, discounts = KNESER_NEY, _three_discounts(counts_of_counts["adjusted"])
     elif name == "kneser-ney":
-        t = tallies["adjusted"]
+        t = counts_of_counts["adjusted"]
         rule, discounts = KNESER_NEY, [fixed or (t[1] / (t[1] + 2 * t[2]) if t[1] and t[2] else 0.5)]
     elif name == "katz":
-        rule, discounts = KATZ, [0.0] if order == 1 else [fixed] if fixed else _good_turing(tallies["raw"])
+        rule, discounts = KATZ, [0.0] if order == 1 else [fixed] if fixed else _good_turing(counts_of_counts["raw"])
     elif name == "add-k":
         rule, parameter = ADD_K, fixed or 0.0
     elif name == "stupid-backoff" and order > 1:
@@ -107,7 +107,7 @@ def _good_turing(t: Sequence[int]) -> list[float]:
     """Katz: a count c up to K becomes (c* - c m) / (1 - m).
 
     Here c* = (c + 1) t_(c+1) / t_c, and m = (K + 1) t_(K+1) / t_1.
-    Sparse tallies can put that outside (0, c]; K is then lowered, and at last a fixed 0.5 is used.
+    Sparse counts can put that outside (0, c]; K is then lowered, and at last a fixed 0.5 is used.
     """
     for top in range(KATZ_THRESHOLD, 1, -1):
         if all(t[1 : top + 1]) and (m := (top + 1) * t[top + 1] / t[1]) < 1:

@@ -1,4 +1,4 @@
-"""What each n-gram contributes to a model, so that pruning can keep the best."""
+"""Pruning scores: what each n-gram contributes to a model, so that the best can be kept."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _LUCK = 0.95  # a count includes luck, and a count of 1 is little else; fitted o
 _WORD_GAIN = 8.0  # a missing word cannot even be completed; this many nats is the price put on that
 
 
-class Table(NamedTuple):
+class Unpacked(NamedTuple):
     """One level, unpacked."""
 
     parents: Array
@@ -27,10 +27,10 @@ class Table(NamedTuple):
     gain: Array  # the log likelihood of new text that would be lost with this n-gram alone
 
 
-def tables_of(model: Model) -> list[Table]:
+def unpack(model: Model) -> list[Unpacked]:
     """Levels 0 and up."""
     nothing = np.zeros(1, np.int64)
-    tables = [Table(nothing, nothing, counts_of(model.levels[0].raw, 0, 1), nothing, nothing, nothing)]
+    unpacked = [Unpacked(nothing, nothing, counts_of(model.levels[0].raw, 0, 1), nothing, nothing, nothing)]
     shorter = np.ones(1, np.float32)
     for n, baked in enumerate(bake(model.with_method(DEFAULT)), 1):
         level, size = model.levels[n], len(model.levels[n].words)
@@ -49,36 +49,38 @@ def tables_of(model: Model) -> list[Table]:
             share = weights * shorter[baked.suffixes] / baked.probabilities
             nats = share - 1 - np.log(share)  # relative entropy, with what the other words gain
         gain = np.maximum((raw - _LUCK).astype(np.float32) * nats, 1e-12)
-        tables.append(Table(parents, baked.suffixes, raw, adjusted, lost, gain))
+        unpacked.append(Unpacked(parents, baked.suffixes, raw, adjusted, lost, gain))
         shorter = baked.probabilities
-    return tables
+    return unpacked
 
 
-def worth_of(model: Model, tables: list[Table], words: int, best: int | None, word_bytes: Array) -> list[Array]:
-    """For orders 1 and up: 0 for an n-gram that must go, and never more than its prefix's or its suffix's worth."""
-    worth = [table.gain.copy() for table in tables[1:]]
-    worth[0] *= 8 / word_bytes  # a word takes more room than an n-gram
-    worth[0][[*range(FIRST_WORD), model.vocabulary.unknown]] = np.inf
+def pruning_scores(
+    model: Model, unpacked: list[Unpacked], words: int, best: int | None, word_bytes: Array
+) -> list[Array]:
+    """For orders 1 and up: 0 for an n-gram that must go, and never more than its prefix's or its suffix's score."""
+    scores = [grams.gain.copy() for grams in unpacked[1:]]
+    scores[0] *= 8 / word_bytes  # a word takes more room than an n-gram
+    scores[0][[*range(FIRST_WORD), model.vocabulary.unknown]] = np.inf
     if (codes := model.container.arrays.get(CODES)) is not None:
-        worth[0][codes > 0] = np.inf
-    allowed = np.zeros(len(worth[0]), bool)
-    allowed[np.argsort(-worth[0], kind="stable")[:words]] = True
-    worth[0] *= allowed
+        scores[0][codes > 0] = np.inf
+    allowed = np.zeros(len(scores[0]), bool)
+    allowed[np.argsort(-scores[0], kind="stable")[:words]] = True
+    scores[0] *= allowed
     is_word = np.array(list(map(model.tokenizer.is_word, model.vocabulary.keys())) if best else [])
-    for n in range(2, len(tables)):
-        allowed = allowed[tables[n].parents] & allowed[tables[n].suffixes]
-        worth[n - 1] *= allowed
+    for n in range(2, len(unpacked)):
+        allowed = allowed[unpacked[n].parents] & allowed[unpacked[n].suffixes]
+        scores[n - 1] *= allowed
         if best:
-            worth[n - 1] *= _among_best(tables[n], is_word[model.levels[n].words], best)
-    for n in range(len(tables) - 1, 1, -1):
-        np.maximum.at(worth[n - 2], tables[n].parents, worth[n - 1])
-        np.maximum.at(worth[n - 2], tables[n].suffixes, worth[n - 1])
-    return worth
+            scores[n - 1] *= _among_best(unpacked[n], is_word[model.levels[n].words], best)
+    for n in range(len(unpacked) - 1, 1, -1):
+        np.maximum.at(scores[n - 2], unpacked[n].parents, scores[n - 1])
+        np.maximum.at(scores[n - 2], unpacked[n].suffixes, scores[n - 1])
+    return scores
 
 
-def _among_best(table: Table, is_word: Array, best: int) -> Array:
-    ranked = np.lexsort((-table.raw * is_word, table.parents))
+def _among_best(grams: Unpacked, is_word: Array, best: int) -> Array:
+    ranked = np.lexsort((-grams.raw * is_word, grams.parents))
     among = np.zeros(len(ranked), bool)
-    among[ranked] = np.arange(len(ranked)) - table.parents.searchsorted(table.parents) < best
+    among[ranked] = np.arange(len(ranked)) - grams.parents.searchsorted(grams.parents) < best
     result: Array = among & is_word
     return result
