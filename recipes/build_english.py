@@ -30,7 +30,7 @@ def main(folder: Path) -> None:
         lexicon=lexicon,
         capitals=True,
         min_lines=2,
-        network_passes=3.5,
+        network_passes=3.35,
         favor=favored,
         word_vectors=vectors,
         checkpoint=folder / "network.checkpoint",

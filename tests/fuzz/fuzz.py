@@ -1,6 +1,8 @@
 """Fuzz one of our parsers with atheris. Any exception but ForetextError is a finding.
 
-python -m tests.fuzz.fuzz model|arpa|profile|table|text|document|lists|edits -max_total_time=120 -rss_limit_mb=2000 -timeout=20
+python -m tests.fuzz.fuzz TARGET -max_total_time=120 -rss_limit_mb=2000 -timeout=20
+
+TARGET is model, arpa, profile, table, text, document, lists or edits.
 """
 
 import io
