@@ -75,9 +75,9 @@ def mixture(model, network, text):
     share = weights.network[min(len(ngrams.chain) - 1, 3)]
     known = (1 - share) * known + share * row_probabilities(network, rows[ids].tolist())[rows] * shares
 
-    if counts := faded([each for each in tokens if isinstance(each, str)]):
+    if counts := faded([each for each in tokens[:-1] if isinstance(each, str)]):
         mix_in(weights.cache_novel.at(counts.total()) * max(known[unknown], weights.least_unknown), counts)
-    if counts := faded([each for each in ids if each > END and each != unknown and frequencies[each] <= 1e-3]):
+    if counts := faded([each for each in ids[:-1] if each > END and each != unknown and frequencies[each] <= 1e-3]):
         mix_in(weights.cache_words.at(counts.total()), counts)
     if counts := Counter(b for a, b in pairwise(tokens) if a == tokens[-1]):
         frequency = 0 if isinstance(tokens[-1], str) else frequencies[tokens[-1]]

@@ -146,7 +146,7 @@ def test_the_classic_methods_mix_nothing_in(method):
 
 def test_a_misspelling_in_the_text_does_not_come_back_but_a_name_does(english):
     assert "definately" not in words(english.suggest("It is definately late. It is defin", 10))
-    assert words(english.suggest("I recieve it. I recieve", 1)) == ["receive"]
+    assert words(english.suggest("I recieve it. I will recieve", 1)) == ["receive"]
     assert words(english.suggest("We met Peopel. Ask Peope", 1)) == ["Peopel"]
 
 
@@ -164,3 +164,7 @@ def test_a_misspelling_in_the_text_does_not_come_back_but_a_name_does(english):
 def test_a_language_says_where_a_capital_goes(trained, code, text, capital):
     [best] = foretext.load(trained("so so so\n", language=code)).suggest(text, 1)
     assert best.word == ("So" if capital else "so")
+
+
+def test_a_word_is_not_offered_straight_after_itself(english):
+    assert "cough" not in words(english.suggest("My daughter has had a cough ", 8))

@@ -31,7 +31,7 @@ class NgramCache:
 
 
 class WordCache:
-    """The text's words that the vocabulary has, less the commonest."""
+    """The text's words that the vocabulary has, less the commonest. The very last is left out: few words come twice."""
 
     def __init__(self, model: Model, frequencies: Array) -> None:
         self._id_type = model.levels[1].words.dtype
@@ -39,7 +39,8 @@ class WordCache:
         self._ignored = frozenset([*range(FIRST_WORD), model.vocabulary.unknown, *frequent])
 
     def predict(self, context: Context) -> Counted | None:
-        return self._faded([word for word in context.repeatable if type(word) is int and word not in self._ignored])
+        earlier = context.repeatable[:-1]
+        return self._faded([word for word in earlier if type(word) is int and word not in self._ignored])
 
     def _faded(self, words: Iterable[Word]) -> Counted | None:
         counts, weight = dict[Word, float](), 1.0
@@ -53,4 +54,4 @@ class NovelWordCache(WordCache):
     """The text's names and other words that the vocabulary lacks."""
 
     def predict(self, context: Context) -> Counted | None:
-        return self._faded([word for word in context.repeatable if type(word) is str])
+        return self._faded([word for word in context.repeatable[:-1] if type(word) is str])

@@ -41,7 +41,7 @@ class Weights(NamedTuple):
     user_words: Saturating = Saturating(0.125, 1000)
     # The pretrained model, after 0, 1, up to 3, 7 and 15 tokens of text, and after more. These are fitted without a
     # primer, as most models have none.
-    pretrained: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.8, 0.85)
+    pretrained: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9)
     # The text's own triples, pairs, words and novel words, by how many it has
     cache_triples: Saturating = Saturating(0.4, 4)
     cache_pairs: Saturating = Saturating(0.2, 2)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
 from foretext.atomic import StrPath
@@ -42,11 +43,14 @@ def load(
     """
     chosen = [*map(_included, dict.fromkeys(_listed(language))), *_listed(path)] or [_included("en")]
     models = [_opened(each, method) for each in chosen]
-    if isinstance(profile, str | os.PathLike):
-        from foretext.profile import Profile
+    with ExitStack() as opened:  # Windows cannot set a damaged profile aside while it is open.
+        if isinstance(profile, str | os.PathLike):
+            from foretext.profile import Profile
 
-        profile = Profile(profile)
-    return Predictor(models, profile=profile, neural=neural, plain=plain, offensive=offensive)
+            profile = opened.enter_context(closing(Profile(profile)))
+        predictor = Predictor(models, profile=profile, neural=neural, plain=plain, offensive=offensive)
+        opened.pop_all()
+    return predictor
 
 
 def _listed(choice: object) -> list[object]:

@@ -19,7 +19,8 @@ PAGES = Path(__file__).parent / "pages"
 
 
 @pytest.fixture(scope="package")
-def playwright():
+def playwright(executable):
+    """It is not started where there is no browser."""
     with sync_playwright() as playwright:
         yield playwright
 

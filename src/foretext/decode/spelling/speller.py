@@ -137,7 +137,9 @@ class Speller:
         typed, letters = query.prefix, set(plain(query.prefix))
         novel = [key for key in _novel(query) if 2 * len(letters.intersection(plain(key))) > len(letters)]
         asked = typed, tuple(novel), query.whole
-        return self._searched.recall(asked) or self._searched.note(asked, self._search.likelihoods(*asked))
+        found = self._searched.recall(asked) or self._searched.note(asked, self._search.likelihoods(*asked))
+        # Too many words are like so few letters for a shortlist to hold all that are one slip away.
+        return self._with_one_slip(typed, query.whole) | found if len(typed) == _SHORTEST_PLAUSIBLE else found
 
     def _behind_the_typed(self, query: Query, best: Candidate, found: list[Candidate]) -> list[Candidate]:
         """Hold all but the first few below the word as typed, or else its best completion, and keep their order."""
