@@ -166,5 +166,6 @@ def test_a_language_says_where_a_capital_goes(trained, code, text, capital):
     assert best.word == ("So" if capital else "so")
 
 
-def test_a_word_is_not_offered_straight_after_itself(english):
-    assert "cough" not in words(english.suggest("My daughter has had a cough ", 8))
+def test_the_text_does_not_favour_a_word_straight_after_itself(english):
+    assert english.explain("My daughter has had a cough ", "cough").parts["this text"] == 0
+    assert english.explain("My daughter has had a cough and ", "cough").parts["this text"] > 0
