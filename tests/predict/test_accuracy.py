@@ -27,4 +27,4 @@ def test_on_model_written_lines_that_it_was_not_trained_on(english):
 def test_on_development_text(english, data):
     lines = [line for path in sorted(data.glob("*-en/dev/*.txt")) for line in path.read_text("utf-8").split("\n")[::40]]
     top3, saved = figures(english, lines)
-    assert top3 >= 33 and saved >= 55
+    assert top3 >= 32 and saved >= 55

@@ -11,6 +11,7 @@ from foretext.decode.query import Candidate, Query
 from foretext.model.context import Word
 from foretext.text.tokens import straighten
 
+_EACH_LETTER = 1 / 26  # the probability of each letter of a word that no model knows
 _WHOLE = 20  # the readings of a finished word that count toward its total
 
 
@@ -118,6 +119,7 @@ class Ranking:
                 )
             else:
                 as_typed = prefix_mass(query)
+            as_typed += query.state.probability(decoder.model.vocabulary.unknown) * _EACH_LETTER ** len(query.prefix)
             total += weight * (as_typed + sum(each.probability for each in corrections))
         return total or 1.0
 
