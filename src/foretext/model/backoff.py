@@ -21,7 +21,7 @@ from foretext.model.vocabulary import END, START
 
 _TILE = 256
 _LEAST = 1e-300  # keeps a logarithm finite
-_LOG10_E = float(np.log10(np.e))
+_LOG10_E = float(1 / np.log(10))
 
 
 class Tables(NamedTuple):
