@@ -35,6 +35,7 @@ REPORT = Kind("a corpus report", rb'<!doctype html>.{,400}<title>Corpus report<|
 EXPORT = Kind("a profile export", rb'\{"foretext_profile": \d')
 # Training resumes from a checkpoint, so it has no use for any other file there.
 CHECKPOINT = Kind("a checkpoint", rb'.{8}\{"__metadata__":\{[^}]*"windows_seen"', forceable=False)
+_PACKAGE = Path(__file__).resolve().parent
 _KINDS = (MODEL, ARPA, LOG, REPORT, EXPORT, CHECKPOINT)
 
 
@@ -76,10 +77,12 @@ class Outputs:
 
     def private(self, path: StrPath | None = None) -> bool:
         """Whether some input is closed to other users. A closed folder does not count if it also holds `path`."""
-        if any(not status.st_mode & stat.S_IROTH for status in self._inputs.values()):
+        # An included model is public, wherever the package is installed.
+        inputs = {each: status for each, status in self._inputs.items() if _PACKAGE not in Path(each).resolve().parents}
+        if any(not status.st_mode & stat.S_IROTH for status in inputs.values()):
             return True
         shared = set(Path(path or ".").resolve().parents) | ({Path.cwd()} if path is None else set())
-        folders = {folder for each in self._inputs if each != "-" for folder in Path(each).resolve().parents}
+        folders = {folder for each in inputs if each != "-" for folder in Path(each).resolve().parents}
         return any(not folder.stat().st_mode & stat.S_IXOTH for folder in folders - shared)
 
 

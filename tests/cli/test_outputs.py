@@ -8,6 +8,7 @@ import pytest
 
 import foretext
 from foretext.cli import main
+from foretext.outputs import Outputs
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Windows has no permission bits")
 COMMANDS = [
@@ -113,6 +114,15 @@ def test_an_output_is_no_more_readable_than_its_input(run, command, mode):
     run(*command)
     public = mode == 0o644 and "a.txt" in command
     assert os.stat(command[-1]).st_mode == (os.stat("usual").st_mode if public else 0o100600)
+
+
+@posix
+def test_an_included_model_makes_nothing_private(tmp_path, monkeypatch):
+    (tmp_path / "venv").mkdir(0o700)
+    (tmp_path / "venv" / "model").touch()
+    assert Outputs([tmp_path / "venv" / "model"]).private(tmp_path / "out")
+    monkeypatch.setattr("foretext.outputs._PACKAGE", (tmp_path / "venv").resolve())
+    assert not Outputs([tmp_path / "venv" / "model"]).private(tmp_path / "out")
 
 
 @posix
