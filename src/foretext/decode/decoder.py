@@ -88,10 +88,10 @@ class Decoder:
     def completions(self, query: Query, k: int) -> list[Candidate]:
         return completions(query, min(k, self.model.best or k), partial(self.offering.completes, query))
 
-    def candidates(self, query: Query, k: int) -> list[Candidate]:
-        """The k best completions and all corrections, best first."""
+    def candidates(self, query: Query, k: int, *, correct: bool) -> list[Candidate]:
+        """The k best completions and, if asked for, all corrections, best first."""
         found = self._finished(query, k) if query.whole else self.completions(query, k)
-        if self.plain or not query.prefix:
+        if self.plain or not correct or not query.prefix:
             return found
         corrections = self._lazy.speller.corrections(query, found[0] if found else None)
         rivals = found[:1] + corrections

@@ -12,6 +12,7 @@ from foretext.model.context import Word
 from foretext.text.tokens import straighten
 
 _EACH_LETTER = 1 / 26  # the probability of each letter of a word that no model knows
+_FOLLOWED = 0.05
 _WHOLE = 20  # the readings of a finished word that count toward its total
 
 
@@ -22,6 +23,10 @@ class Voice(NamedTuple):
     weight: float  # its probability of being the model that the writer follows
     query: Query
     place: Place | None
+
+    def candidates(self, k: int) -> list[Candidate]:
+        """To a model that the writer is not following, nearly every word looks misspelt, so it corrects none."""
+        return self.decoder.candidates(self.query, k, correct=self.weight >= _FOLLOWED)
 
     def word(self, text: str) -> Word:
         model = self.decoder.model
@@ -69,7 +74,7 @@ class Ranking:
         if len(self.voices) > 1:
             return self._merged(k)
         [voice], offers = self.voices, dict[str, Offer]()
-        for candidate in voice.decoder.candidates(voice.query, k):
+        for candidate in voice.candidates(k):
             offer = self.offer(voice, candidate)
             offers.setdefault(offer.text, offer)  # capitals can make two words one: "straße" and "strasse"
             if len(offers) == k:
@@ -84,7 +89,7 @@ class Ranking:
         """A word that two models know takes one slot, with the sum of their probabilities."""
         proposed: dict[str, dict[int, Offer]] = {}
         for number, voice in enumerate(self.voices):
-            for candidate in voice.decoder.candidates(voice.query, k):
+            for candidate in voice.candidates(k):
                 offer = self.offer(voice, candidate)
                 proposed.setdefault(offer.text.casefold(), {}).setdefault(number, offer)
         merged = [self._summed(next(iter(each.values())).text, each) for each in proposed.values()]
@@ -111,12 +116,11 @@ class Ranking:
         if not self.typed:
             return 1.0
         total = 0.0
-        for decoder, weight, query, _ in self.voices:
-            corrections = [each for each in decoder.candidates(query, 1) if decoder.is_correction(query, each)]
+        for voice in self.voices:
+            decoder, weight, query, _ = voice
+            corrections = [each for each in voice.candidates(1) if decoder.is_correction(query, each)]
             if query.whole:
-                as_typed = sum(
-                    each.probability for each in decoder.candidates(query, _WHOLE) if each not in corrections
-                )
+                as_typed = sum(each.probability for each in voice.candidates(_WHOLE) if each not in corrections)
             else:
                 as_typed = prefix_mass(query)
             as_typed += query.state.probability(decoder.model.vocabulary.unknown) * _EACH_LETTER ** len(query.prefix)
