@@ -2,10 +2,12 @@
 
 Each layer attends to a fixed span of tokens, with a bias that grows with distance in place of positions. So an output
 depends only on the last `reach` tokens, and is the same whether they came one by one or all at once.
+
+A query's time goes into reading weights, so the weights that it reads only in part stay in int8 until they are used.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,8 +17,8 @@ from foretext.arrays import Array
 from foretext.model.layout import require
 
 EPSILON, HEAD_WIDTH = 1e-6, 64
-# BLAS gives a larger product to several threads, which is slower at this size, and stalls when a core is busy.
-_BLOCK = 400_000
+_BLOCK = 66_000  # so many weights are unpacked at once: they stay in the core's cache, and BLAS uses one thread
+_FEW_TOKENS = 6
 _LONGEST_SPAN = 256
 
 
@@ -27,13 +29,14 @@ class Layer(NamedTuple):
     qkv: Array  # [width, 3 width]
     out: Array  # [width, width]
     up: Array  # [width, hidden]
-    down: Array  # [hidden, width]
+    down: Array  # [hidden, width], in int8
+    down_scales: Array  # [1, width]
 
 
 class Past(NamedTuple):
     """What one layer keeps of the tokens so far."""
 
-    keys_values: Array  # [fewer than its span, 2 width]
+    keys_values: tuple[Array, ...]  # [2 width] for each token in its span; successive pasts share them
     attention_input: Array  # [1, width], of the last token
     feed_forward_input: Array  # [1, width]
 
@@ -52,7 +55,7 @@ def _distance_biases(heads: int, new: int, total: int, span: int) -> Array:
 
 
 def _normalised(x: Array) -> Array:
-    result: Array = x * (np.vecdot(x, x) / x.shape[1] + EPSILON)[:, None] ** -0.5
+    result: Array = x / np.sqrt(np.vecdot(x, x) / x.shape[1] + EPSILON)[:, None]
     return result
 
 
@@ -80,38 +83,44 @@ def _attention(queries: Array, keys_values: Array, span: int) -> Array:
     return result
 
 
+def _product(x: Array, matrix: Array) -> Array:
+    """BLAS copies a matrix before it multiplies several rows by it, which pays only if they are many."""
+    result: Array = (x[:, None] @ matrix)[:, 0] if 1 < len(x) <= _FEW_TOKENS else x.dot(matrix)
+    return result
+
+
+def _feed_forward(layer: Layer, x: Array) -> Array:
+    """With a squared ReLU. Most hidden units are off, and their weights are not read."""
+    hidden = np.maximum(_product(x, layer.up), 0)  # [tokens, hidden]
+    [active] = np.logical_or.reduce(hidden).nonzero()
+    down = layer.down.take(active, 0).astype(np.float32)
+    result: Array = _product(np.square(hidden.take(active, 1)), down) * layer.down_scales
+    return result
+
+
 def _through(layer: Layer, x: Array, past: Past) -> tuple[Array, Past]:
     width, attention_input = x.shape[1], _normalised(x)  # x is [tokens, width]
-    qkv = _shifted(attention_input, past.attention_input, layer.attention_mix).dot(layer.qkv)
-    keys_values = np.concatenate([past.keys_values, qkv[:, width:]])
-    x = x + _attention(qkv[:, :width], keys_values, layer.span).dot(layer.out)
+    qkv = _product(_shifted(attention_input, past.attention_input, layer.attention_mix), layer.qkv)
+    keys_values = (*past.keys_values, *qkv[:, width:])
+    x = x + _product(_attention(qkv[:, :width], np.array(keys_values), layer.span), layer.out)
     feed_forward_input = _normalised(x)
-    hidden = _shifted(feed_forward_input, past.feed_forward_input, layer.feed_forward_mix).dot(layer.up)
-    x += np.square(np.maximum(hidden, 0)).dot(layer.down)
+    x += _feed_forward(layer, _shifted(feed_forward_input, past.feed_forward_input, layer.feed_forward_mix))
     return x, Past(keys_values[1 - layer.span :], attention_input[-1:], feed_forward_input[-1:])
 
 
 class Band:
-    """Some rows of the adaptive softmax. Their weights are unpacked when they are first needed."""
+    """Some rows of the adaptive softmax."""
 
     def __init__(self, first: int, table: Array, scales: Array, biases: Array, projection: Array | None) -> None:
         self.first, self.end, self.rows = first, first + len(table), slice(first, first + len(table))
-        self.table, self.scales, self._biases, self._projection = table, scales, biases, projection
-
-    @cached_property
-    def _blocks(self) -> list[Array]:
-        return np.array_split(_unpacked(self.table, self.scales), self.table.size // _BLOCK + 1)
+        self.table, self.scales, self._biases, self._projection = table, scales[:, 0], biases, projection
+        self._blocks = np.array_split(table, table.size // _BLOCK + 1)
 
     def logits(self, hidden: Array) -> Array:
         narrow = hidden if self._projection is None else self._projection.dot(hidden)
-        result: Array = np.concatenate([block.dot(narrow) for block in self._blocks]) + self._biases
+        products = np.concatenate([block.astype(np.float32).dot(narrow) for block in self._blocks])
+        result: Array = products * self.scales + self._biases
         return result
-
-
-def _unpacked(rows: Array, scales: Array) -> Array:
-    values = rows.astype(np.float32)
-    values *= scales
-    return values
 
 
 class Transformer:
@@ -122,16 +131,21 @@ class Transformer:
         require(all(1 < span <= _LONGEST_SPAN for span in own["spans"].tolist()), "network")
 
         def matrix(name: str) -> Array:
-            return _unpacked(own[name], own[f"{name}.scales"])
+            return np.multiply(own[name], own[f"{name}.scales"], dtype=np.float32)
 
-        self._layers = [
-            Layer(
+        def layer(name: str, span: int) -> Layer:
+            return Layer(
                 span,
-                *(own[f"layers.{number}.{name}"] for name in Layer._fields[1:3]),
-                *(matrix(f"layers.{number}.{name}").T for name in Layer._fields[3:]),
+                attention_mix=own[f"{name}.attention_mix"],
+                feed_forward_mix=own[f"{name}.feed_forward_mix"],
+                qkv=matrix(f"{name}.qkv").T,
+                out=matrix(f"{name}.out").T,
+                up=matrix(f"{name}.up").T,
+                down=np.ascontiguousarray(own[f"{name}.down"].T),
+                down_scales=own[f"{name}.down.scales"].T,
             )
-            for number, span in enumerate(own["spans"].tolist())
-        ]
+
+        self._layers = [layer(f"layers.{number}", span) for number, span in enumerate(own["spans"].tolist())]
         self._gain, self._gates, self._gate_biases = own["gain"], matrix("gates"), own["gate_biases"]
         tables = [own[f"embeddings.{number}"] for number in range(len(self._gates) + 1)]
         self.bands = [
@@ -147,7 +161,7 @@ class Transformer:
         # A layer looks back over its span, and one token further for each of its two shifts.
         self.reach = 1 + sum(layer.span + 1 for layer in self._layers)
         zeros = np.zeros((1, len(self._gain)), np.float32)
-        self.start = [Past(np.zeros((0, 2 * zeros.size), np.float32), zeros, zeros)] * len(self._layers)
+        self.start = [Past((), zeros, zeros)] * len(self._layers)
 
     def forward(self, rows: Sequence[int], past: list[Past]) -> tuple[Array, list[Past]]:
         """The vector that predicts what follows some more tokens, and each layer's past after them."""
