@@ -1,5 +1,6 @@
 """The memory cap that every query cache shares."""
 
+from collections.abc import Callable
 from threading import Lock
 from typing import Any, ClassVar, TypeVar
 from weakref import WeakValueDictionary
@@ -58,6 +59,10 @@ class Recent(Cache[K, V]):
             if len(self) > self._size:
                 del self[next(iter(self))]
         return value
+
+    def recall_or_make(self, key: K, make: Callable[[], V]) -> V:
+        found = self.recall(key)
+        return self.note(key, make()) if found is None else found
 
     def clear(self) -> None:
         with self._lock:

@@ -17,6 +17,8 @@ _ROUNDING = 1 - 1e-6
 def completions(query: Query, k: int, accept: Callable[[Word], object], floor: float = 0.0) -> list[Candidate]:
     """The k best of the words that `accept` passes and that are likelier than `floor`, best first."""
     state, most = query.state, 3 * k + _SPARE
+    if floor:  # probabilities sum to 1, so only a few can pass it
+        most = min(most, int(1 / floor))
     exact = bool(query.prefix)  # among all words, the best are mostly those that are cheap to score
     while True:
         shortlist = state.shortlist(query.span, most, exact=exact)

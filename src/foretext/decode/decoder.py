@@ -70,7 +70,7 @@ class Decoder:
 
     def query(self, before: str, typed: str, whole: bool = False) -> Query:
         before = before[-WINDOW - 1 :]
-        state = self._states.recall(before) or self._states.note(before, self.mixture.state(self.reader.read(before)))
+        state = self._states.recall_or_make(before, lambda: self.mixture.state(self.reader.read(before)))
         prefix = typed and self.key(typed)
         query = Query(state, typed, prefix, self.model.reader.span(prefix), whole)
         return self._longest_match(query) if self.model.method.name == "longest-match" else query

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.cache import Cache
+from foretext.cache import Cache, Recent
+from foretext.lm.mixture import WRITERS
 from foretext.model.model import Model
 from foretext.model.vocabulary import START
 from foretext.text.tokens import ends_sentence, straighten
@@ -20,12 +21,17 @@ class ModelWeights:
     def __init__(self, models: Sequence[Model]) -> None:
         self._models = models
         self._likelihoods: Cache[tuple[str, str], Array] = Cache()
+        self._weights: Recent[str, list[float]] = Recent(WRITERS)
 
     def after(self, before: str) -> list[float]:
-        """Each model's probability of being the next word's, by the forward algorithm."""
+        """Each model's probability of being the next word's."""
+        end = before[-30 * _CHUNKS :]
+        return self._weights.recall_or_make(end, lambda: self._forward(end.split()[-_CHUNKS:]))
+
+    def _forward(self, chunks: list[str]) -> list[float]:
         even = np.full(len(self._models), 1 / len(self._models))
         weights, previous = even, ""
-        for chunk in before[-30 * _CHUNKS :].split()[-_CHUNKS:]:
+        for chunk in chunks:
             weights = weights * self._likelihood(previous, chunk)
             ended = not chunk[-1].isalnum() and ends_sentence(straighten(chunk))
             switch = _SWITCH_AFTER_SENTENCE if ended else _SWITCH

@@ -68,8 +68,7 @@ class State:
         self.parts: list[tuple[str, float, Prediction]] = []  # each model's name, weight and prediction
 
     def advance(self, word: Word) -> "State":
-        known = self.mixture.advanced
-        return known.recall((self, word)) or known.note((self, word), self.mixture.state(self.context.after(word)))
+        return self.mixture.advanced.recall_or_make((self, word), lambda: self.mixture.state(self.context.after(word)))
 
     def probabilities(self, words: Array, *, exact: bool = True) -> Array:
         """Unless `exact`, a word for which `is_ceiling` holds gets a value that its probability stays under."""

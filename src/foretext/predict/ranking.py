@@ -32,6 +32,14 @@ class Voice(NamedTuple):
         model = self.decoder.model
         return model.reader.word(self.decoder.key(text if model.tokenizer.pretokenized else straighten(text)))
 
+    def completion(self, text: str) -> Candidate | None:
+        """A word as a completion of the letters typed, if this model would offer it as one."""
+        decoder, query, word = self.decoder, self.query, self.word(text)
+        fits = decoder.model.reader.key(word).startswith(query.prefix) and (query.span[1] or query.prefix)
+        if fits and decoder.offering.completes(query, word):
+            return Candidate((word,), query.state.probability(word))
+        return None
+
 
 class Offer(NamedTuple):
     text: str
@@ -102,10 +110,8 @@ class Ranking:
     def _summed(self, text: str, proposed: dict[int, Offer]) -> Offer:
         offers = list(proposed.values())
         for number, voice in enumerate(self.voices):
-            word, query = voice.word(text), voice.query
-            fits = voice.decoder.model.reader.key(word).startswith(query.prefix) and (query.span[1] or query.prefix)
-            if number not in proposed and fits and voice.decoder.offering.completes(query, word):
-                offers.append(self.offer(voice, Candidate((word,), query.state.probability(word))))
+            if number not in proposed and (candidate := voice.completion(text)):
+                offers.append(self.offer(voice, candidate))
         offers.sort(key=lambda each: -each.probability)
         supports = [each.supports[0] for each in offers]
         return Offer(offers[0].text if offers else text, sum(each.probability for each in offers), supports)
@@ -118,9 +124,10 @@ class Ranking:
         total = 0.0
         for voice in self.voices:
             decoder, weight, query, _ = voice
-            corrections = [each for each in voice.candidates(1) if decoder.is_correction(query, each)]
+            readings = voice.candidates(_WHOLE if query.whole else 1)
+            corrections = [each for each in readings if decoder.is_correction(query, each)]
             if query.whole:
-                as_typed = sum(each.probability for each in voice.candidates(_WHOLE) if each not in corrections)
+                as_typed = sum(each.probability for each in readings if each not in corrections)
             else:
                 as_typed = prefix_mass(query)
             as_typed += query.state.probability(decoder.model.vocabulary.unknown) * _EACH_LETTER ** len(query.prefix)

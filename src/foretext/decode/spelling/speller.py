@@ -137,7 +137,7 @@ class Speller:
         typed, letters = query.prefix, set(plain(query.prefix))
         novel = [key for key in _novel(query) if 2 * len(letters.intersection(plain(key))) > len(letters)]
         asked = typed, tuple(novel), query.whole
-        found = self._searched.recall(asked) or self._searched.note(asked, self._search.likelihoods(*asked))
+        found = self._searched.recall_or_make(asked, lambda: self._search.likelihoods(*asked))
         # Too many words are like so few letters for a shortlist to hold all that are one slip away.
         return self._with_one_slip(typed, query.whole) | found if len(typed) == _SHORTEST_PLAUSIBLE else found
 
