@@ -2,15 +2,18 @@
 
 python -m tests.fuzz.fuzz TARGET -max_total_time=120 -rss_limit_mb=2000 -timeout=20
 
-TARGET is model, arpa, profile, table, text, document, lists or edits.
+TARGET is model, network, arpa, profile, table, text, document, lists, edits or settings.
 """
 
 import io
+import json
+import math
 import os
 import struct
 import sys
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 # Bounds checks turn an out-of-range index in a kernel into an exception. They need a cache of their own.
@@ -31,9 +34,12 @@ with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}
     from foretext.corpus.corpus import Corpus, InputOptions
     from foretext.profile import Profile
     from foretext.profile.exchange import export_profile, import_profile
+    from foretext.profile.settings import read_settings, settings_path
+    from foretext.serve.browser.messages import read_message
     from foretext.text.tokenizer import Tokenizer
 
 FOLDER = tempfile.TemporaryDirectory()
+os.environ["FORETEXT_PROFILE"] = os.path.join(FOLDER.name, "profile.db")  # the settings are beside it
 SAMPLE = Path(__file__).parents[1] / "model/format-1.foretext"
 PROFILE = Profile(Path(FOLDER.name, "profile.db"))
 WRITER = foretext.load(SAMPLE, profile=PROFILE)
@@ -58,15 +64,54 @@ def use(model):
     write_arpa(model, Path(FOLDER.name, "out.arpa"))
 
 
-def model(data):
-    """The size and checksums are mended, so that changes reach the code behind them."""
+def mended(data):
+    """With the right size and checksums, so that changes reach the code behind them."""
     at = data.rfind(b'{"order"')
-    if at >= 64:
-        claims = struct.pack("<4Q", len(data), at, xxh3_64_intdigest(data[at:]), xxh3_64_intdigest(data[64:at]))
-        data = data[:16] + claims + data[48:]
-    opened = foretext.open_model(file_of(data, "model"))
+    if at < 64:
+        return data
+    claims = struct.pack("<4Q", len(data), at, xxh3_64_intdigest(data[at:]), xxh3_64_intdigest(data[64:at]))
+    return data[:16] + claims + data[48:]
+
+
+def model(data):
+    opened = foretext.open_model(file_of(mended(data), "model"))
     use(opened)
     use(opened.with_method("katz"))
+
+
+@cache
+def full_model():
+    """A small model with a network, a lexicon and capitals."""
+    lexicon = file_of(b"we 9\nsailed 3\nto 8\nthe 9\nwhite\nhouse 2\nhome\nsalt", "lexicon.txt")
+    lines = ["we sailed to the White House", "we sailed home", "the white salt to the house"] * 9
+    options = {"order": 2, "capitals": True, "language": "en", "network_passes": 1, "network_width": 64}
+    return foretext.train(texts=lines, lexicon=lexicon, **options).container
+
+
+def network(data):
+    """The input is a header, and then changes of three bytes each: an array, a place in it, and a value."""
+    header, _, changes = data.partition(b"\n")
+    whole = bytes(full_model().data)
+    body, arrays = bytearray(whole[: whole.rfind(b'{"order"')]), list(json.loads(full_header())["arrays"].values())
+    for array, place, value in zip(changes[::3], changes[1::3], changes[2::3], strict=False):
+        body[min(arrays[array % len(arrays)][1] + place, len(body) - 1)] = value
+    predictor = foretext.load(file_of(mended(bytes(body) + header), "model"))
+    for text in ("", "the White h", "we saol"):
+        assert all(math.isfinite(each.probability) for each in predictor.suggest(text) + predictor.edits(text))
+
+
+def full_header():
+    whole = bytes(full_model().data)
+    return whole[whole.rfind(b'{"order"') :]
+
+
+def settings(data):
+    """The settings file, and a message from the browser."""
+    Path(settings_path()).write_bytes(data)
+    with suppress(foretext.ForetextError):
+        foretext.load(language=read_settings().languages)
+    read_message(io.BytesIO(struct.pack("=I", len(data)) + data))
+    read_message(io.BytesIO(data))
 
 
 def arpa(data):
@@ -146,10 +191,13 @@ def seeds(target):
         return [export_profile(PROFILE)]
     if target == "document":
         return document_seeds()
+    if target == "network":
+        return [full_header() + b"\n" + bytes([array, 3, 127]) for array in range(0, 80, 4)]
     write_arpa(foretext.open_model(SAMPLE), exported := Path(FOLDER.name, "seed.arpa"))
     return {
         "model": [SAMPLE.read_bytes()],
         "arpa": [exported.read_bytes()],
+        "settings": [b'{"neural": true, "languages": ["de"], "sites_off": ["example.org"]}'],
         "lists": [b"Tea 3\ndon't\t1e-4\nwell-known\n"],
         "edits": ["Hi Sam,\r\nI recie|ve it’s".encode(), b"password: x. Vielen Dank fu|", b"I amhungry|", b"at ho|"],
         "table": [b'id,text\n1,"a, ""b"""\n', b"text\tid\na\t1\n", b'{"text": "a"}\n'],
