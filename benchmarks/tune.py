@@ -17,6 +17,7 @@ import numpy as np
 
 import foretext
 from benchmarks.texts import data, files, lines
+from foretext.lm.cache import WordCache
 from foretext.lm.prediction import Fixed, Prediction
 from foretext.lm.weights import Weights
 from foretext.measure.typist import words_of
@@ -33,13 +34,14 @@ FIELDS = {
 class Recorded(Prediction):
     """What a prediction said of a few words, and the evidence that its weight depends on."""
 
-    def __init__(self, prediction, words, ids):
+    def __init__(self, prediction, words, ids, common):
         vars(self).update({name: getattr(prediction, name, None) for name in ("counts", "total", "chain")})
-        self._known = {word: prediction.probabilities(ids[word : word + 1]) for word in words if isinstance(word, int)}
+        asked = [common, *(ids[word : word + 1] for word in words if isinstance(word, int))]
+        self._known = {each.tobytes(): prediction.probabilities(each) for each in asked}
         self._novel = {word: prediction.novel_probability(word) for word in words if isinstance(word, str)}
 
     def probabilities(self, words):
-        return self._known[words[0]]
+        return self._known[words.tobytes()]
 
     def novel_probability(self, key):
         return self._novel[key]
@@ -52,10 +54,13 @@ def trials(predictor, line, every):
     """For some words of a line: the mixture, the context, the word, and each component's recorded prediction."""
     decoder = predictor.decoders[0]
     mixture, model = decoder.mixture, decoder.model
+    common = next(each.model.common for each in mixture.components if isinstance(each.model, WordCache))
     for start, written in list(words_of(line, model.tokenizer))[every // 2 :: every]:
         context, word = decoder.reader.read(line[:start]), model.reader.word(decoder.key(straighten(written)))
         predictions = [each.model.predict(context) for each in mixture.components]
-        recorded = [each and Recorded(each, [word, model.vocabulary.unknown], mixture.ids) for each in predictions]
+        recorded = [
+            each and Recorded(each, [word, model.vocabulary.unknown], mixture.ids, common) for each in predictions
+        ]
         components = [each._replace(model=Fixed(one)) for each, one in zip(mixture.components, recorded, strict=True)]
         replay = copy(mixture)
         replay.components = components

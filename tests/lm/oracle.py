@@ -78,7 +78,8 @@ def mixture(model, network, text):
     if counts := faded([each for each in tokens[:-1] if isinstance(each, str)]):
         mix_in(weights.cache_novel.at(counts.total()) * max(known[unknown], weights.least_unknown), counts)
     if counts := faded([each for each in ids[:-1] if each > END and each != unknown and frequencies[each] <= 1e-3]):
-        mix_in(weights.cache_words.at(counts.total()), counts)
+        common = [each for each, share in enumerate(frequencies) if (share > 1e-3 or each <= END) and each != unknown]
+        mix_in(weights.cache_words.at(counts.total()) * (1 - known[common].sum()), counts)
     if counts := Counter(b for a, b in pairwise(tokens) if a == tokens[-1]):
         frequency = 0 if isinstance(tokens[-1], str) else frequencies[tokens[-1]]
         mix_in(weights.cache_pairs.at(counts.total() / (1 + weights.cache_dilution * frequency)), counts)

@@ -169,3 +169,9 @@ def test_a_language_says_where_a_capital_goes(trained, code, text, capital):
 def test_the_text_does_not_favour_a_word_straight_after_itself(english):
     assert english.explain("My daughter has had a cough ", "cough").parts["this text"] == 0
     assert english.explain("My daughter has had a cough and ", "cough").parts["this text"] > 0
+
+
+@pytest.mark.parametrize("ending", ["I look forward ", "Kind regards, "])
+def test_the_texts_own_words_do_not_fill_a_place_where_no_such_word_fits(english, ending):
+    text = "Thanks for the invoice. I have a physio appointment at ten.\n\n" + ending
+    assert not {"invoice", "physio", "appointment", "ten"} & {each.word for each in english.suggest(text, 6)}

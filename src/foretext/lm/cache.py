@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from foretext.arrays import Array
 from foretext.lm.context import Context
 from foretext.lm.prediction import Counted
@@ -34,9 +32,11 @@ class WordCache:
     """The text's words that the vocabulary has, less the commonest. The very last is left out: few words come twice."""
 
     def __init__(self, model: Model, frequencies: Array) -> None:
-        self._id_type = model.levels[1].words.dtype
-        frequent = np.flatnonzero(frequencies > _FREQUENT).tolist()
-        self._ignored = frozenset([*range(FIRST_WORD), model.vocabulary.unknown, *frequent])
+        ids = model.levels[1].words
+        self._id_type, common = ids.dtype, frequencies > _FREQUENT
+        common[:FIRST_WORD], common[model.vocabulary.unknown] = True, False
+        self.common = ids[common]  # markers, marks and function words
+        self._ignored = frozenset([*self.common.tolist(), model.vocabulary.unknown])
 
     def predict(self, context: Context) -> Counted | None:
         earlier = context.repeatable[:-1]

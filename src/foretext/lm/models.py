@@ -80,12 +80,12 @@ class LanguageModels:
         ]
 
     def _caches(self) -> list[Component]:
-        model = self.model
+        model, words = self.model, WordCache(self.model, self.frequencies)
         return [
             Component(TEXT, NgramCache(model, 3), lambda seen, _: self.weights.cache_triples.at(seen.total)),
             Component(TEXT, NgramCache(model, 2), self._diluted),
             Component(
-                TEXT, WordCache(model, self.frequencies), lambda seen, _: self.weights.cache_words.at(seen.total)
+                TEXT, words, lambda seen, rest: self.weights.cache_words.at(seen.total) * _outside(words.common, rest)
             ),
             Component(
                 TEXT,
@@ -113,6 +113,11 @@ class LanguageModels:
     def _by_length(self, _: Prediction, rest: State) -> float:
         shares = self.weights.pretrained
         return shares[min(max(len(rest.context.tokens) - 1, 0).bit_length(), len(shares) - 1)]
+
+
+def _outside(words: Array, rest: State) -> float:
+    """The probability of any other word."""
+    return 1 - float(rest.probabilities(words).sum())
 
 
 def _per_word(seen: Counted) -> float:

@@ -46,7 +46,8 @@ class Weights(NamedTuple):
     cache_triples: Saturating = Saturating(0.4, 4)
     cache_pairs: Saturating = Saturating(0.2, 2)
     cache_dilution: float = 400  # a pair means less after a common word: its count is divided by 1 + this x frequency
-    cache_words: Saturating = Saturating(0.05, 40)
+    # Its words take a share of the probability that an uncommon word comes, and its novel words of an unknown one.
+    cache_words: Saturating = Saturating(0.15, 100)
     cache_novel: Saturating = Saturating(0.6, 2)
     least_unknown: float = 0.002  # a model that kept every word has not learned how often a new one comes
     # The network, by the longest context that the n-grams know: 0 to 3 or more tokens
