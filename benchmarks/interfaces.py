@@ -50,15 +50,19 @@ def command_line(k):
 
 
 @contextmanager
-def http(k):
+def http(k, route="suggest", field="text", answer="suggestions"):
     with started("api", "--port", 0) as process:
         connection = HTTPConnection(re.search(r"//([\d.:]+)", process.stdout.readline().decode())[1])
 
         def ask(text):
-            connection.request("POST", "/api/suggest", json.dumps({"text": text, "k": k}).encode())
-            assert "suggestions" in json.load(connection.getresponse())
+            connection.request("POST", f"/api/{route}", json.dumps({field: text, "k": k}).encode())
+            assert answer in json.load(connection.getresponse())
 
         yield ask
+
+
+def http_edits(k):
+    return http(k, "edits", "before", "edits")
 
 
 @contextmanager
@@ -102,15 +106,15 @@ def language_server(k):
 
 
 def round_trips():
-    test, diary = list(lines(*files("hc-en/test")))[::25], " ".join(lines(data("authors/diary.txt")))
+    test, diary = list(lines(*files("hc-en/test")))[::60], " ".join(lines(data("authors/diary.txt")))
     cases = {
         "next word": (3, before_words(test)),
         "one letter": (3, before_words(test, 1)),
         "k = 50": (50, before_words(test)),
-        "after 10 kB": (3, [diary[:end] for end in range(10_000, 12_000)]),
+        "after 10 kB": (3, [diary[:end] for end in range(10_000, 11_000)]),
     }
     row = table("median round trip", *cases, "worst / first")
-    for interface in (library, command_line, http, app, language_server):
+    for interface in (library, command_line, http, http_edits, app, language_server):
         medians = []
         for k, texts in cases.values():
             with interface(k) as ask:
@@ -133,8 +137,10 @@ def commands(folder):
     jobs = {
         "train": lambda text: ("train", text, "-o", model),
         "train --max-size 1MB": lambda text: ("train", text, "-o", folder / "pruned", "--max-size", "1MB"),
+        "train --capitals": lambda text: ("train", text, "-o", folder / "cased", "--capitals"),
         "info": lambda text: ("info", model),
         "predict": lambda text: ("predict", "a", "--model", model),
+        "score": lambda text: ("score", text, "--model", model),
         "convert to ARPA": lambda text: ("convert", model, arpa),
         "convert from ARPA": lambda text: ("convert", arpa, folder / "imported"),
         "evaluate --only perplexity": lambda text: ("evaluate", text, "--model", model, "--only", "perplexity"),

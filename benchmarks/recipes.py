@@ -20,14 +20,14 @@ PAGE = Path(__file__).parents[1] / "docs/recipes.md"
 
 def main(model):
     words = derived("words.txt", SpellChecker(distance=1).word_frequency.words)
-    row = table("recipe", "top-1", "top-3", "keys saved", "file", "training")
+    row = table("recipe", "top-1", "top-3", "keys saved", "file", "training", "median query")
 
     def measure(name, path, training):
         found = json.loads(
             run(FORETEXT, "evaluate", data("hc-en/test"), "--model", path, "--only", "accuracy", "--json").output
         )
         rates = (f"{found[key]:.1f}" for key in ("top1", "top3", "saved"))
-        row(name, *rates, show_size(Path(path).stat().st_size), training)
+        row(name, *rates, show_size(Path(path).stat().st_size), training, f"{found['median_us']:.0f} µs")
 
     for name, options in re.findall(
         r"^foretext train corpus -o (\w+)\.foretext(.*)", PAGE.read_text().replace("\\\n", ""), re.M

@@ -92,3 +92,10 @@ def test_an_explanation_adds_up_to_the_suggestion(method):
     assert sum(parts.values()) == approx(best.probability)
     assert steps[-1].context == ["i", "would", "like", "to"] == predictor.context("I would like to g")
     assert all(step.term == approx((step.counted - step.discount) / step.denominator) for step in steps)
+
+
+@pytest.mark.parametrize("method", ["stupid-backoff", "longest-match", "katz", "add-k"])
+@pytest.mark.parametrize("common", ["apples", "limes", "plums"])
+def test_of_words_that_tie_the_commonest_comes_first(method, common):
+    lines = ["we eat apples", "we eat limes", "we eat plums", f"fresh {common}", f"more {common}"]
+    assert foretext.load(foretext.train(texts=lines, method=method)).predict("we eat", 1)[0].word == common

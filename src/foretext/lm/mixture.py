@@ -42,9 +42,12 @@ class Shortlist(NamedTuple):
 
 
 class Mixture:
-    def __init__(self, components: Sequence[Component], ids: Array) -> None:
-        """The last component's model must always predict, and its weight be 1. `ids` is every word's, in order."""
-        self.components, self.ids = components, ids
+    def __init__(self, components: Sequence[Component], ids: Array, tie_breaks: Array | None = None) -> None:
+        """The last component's model must always predict, and its weight be 1. `ids` is every word's, in order.
+
+        Of two words with the same probability, the one with the larger of the `tie_breaks` ranks first.
+        """
+        self.components, self.ids, self.tie_breaks = components, ids, tie_breaks
         self.advanced: Recent[tuple[State, Word], State] = Recent(WRITERS)
         self.shortlists: Cache[tuple[Prediction, Span, int], Shortlist] = Cache()
 
@@ -100,7 +103,8 @@ class State:
                 bound += weight * rest
             words = np.concatenate(named)
         probabilities = self.probabilities(words, exact=exact)
-        order = probabilities.argsort()[::-1]
+        ties = self.mixture.tie_breaks
+        order = (probabilities.argsort() if ties is None else np.lexsort((ties.take(words), probabilities)))[::-1]
         return Shortlist(words.take(order).data, probabilities.take(order).data, bound, exact)
 
     def novel(self, prefix: str) -> dict[str, float]:

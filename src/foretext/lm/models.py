@@ -13,6 +13,7 @@ from foretext.lm.prediction import Counted, Dense, Fixed, Prediction
 from foretext.lm.weights import Weights
 from foretext.model.frequencies import CODES, word_frequencies
 from foretext.model.model import Model
+from foretext.model.smoothing import KNESER_NEY, STORED
 
 if TYPE_CHECKING:
     from foretext.lm.pretrained.words import PretrainedModel
@@ -46,7 +47,9 @@ class LanguageModels:
             components.append(
                 Component(PROFILE, Fixed(user.known_words()), lambda *_: self.weights.user_words.at(uses))
             )
-        return Mixture(components + self.corpus_models(user), self.model.levels[1].words)
+        # Under backoff, words that followed a context equally often tie. Interpolation tells them apart by itself.
+        tie_breaks = None if self.model.smoothers[0].rule in (KNESER_NEY, STORED) else self.frequencies
+        return Mixture(components + self.corpus_models(user), self.model.levels[1].words, tie_breaks)
 
     def corpus_models(self, user: "UserWords | None" = None) -> list[Component]:
         network, components = self._network, []
