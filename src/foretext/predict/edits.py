@@ -19,16 +19,16 @@ _LEAST_CORRECTION = 0.002
 _LONGEST_LABEL = 40
 
 
-class _Target(NamedTuple):
+class Target(NamedTuple):
     """The word at the cursor."""
 
     before: str  # the text before it
-    typed: str  # the word, on both sides of the cursor
+    typed: str  # the word, on both sides of the cursor, with straight apostrophes
     ending: str  # a possessive 's after the cursor, which stays as it is
     after: str  # the text after that
 
 
-def _target(decoder: Decoder, before: str, after: str) -> _Target:
+def target_at(decoder: Decoder, before: str, after: str) -> Target:
     left = len(decoder.word_in_progress(before))
     right = 0
     for length in range(1, min(len(after), LONGEST_WORD) + 1 if left else 0):
@@ -38,7 +38,7 @@ def _target(decoder: Decoder, before: str, after: str) -> _Target:
             right = length
     ending = after[right - 2 : right] if right >= 2 and after[right - 2 : right].lower() in ("'s", "’s") else ""
     typed = decoder.word_in_progress(before[-4 * LONGEST_WORD :] + after[: right - len(ending)])
-    return _Target(before[: len(before) - left], typed, ending, after[right:])
+    return Target(before[: len(before) - left], typed, ending, after[right:])
 
 
 def edits(
@@ -47,7 +47,7 @@ def edits(
     """`rank` makes the ranking for a text, a word, and whether that is whole. `first` finds that word."""
     skipped = max(len(before) - WINDOW - 8 * LONGEST_WORD, 0)
     before = before[skipped:]
-    target = _target(first, before, after[: 2 * LONGEST_WORD])
+    target = target_at(first, before, after[: 2 * LONGEST_WORD])
     if not target.typed and before[-1:].isalnum() and after[:1].isalnum():  # inside a number or a link
         return []
     start, end = len(target.before), len(target.before) + len(target.typed) + len(target.ending)
@@ -64,14 +64,14 @@ def edits(
     for typed, text, probability in entries.matching(before) if entries and end == len(before) else ():
         option = Option((text,), probability, entry_saving(len(text) - typed))
         choices.append((option, edit(end - typed, text, "entry", probability)))
-    apostrophe = _apostrophe_of(before + after[:WINDOW])
+    apostrophe = apostrophe_of(before + after[:WINDOW])
     for option, offer, kind in _offers(ranking, target, k):
         words = offer.text.replace("'", apostrophe) + target.ending
         choices.append((option, edit(start, words, kind, option.probability)))
     return _best(choices, k)
 
 
-def _offers(ranking: Ranking, target: _Target, k: int) -> list[tuple[Option, Offer, str]]:
+def _offers(ranking: Ranking, target: Target, k: int) -> list[tuple[Option, Offer, str]]:
     """Each word, correction and phrase that might be shown."""
     ranked = ranking.best(k + 1)  # the word as typed may not earn its slot
     if target.ending:  # no "friend's's" or "friends's"
@@ -111,5 +111,5 @@ def _label(words: str, kind: str) -> str:
     return label[: _LONGEST_LABEL - 1].rstrip() + "…" if kind == "entry" and len(label) > _LONGEST_LABEL else label
 
 
-def _apostrophe_of(text: str) -> str:
+def apostrophe_of(text: str) -> str:
     return "’" if text.count("’") > text.count("'") else "'"

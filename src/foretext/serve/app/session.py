@@ -109,7 +109,7 @@ class Visit:
             reply = offers(self.predictor(typed.method), typed)
         await self._send("suggestions", reply | {"profile": self._keeper.state})
 
-        neural, text = self._neural(), to_word_end(typed)
+        neural, text = self._neural(), to_word_end(self.predictors.first, typed)
         full = partial(self.predictor, neural=neural)
         refines = neural and typed.method in ("", self.predictors.methods[0])
         self._refining.submit((lambda: offers(full(), typed)) if refines else None)
