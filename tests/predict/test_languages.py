@@ -10,6 +10,7 @@ import pytest
 import foretext
 from foretext.text.blocking import withheld
 from foretext.text.language import DATA, language
+from foretext.text.tokenizer import Tokenizer
 from tests.support import words
 
 FILES = {"de": "german", "es": "spanish", "fr": "french"}
@@ -155,3 +156,9 @@ def test_the_bar_follows_a_change_of_language():
 
 def test_a_word_of_two_languages_takes_one_slot():
     assert [word.lower() for word in bar("de en", "Hote", 8)].count("hotel") == 1
+
+
+@pytest.mark.parametrize("code", ["fr", "other"])
+def test_the_tokeniser_splits_off_each_elision_of_a_languages_rules(code):
+    elisions = language(code).elisions
+    assert [Tokenizer().tokens(f"{each}eau ") for each in elisions] == [[each, "eau"] for each in elisions]

@@ -12,7 +12,7 @@ from foretext.model.smoothing import DEFAULT
 from foretext.model.trie import counts_of, run_starts
 from foretext.model.vocabulary import FIRST_WORD
 
-_LUCK = 0.95  # a count includes luck, and a count of 1 is little else; fitted on development text
+_DISCOUNT = 0.95  # an n-gram recurs less often in new text than its count says; fitted on development text
 _WORD_GAIN = 8.0  # a missing word cannot even be completed; this many nats is the price put on that
 
 
@@ -48,7 +48,7 @@ def unpack(model: Model) -> list[Unpacked]:
             )
             share = weights * shorter[baked.suffixes] / baked.probabilities
             nats = share - 1 - np.log(share)  # relative entropy, with what the other words gain
-        gain = np.maximum((raw - _LUCK).astype(np.float32) * nats, 1e-12)
+        gain = np.maximum((raw - _DISCOUNT).astype(np.float32) * nats, 1e-12)
         unpacked.append(Unpacked(parents, baked.suffixes, raw, adjusted, lost, gain))
         shorter = baked.probabilities
     return unpacked
