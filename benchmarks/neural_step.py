@@ -18,7 +18,6 @@ import psutil
 import foretext
 from benchmarks.texts import data, files, lines
 from foretext.lm.pretrained import DEFAULT_MODEL, TokenModel
-from foretext.lm.pretrained.words import NeuralWords
 from foretext.measure.typist import type_line
 
 ROUNDS, WORDS_A_ROUND, PEER_STEPS, WRITERS = 6, 80, 20, 40
@@ -88,7 +87,7 @@ def accuracy(name, every):
     """Top-3 of whole words, with everything mixed in. Both sets of weights meet the same words."""
     model, text, hits = foretext.open_model(), list(lines(*files("hc-en/dev")))[::every], []
     for quantized in (False, True):
-        predictor = foretext.Predictor(model, neural=NeuralWords(model, TokenModel(name, quantized=quantized)))
+        predictor = foretext.Predictor(model, neural=TokenModel(name, quantized=quantized))
         hits.append([trial.rank is not None for line in text for trial in type_line(predictor, 0, line, 0)])
     exact, rounded = np.array(hits) * 100.0
     loss = exact - rounded
