@@ -1,4 +1,4 @@
-"""Build the included English model. It takes about two and a half hours on one core that has bfloat16.
+"""Build the included English model. It takes about four hours on one core that has bfloat16.
 
     python -m recipes.build_english FOLDER
 
@@ -30,7 +30,7 @@ def main(folder: Path) -> None:
         lexicon=lexicon,
         capitals=True,
         min_lines=2,
-        network_passes=3.35,
+        network_passes=5.5,
         favor=favored,
         word_vectors=vectors,
         checkpoint=folder / "network.checkpoint",

@@ -50,8 +50,9 @@ class Weights(NamedTuple):
     cache_words: Saturating = Saturating(0.15, 100)
     cache_novel: Saturating = Saturating(0.6, 2)
     least_unknown: float = 0.002  # a model that kept every word has not learned how often a new one comes
-    # The network, by the longest context that the n-grams know: 0 to 3 or more tokens
-    network: tuple[float, ...] = (0.85, 0.78, 0.73, 0.64)
+    # The network, by the longest context that the n-grams know: 0 to 3 or more tokens. Likelihood alone asks for
+    # about 0.9 throughout, but that gets the first word right less often.
+    network: tuple[float, ...] = (0.9, 0.8, 0.75, 0.7)
     classes: tuple[float, ...] = (0.7, 0.62, 0.55, 0.45)
     # The lexicon's frequencies, by the reciprocal of the corpus's millions of tokens
     lexicon: Saturating = Saturating(0.2, 4)
