@@ -18,10 +18,10 @@ def test_counts_equal_a_plain_tally(trained):
         )
 
 
-@pytest.mark.parametrize("order", range(1, 7))
+@pytest.mark.parametrize("order", range(1, 11))
 def test_four_words_are_enough(trained, order):
     predictor = foretext.load(trained("one two three four", order=order))
-    assert set(words(predictor.predict("unseen", 9))) == {"one", "two", "three", "four", "unseen"}
+    assert set(words(predictor.predict("unseen", 9))) == {"one", "two", "three", "four"}
     assert order == 1 or words(predictor.predict("one two", 1)) == ["three"]
 
 
@@ -96,7 +96,7 @@ def test_best_keeps_one_continuation_and_may_have_no_answer(trained):
 @pytest.mark.parametrize(
     "options",
     [
-        {"order": 7},
+        {"order": 11},
         {"min_count": [3, 2]},
         {"min_lines": 0},
         {"sample": 2},

@@ -25,7 +25,7 @@ EARLIER = (Path(__file__).parents[1] / "model/format-1.foretext").read_bytes()
 def squeeze(monkeypatch, **limits):
     for name, value in limits.items():
         monkeypatch.setattr(Budget, name, value)
-    monkeypatch.setattr("foretext.corpus.decoding._READ", 4096)
+    monkeypatch.setattr("foretext.corpus.decoding.PIECE", 4096)
 
 
 @pytest.mark.parametrize("options", [{}, {"min_lines": 2}, {"min_count": 2, "order": 3}, {"order": 1}], ids=str)
