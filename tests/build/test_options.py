@@ -47,7 +47,7 @@ def test_no_ngram_crosses_a_sentence(trained):
 
 def test_vocabulary_limits(trained, tmp_path):
     text = "a a a a a b b b c d\n"
-    (tmp_path / "words").write_text("\ufeffA\r\nd\r\n")
+    (tmp_path / "words").write_bytes("\ufeffA\r\nd\r\n".encode())
     assert ngram_counts(trained(text, vocabulary_size=1), 1) == {"<s>": 1, "</s>": 1, "a": 5, "<unk>": 5}
     assert trained(text, vocabulary_coverage=0.8).vocabulary.keys()[3:] == ["<unk>", "a", "b"]
     model = trained(text, dictionary=tmp_path / "words", drop_unknown=True)

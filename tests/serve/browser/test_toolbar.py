@@ -57,8 +57,8 @@ def test_without_its_host_typing_goes_on_and_the_button_says_what_to_do(visit, p
 
     def kill_the_host():
         children = psutil.Process().children(recursive=True)
-        (host,) = [each for each in children if each.name().startswith("python") and each.status() != "zombie"]
-        assert "foretext.serve.browser" in host.cmdline()
+        pythons = [each for each in children if each.name().startswith("python") and each.status() != "zombie"]
+        (host,) = [each for each in pythons if "foretext.serve.browser" in each.cmdline()]
         host.kill()
         settles(badge, "!")
 
