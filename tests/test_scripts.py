@@ -14,7 +14,6 @@ ROOT = Path(__file__).parents[1]
 )
 def test_a_script_imports_only_names_that_foretext_has(script):
     pytest.importorskip("onnxruntime")
-    pytest.importorskip("torch")
     for node in ast.walk(ast.parse(script.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("foretext."):
             module = import_module(node.module)
