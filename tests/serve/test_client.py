@@ -1,8 +1,8 @@
 """The shared client in a bare textarea, with a stand-in for the server whose answers the tests can hold back."""
 
-from importlib.resources import files
-
 import pytest
+
+from foretext.serve.client import client_script
 
 PAGE = """(words) => {
   document.body.innerHTML = "<textarea></textarea><button></button><button></button>";
@@ -103,7 +103,7 @@ class Field:
 def field(chromium):
     page, errors = chromium.new_page(), []
     page.on("pageerror", lambda error: errors.append(error))
-    page.add_script_tag(content=files("foretext.serve.browser").joinpath("extension/client.js").read_text("utf-8"))
+    page.add_script_tag(content=client_script())
     yield Field(page)
     assert not errors
 

@@ -58,7 +58,8 @@ def edits(
     def edit(start: int, words: str, kind: str, probability: float) -> Edit:
         lead = "" if start < end else space_before(before, language)
         text = lead + words + space_after(words, target.after, language)
-        return Edit(skipped + start, skipped + end, text, _label(words, kind), kind, probability)
+        label = _label(words, kind)
+        return Edit(skipped + start, skipped + end, text, label, kind, probability, language.code, language.space_before)
 
     choices: list[tuple[Option, Edit]] = []
     for typed, text, probability in entries.matching(before) if entries and end == len(before) else ():

@@ -19,3 +19,5 @@ class Edit(NamedTuple):
     label: str  # what a button shows
     kind: str  # word, correction, phrase or entry
     probability: float  # given the letters typed
+    language: str  # the code of the language being written, or "" if its model names none
+    spaced_marks: str  # the marks that this language sets off with a space, as French does "?"

@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from importlib.resources import files
 from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
@@ -17,6 +16,7 @@ from foretext.predict.loading import included_languages
 from foretext.predict.predictor import Predictor
 from foretext.predict.suggestion import Suggestion
 from foretext.serve.bodies import JsonRoute
+from foretext.serve.client import client_script, source
 from foretext.serve.languages import Languages, spaced_marks
 from foretext.serve.schema import (
     MAX_BODY,
@@ -45,7 +45,6 @@ _REFUSALS = {
     413: f"The body is over {MAX_BODY:,} bytes",
     422: "A field is missing, unknown or out of range",
 }
-_SCRIPTS = ("browser/extension/client.js", "textarea.js")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -100,7 +99,7 @@ def create_api(predictor: Predictor) -> FastAPI:
 
 def _textarea_script(predictor: Predictor) -> str:
     """The shared client and the script that uses it, with what they must know of each language, in one scope."""
-    client, script = (files("foretext.serve").joinpath(name).read_text("utf-8") for name in _SCRIPTS)
+    client, script = client_script(), source("textarea.js")
     marks = {code: language(code).space_before for code in included_languages()} | {"": spaced_marks(predictor)}
     return f"(() => {{\nconst SPACED_MARKS = {json.dumps(marks)};\n{client}{script}}})();\n"
 

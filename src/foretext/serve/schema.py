@@ -73,6 +73,8 @@ class Edit(BaseModel):
     label: str = Field(description="What a button shows.")
     kind: Literal["word", "correction", "phrase", "entry"]
     probability: float = Field(description="Given the letters typed.")
+    language: str = Field(description="The code of the language being written, or empty if its model names none.")
+    spaced_marks: str = Field(description="The marks that this language sets off with a space, as French does `?`.")
 
 
 class Edits(BaseModel):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from shiny import App, Inputs, Outputs, Session, ui
 from starlette.datastructures import MutableHeaders
-from starlette.routing import Mount, Router
+from starlette.responses import Response
+from starlette.routing import Mount, Route, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from foretext.predict.predictor import Predictor
@@ -14,6 +15,7 @@ from foretext.serve.app.local import local_routes
 from foretext.serve.app.secret import Secret
 from foretext.serve.app.session import Visit
 from foretext.serve.app.shared import Owner, Shared
+from foretext.serve.client import client_script
 from foretext.serve.writer.keeper import Keeper
 from foretext.serve.writer.neural import NeuralSwitch
 
@@ -52,13 +54,14 @@ def create_app(
         visits[session.id] = Visit(session, shared)
         session.on_ended(forget)
 
-    assets = {"/static": _HERE / "static", "/client.js": _HERE.parent / "browser/extension/client.js"}
+    assets = {"/static": _HERE / "static"}
     shiny = App(ui.page_html(_HERE / "page.html"), server, static_assets=assets, test_mode=False)
     shiny.sanitize_errors = True
     if isinstance(shiny.ui, dict):  # Shiny's one inline script switches on a spinner, which would flash at every key
         shiny.ui["html"] = re.sub("<script>.*?</script>", "", shiny.ui["html"])
     local = [Mount("/local", local_routes(visits, shared, owner))] if owner else []
-    return _hardened(Router([*local, Mount("/", shiny)]))
+    client = Route("/client.js", Response(client_script(), media_type="text/javascript"))
+    return _hardened(Router([*local, client, Mount("/", shiny)]))
 
 
 def _hardened(app: ASGIApp) -> ASGIApp:
