@@ -5,6 +5,7 @@ The library, the HTTP API and `evaluate` never read them, so that their answers 
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -13,11 +14,31 @@ from foretext.errors import ForetextError
 from foretext.locations import default_profile
 
 
+class Bar(NamedTuple):
+    """How the app and the browser extension show suggestions, and which keys take them."""
+
+    ghost: bool = True  # the first suggestion stands in grey at the cursor, and Tab takes it
+    keys: str = "chord"  # a slot's key: a modifier with its digit, or the digit, keypad key or function key alone
+    slots: int = 0  # 0 leaves their number to the front end
+    size: str = "normal"
+    speak: bool = False  # a suggestion is read aloud before it is taken
+
+
+_BAR_CHOICES: dict[str, tuple[object, ...]] = {
+    "ghost": (True, False),
+    "keys": ("chord", "digits", "keypad", "function"),
+    "slots": tuple(range(10)),
+    "size": ("normal", "large", "huge"),
+    "speak": (True, False),
+}
+
+
 class Settings(NamedTuple):
     neural: bool = False
     languages: tuple[str, ...] = ("en",)
     sites_off: tuple[str, ...] = ()  # host names where the browser extension is off
     sites_learning: tuple[str, ...] = ()  # and where it may learn
+    bar: Bar = Bar()
 
 
 class Fixed(NamedTuple):
@@ -46,24 +67,44 @@ def settings_path() -> str:
 
 def read_settings() -> Settings:
     """With no file, the defaults."""
+    return _checked(_stored(), _unusable)
+
+
+def change_settings(**changes: Any) -> None:
+    """Store some fields of `Settings`, and of `bar` some fields of `Bar`. If one is wrong, none is stored.
+
+    The rest of the file stays, as a newer foretext may have written it.
+    """
+    _checked(changes, _refused)
     stored = _stored()
-    settings = Settings(**{name: stored[name] for name in Settings._fields if name in stored})
-    if not isinstance(settings.neural, bool):
-        raise _unusable('"neural" must be true or false')
-    if not (_is_list_of_text(settings.languages) and settings.languages):
-        raise _unusable('"languages" must be a list such as ["de", "en"]')
-    if not (_is_list_of_text(settings.sites_off) and _is_list_of_text(settings.sites_learning)):
-        raise _unusable('"sites_off" and "sites_learning" must be lists such as ["mail.example.com"]')
-    return Settings._make(tuple(value) if isinstance(value, list) else value for value in settings)
+    if unknown := changes.get("bar", {}).keys() - Bar._fields:
+        raise _refused(f'"bar" has no "{min(unknown)}"')
+    if "bar" in changes and isinstance(stored.get("bar"), dict):
+        changes["bar"] = stored["bar"] | changes["bar"]
+    write_private(settings_path(), json.dumps(stored | changes, indent=2) + "\n")
+
+
+def _checked(values: dict[str, Any], error: Callable[[str], ForetextError]) -> Settings:
+    """The settings that JSON's values stand for. What is missing has its default."""
+    given = Settings(**{name: values[name] for name in Settings._fields if name in values})
+    if not isinstance(given.neural, bool):
+        raise error('"neural" must be true or false')
+    if not (_is_list_of_text(given.languages) and given.languages):
+        raise error('"languages" must be a list such as ["de", "en"]')
+    if not (_is_list_of_text(given.sites_off) and _is_list_of_text(given.sites_learning)):
+        raise error('"sites_off" and "sites_learning" must be lists such as ["mail.example.com"]')
+    if not isinstance(stored_bar := values.get("bar", {}), dict):
+        raise error('"bar" must be an object such as {"keys": "digits"}')
+    bar = Bar(**{name: stored_bar[name] for name in Bar._fields if name in stored_bar})
+    for name, choices in _BAR_CHOICES.items():
+        value = getattr(bar, name)
+        if type(value) is not type(choices[0]) or value not in choices:  # Python takes true and 1.0 for 1.
+            raise error(f'"{name}" in "bar" must be one of {json.dumps(choices)}')
+    return Settings(given.neural, tuple(given.languages), tuple(given.sites_off), tuple(given.sites_learning), bar)
 
 
 def _is_list_of_text(value: object) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
-
-
-def change_settings(**changes: Any) -> None:
-    """Store some fields of `Settings`. The rest of the file stays, as a newer foretext may have written it."""
-    write_private(settings_path(), json.dumps(_stored() | changes, indent=2) + "\n")
 
 
 def _stored() -> dict[str, Any]:
@@ -83,3 +124,7 @@ def _stored() -> dict[str, Any]:
 
 def _unusable(cause: str) -> ForetextError:
     return ForetextError(f"Cannot use the settings in {settings_path()}: {cause}. Mend the file, or delete it.")
+
+
+def _refused(cause: str) -> ForetextError:
+    return ForetextError(f"The settings were not changed: {cause}.")

@@ -122,3 +122,33 @@ def test_a_bad_request_is_refused_without_its_text_in_the_log():
     assert done.returncode == 1 and b"The browser starts this program" in done.stderr
     assert b"KeyError" in done.stderr and b"Zanzibar" not in done.stderr
     assert not [name for name in (b"shiny", b"pydantic", b"numba") if name in done.stderr]
+
+
+def test_the_bar_is_changed_a_part_at_a_time_and_comes_with_every_answer():
+    def change(**bar):
+        return {"type": "options", "change": {"bar": bar}, **HERE}
+
+    default = {"ghost": True, "keys": "chord", "slots": 0, "size": "normal", "speak": False}
+    state = {"type": "state", **HERE}
+    first, _, *later = answers(state, change(keys="digits"), change(slots=9), state, EDITS)
+    assert first["bar"] == default
+    assert [each["bar"] for each in later] == [default | {"keys": "digits", "slots": 9}] * 3
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"site": None, "change": {"on": False}},
+        {"site": 7, "change": {"allowed": True}},
+        {"change": {"languages": {"en": 1}}},
+        {"change": {"on": False, "bar": {"slots": 10}}},
+        {"change": {"bar": {"slots": True}}},
+        {"change": {"bar": {"keys": "pedals"}}},
+        {"change": {"bar": {"colour": "red"}}},
+        {"change": {"bar": ["ghost"]}},
+    ],
+)
+def test_a_bad_change_stores_nothing_and_breaks_no_later_request(bad):
+    refused, answered = answers({"type": "options", **HERE} | bad, EDITS)
+    assert "problem" in refused and answered["edits"]
+    assert not Path(default_profile()).parent.exists()

@@ -74,7 +74,7 @@ def test_install_registers_a_host_that_runs_and_uninstall_removes_it(home, monke
         monkeypatch.delenv("FORETEXT_PROFILE")  # as in a browser that is started from the desktop
         write_message(request := BytesIO(), {"id": 10, "type": "state", "site": "example.com", "frame": ""})
         replies = BytesIO(subprocess.run([manifest["path"]], input=request.getvalue(), stdout=subprocess.PIPE).stdout)
-        assert read_message(replies) == {"id": 10, "on": False, "learning": False, "spacedMarks": ""}
+        assert read_message(replies).items() >= {"id": 10, "on": False, "learning": False}.items()
         assert replies.read() == b""
     finally:
         assert main(["browser", "uninstall"]) == 0

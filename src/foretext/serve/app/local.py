@@ -97,7 +97,8 @@ def local_routes(visits: Mapping[str, Visit], shared: Shared, owner: Owner) -> F
         """Gives the state of the neural model, which the page asks for again until that has loaded."""
         if body.languages:
             await run_in_threadpool(shared.predictors, body.languages)  # one that cannot be loaded is not stored
-            change_settings(languages=body.languages)
+        if changes := {name: value for name, value in body if name != "neural" and value}:
+            change_settings(**changes)
             for each in list(visits.values()):
                 await each.follow_settings()
         if body.neural is not None and not shared.fixed.neural:

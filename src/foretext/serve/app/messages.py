@@ -1,6 +1,6 @@
 """What the page sends."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
@@ -26,7 +26,7 @@ class Typed(BaseModel):
     id: int
     before: Text = Field(max_length=_MOST_TEXT)
     after: Text = Field("", max_length=_MOST_TEXT)
-    slots: int = Field(8, ge=1, le=8)
+    slots: int = Field(8, ge=1, le=9)
     rows: int = Field(10, ge=1, le=50)
     method: str = ""
     compare: bool = False
@@ -56,6 +56,7 @@ class Change(BaseModel):
 
     neural: bool | None = None
     languages: Languages | None = None
+    bar: dict[str, Any] | None = None  # some of its fields, which `change_settings` checks
 
 
 class FileChoices(BaseModel):

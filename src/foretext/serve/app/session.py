@@ -12,7 +12,7 @@ from foretext.lm.pretrained import TokenModel
 from foretext.predict.loading import included_languages
 from foretext.predict.predictor import Predictor
 from foretext.profile.database import DamagedProfile
-from foretext.profile.settings import read_settings
+from foretext.profile.settings import Bar, read_settings
 from foretext.serve.app import uploads, views
 from foretext.serve.app.messages import UNREADABLE, Hello, Typed
 from foretext.serve.app.offers import offers, to_word_end
@@ -30,6 +30,7 @@ class Visit:
         self._owner: Owner | None = None  # until the page shows that it knows the secret
         self._keeper = Keeper(None)
         self._languages: tuple[str, ...] = ()
+        self._bar = Bar()
         self._chosen = shared.default
         self._trained: Predictors | None = None
         self._ended = False
@@ -57,6 +58,7 @@ class Visit:
         if self._owner:
             try:
                 settings = read_settings()
+                self._bar = settings.bar
                 self._owner.neural.follow(settings.neural and not self._shared.fixed.neural)
                 self._choose(settings.languages)
             finally:
@@ -88,6 +90,7 @@ class Visit:
             "included": included_languages(),
             "languages": (not shared.fixed.models and self._languages) or self._chosen.first.languages,
             "spoken": first.languages,
+            "bar": self._bar._asdict(),
             "spacedMarks": spaced_marks(first),
             "fixed": shared.fixed._asdict(),
             "neural": shared.neural is not None,

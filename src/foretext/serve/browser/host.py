@@ -66,6 +66,7 @@ class Host:
         return {
             "on": request["site"] not in settings.sites_off,
             "learning": self._learns(request, settings),
+            "bar": settings.bar._asdict(),
             "spacedMarks": spaced_marks(self._predictors(settings.languages).first),
         }
 
@@ -110,13 +111,16 @@ class Host:
 
     def _options(self, request: Message, settings: Settings) -> Message:
         site, change = request["site"], request.get("change", {})
+        changes = {"bar": change["bar"]} if "bar" in change else {}
         if "on" in change:
-            change_settings(sites_off=_listing(settings.sites_off, site, not change["on"]))
+            changes["sites_off"] = _listing(settings.sites_off, site, not change["on"])
         if "allowed" in change:
-            change_settings(sites_learning=_listing(settings.sites_learning, site, change["allowed"]))
+            changes["sites_learning"] = _listing(settings.sites_learning, site, change["allowed"])
         if change.get("languages"):
             self._predictors(tuple(change["languages"]))  # so that only a choice that loads is stored
-            change_settings(languages=change["languages"])
+            changes["languages"] = change["languages"]
+        if changes:
+            change_settings(**changes)
         settings = read_settings()
         return {
             "on": site not in settings.sites_off,
@@ -124,6 +128,7 @@ class Host:
             "profile": self._keeper.state,
             "languages": settings.languages,
             "included": included_languages(),
+            "bar": settings.bar._asdict(),
             "neural": settings.neural,
             "neuralProblem": self._neural.status()["message"] or self._refining_problem,
         }
