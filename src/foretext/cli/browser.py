@@ -4,9 +4,18 @@ import argparse
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from foretext.errors import ForetextError
-from foretext.serve.browser.registration import EXTENSION, Browser, browsers, chromium_profile, register, unregister
+from foretext.serve.browser import assembly
+from foretext.serve.browser.registration import (
+    Browser,
+    browsers,
+    chromium_profile,
+    extension_folder,
+    register,
+    unregister,
+)
 
 _CHROMIUM_STEPS = """\
 In Chrome, Chromium or Edge, open chrome://extensions, switch on "Developer mode",
@@ -32,14 +41,18 @@ def _install(options: argparse.Namespace) -> None:
     found = [browser for browser in _chosen(options) if browser.found]
     if not found:
         raise ForetextError("Found no Chrome, Chromium, Edge or Firefox. Start your browser once, and try again.")
+    extension = extension_folder(options.user_data_dir)
+    with _changing(extension):
+        assembly.assemble(extension)
     for browser in found:
-        with _changing(browser):
-            register(browser)
+        with _changing(browser.hosts):
+            register(browser, extension)
     steps = dict.fromkeys(_FIREFOX_STEPS if browser.name == "Firefox" else _CHROMIUM_STEPS for browser in found)
     _report(
         options,
+        extension,
         f"Registered foretext with {', '.join(browser.name for browser in found)}. The extension is in",
-        f"    {EXTENSION}",
+        f"    {extension}",
         *steps,
         "Then reload the pages that are open, and type in any text box.",
     )
@@ -48,11 +61,14 @@ def _install(options: argparse.Namespace) -> None:
 def _uninstall(options: argparse.Namespace) -> None:
     removed = []
     for browser in _chosen(options):
-        with _changing(browser):
+        with _changing(browser.hosts):
             if unregister(browser):
                 removed.append(browser.name)
+    extension = extension_folder(options.user_data_dir)
+    with _changing(extension):
+        assembly.remove(extension)
     outcome = f"Unregistered foretext from {', '.join(removed)}." if removed else "foretext was not registered."
-    _report(options, f"{outcome} Remove the extension itself on the browser's page of extensions.")
+    _report(options, extension, f"{outcome} Remove the extension itself on the browser's page of extensions.")
 
 
 def _chosen(options: argparse.Namespace) -> list[Browser]:
@@ -60,13 +76,13 @@ def _chosen(options: argparse.Namespace) -> list[Browser]:
 
 
 @contextmanager
-def _changing(browser: Browser) -> Iterator[None]:
+def _changing(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = f"Cannot change {error.filename or browser.hosts}: {error.strerror}"
+        cause = f"Cannot change {error.filename or folder}: {error.strerror}"
         raise ForetextError(f"{cause}. Check that you may write there.") from error
 
 
-def _report(options: argparse.Namespace, *paragraphs: str) -> None:
-    print(json.dumps({"extension": str(EXTENSION)}) if options.json else "\n\n".join(paragraphs))
+def _report(options: argparse.Namespace, extension: Path, *paragraphs: str) -> None:
+    print(json.dumps({"extension": str(extension)}) if options.json else "\n\n".join(paragraphs))

@@ -36,7 +36,8 @@ def firefox(program, home):
     if sys.platform != "linux":
         pytest.skip("only on Linux can Firefox be given another home")
     path = program("FORETEXT_FIREFOX", "firefox-esr", "firefox")
-    environment = {**os.environ, "HOME": str(home), "XDG_CONFIG_HOME": "", "FORETEXT_PROFILE": str(home / "profile.db")}
+    folders = {"HOME": str(home), "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": ""}
+    environment = {**os.environ, **folders, "FORETEXT_PROFILE": str(home / "profile.db")}
     (profile := home / ".mozilla" / "firefox" / "test").mkdir(parents=True)
     extension = foretext_browser("install", environment=environment)
     with launched(path, profile, environment, WithExtension) as firefox:

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from foretext.profile import Profile
 from foretext.profile.entries import Entry
 from foretext.profile.settings import change_settings
-from foretext.serve.browser.registration import EXTENSION, chromium_id
+from foretext.serve.browser.assembly import assemble
+from foretext.serve.browser.registration import chromium_id
 from tests.serve.browser.driving import Writer, chromium_with_extension, settles, until
 
 AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
@@ -79,12 +80,13 @@ def learned(profile):
     return {word.lower() for word, _ in profile.words()}
 
 
-def test_it_asks_for_one_permission_and_has_no_way_onto_the_network():
-    manifest = json.loads((EXTENSION / "manifest.json").read_bytes())
+def test_it_asks_for_one_permission_and_has_no_way_onto_the_network(tmp_path):
+    assemble(tmp_path)
+    manifest = json.loads((tmp_path / "manifest.json").read_bytes())
     assert manifest["permissions"] == ["nativeMessaging"]
     assert not {"host_permissions", "web_accessible_resources", "externally_connectable"} & set(manifest)
     assert "connect-src 'none'" in manifest["content_security_policy"]["extension_pages"]
-    for script in EXTENSION.glob("*.js"):
+    for script in tmp_path.glob("*.js"):
         calls = ("fetch(", "XMLHttpRequest", "WebSocket", "sendBeacon", "EventSource", "url(")
         assert not [call for call in calls if call in script.read_text("utf-8")], script.name
 

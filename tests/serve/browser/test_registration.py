@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from foretext.cli import main
-from foretext.serve.browser import registration
+from foretext.serve.browser import assembly, registration
 from foretext.serve.browser.messages import read_message, write_message
-from foretext.serve.browser.registration import EXTENSION, browsers, chromium_id, register
+from foretext.serve.browser.registration import browsers, chromium_id, extension_folder, register
 
 WINDOWS = sys.platform == "win32"
 
@@ -67,13 +67,21 @@ def test_install_registers_a_host_that_runs_and_uninstall_removes_it(home, monke
     try:
         assert main(["browser", "install"]) == main(["browser", "install"]) == 0
         printed = capsys.readouterr().out
-        assert str(EXTENSION) in printed and "Load unpacked" in printed and "Firefox" not in printed
+        extension = home / "foretext" / "extension"
+        assert str(extension) in printed and "Load unpacked" in printed and "Firefox" not in printed
         manifest = json.loads(registered())
         assert manifest["allowed_origins"] == [f"chrome-extension://{chromium_id()}/"]
+
+        installed = {path.name: path.read_bytes() for path in extension.iterdir()}
+        described = json.loads(installed["manifest.json"])
+        assert set(described["content_scripts"][0]["js"]) <= set(installed)
+        (extension / "client.js").write_text("// of an earlier release")
 
         monkeypatch.delenv("FORETEXT_PROFILE")  # as in a browser that is started from the desktop
         write_message(request := BytesIO(), {"id": 10, "type": "state", "site": "example.com", "frame": ""})
         replies = BytesIO(subprocess.run([manifest["path"]], input=request.getvalue(), stdout=subprocess.PIPE).stdout)
+        assert {path.name: path.read_bytes() for path in extension.iterdir()} == installed
+        assert read_message(replies) == {"version": described["version"]}
         assert read_message(replies).items() >= {"id": 10, "on": False, "learning": False}.items()
         assert replies.read() == b""
     finally:
@@ -88,17 +96,24 @@ def test_install_registers_a_host_that_runs_and_uninstall_removes_it(home, monke
 def test_one_profile_is_registered_alone(home, capsys):
     (home / ".mozilla" / "firefox").mkdir(parents=True)
     assert main(["browser", "install", "--user-data-dir", str(home / "new"), "--json"]) == 0
-    assert json.loads(capsys.readouterr().out) == {"extension": str(EXTENSION)}
-    assert list(home.rglob("*.json")) == [home / "new" / "NativeMessagingHosts" / "foretext.json"]
+    assert json.loads(capsys.readouterr().out) == {"extension": str(home / "new" / "foretext-extension")}
+    assert list(home.rglob("foretext.json")) == [home / "new" / "NativeMessagingHosts" / "foretext.json"]
 
 
 @pytest.mark.skipif(WINDOWS, reason="would write to the registry")
 def test_firefox_gets_a_manifest_of_its_own_kind():
     firefox = browsers()[-1]
-    register(firefox)
+    register(firefox, extension_folder())
     manifest = json.loads(firefox.manifest.read_bytes())
     assert manifest["allowed_extensions"] == [registration.firefox_id()] and "allowed_origins" not in manifest
     assert os.access(manifest["path"], os.X_OK)
+
+
+def test_a_change_to_the_shared_client_is_a_new_version(tmp_path, monkeypatch):
+    version = assembly.assemble(tmp_path)
+    assert assembly.assemble(tmp_path) == version
+    monkeypatch.setattr(assembly, "client_script", lambda: "// of a later release")
+    assert assembly.assemble(tmp_path) != version
 
 
 def test_a_failure_names_its_cause(home, capsys):

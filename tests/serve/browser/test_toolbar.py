@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from foretext.profile.settings import read_settings, settings_path
+from foretext.serve.browser.registration import chromium_profile, unregister
 from tests.serve.browser.driving import PATIENCE, foretext_browser, settles, until
 
 AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
@@ -70,7 +71,7 @@ def test_without_its_host_typing_goes_on_and_the_button_says_what_to_do(visit, p
     writer.pick("much")  # from a new host
     settles(badge, "")
 
-    foretext_browser("uninstall", "--user-data-dir", folder / "chromium")
+    unregister(chromium_profile(str(folder / "chromium")))
     try:
         until(writer.offered)
         kill_the_host()

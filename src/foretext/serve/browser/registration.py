@@ -20,8 +20,8 @@ from platformdirs import user_data_path
 
 from foretext.atomic import replacing
 from foretext.errors import ForetextError
+from foretext.serve.browser import assembly
 
-EXTENSION = Path(__file__).absolute().parent / "extension"
 HOST = "foretext"  # as background.js names it
 _HOSTS = "NativeMessagingHosts"
 _ARGUMENTS = "-P -m foretext.serve.browser"  # -P keeps the folder that the browser starts it in off the import path
@@ -97,17 +97,25 @@ def chromium_profile(folder: str) -> Browser:
     return Browser(f"the Chromium profile in {path}", path / _HOSTS, found=True)
 
 
+def extension_folder(user_data_dir: str | None = None) -> Path:
+    """A Chromium that is registered alone has a copy of its own, so that either can be uninstalled."""
+    if user_data_dir is None:
+        return user_data_path("foretext", False) / "extension"
+    return Path(user_data_dir).absolute() / "foretext-extension"
+
+
 def chromium_id() -> str:
     """Chromium names an extension by a hash of its manifest's `key`, so the name does not depend on the folder."""
-    key = base64.b64decode(json.loads((EXTENSION / "manifest.json").read_bytes())["key"])
+    key = base64.b64decode(assembly.manifest()["key"])
     return "".join(chr(ord("a") + int(digit, 16)) for digit in hashlib.sha256(key).hexdigest()[:32])
 
 
 def firefox_id() -> str:
-    return str(json.loads((EXTENSION / "manifest.json").read_bytes())["browser_specific_settings"]["gecko"]["id"])
+    return str(assembly.manifest()["browser_specific_settings"]["gecko"]["id"])
 
 
-def register(browser: Browser) -> None:
+def register(browser: Browser, extension: Path) -> None:
+    """`extension` is the folder that the host will keep up to date."""
     if browser.name == "Firefox":
         callers = {"allowed_extensions": [firefox_id()]}
     else:
@@ -115,7 +123,7 @@ def register(browser: Browser) -> None:
     manifest = {"name": HOST, "description": "Word suggestions", "type": "stdio", "path": str(browser.launcher)}
     # A browser that is started from the desktop lacks the variables of the writer's shell.
     profile = os.environ.get("FORETEXT_PROFILE", "")
-    launcher = (_batch_file if browser.key else _shell_script)(profile and os.path.abspath(profile))
+    launcher = (_batch_file if browser.key else _shell_script)(profile and os.path.abspath(profile), extension)
     browser.hosts.mkdir(parents=True, exist_ok=True)
     for path, content in ((browser.launcher, launcher), (browser.manifest, json.dumps(manifest | callers, indent=2))):
         with replacing(path, private=True) as file:
@@ -142,15 +150,15 @@ def unregister(browser: Browser) -> bool:
     return registered
 
 
-def _shell_script(profile: str) -> str:
+def _shell_script(profile: str, extension: Path) -> str:
     lines = ["#!/bin/sh"]
     if profile:
         lines.append(f'[ -n "$FORETEXT_PROFILE" ] || export FORETEXT_PROFILE={shlex.quote(profile)}')
-    return "\n".join([*lines, f"exec {shlex.quote(sys.executable)} {_ARGUMENTS}", ""])
+    return "\n".join([*lines, f"exec {shlex.quote(sys.executable)} {_ARGUMENTS} {shlex.quote(str(extension))}", ""])
 
 
-def _batch_file(profile: str) -> str:
+def _batch_file(profile: str, extension: Path) -> str:
     lines = ["@echo off", "chcp 65001 >nul <nul"]  # The paths are in UTF-8. Without <nul, chcp would eat the input.
     if profile:
         lines.append(f'if not defined FORETEXT_PROFILE set "FORETEXT_PROFILE={profile}"')
-    return "\r\n".join([*lines, f'"{sys.executable}" {_ARGUMENTS}', ""]).replace("%", "%%")
+    return "\r\n".join([*lines, f'"{sys.executable}" {_ARGUMENTS} "{extension}"', ""]).replace("%", "%%")

@@ -9,15 +9,18 @@ const PAGE_REQUESTS = ["state", "edits", "learn"]; // only the popup may change 
 const MISSING = "The browser cannot find foretext. Run “foretext browser install” in a terminal, and open this again.";
 const STOPPED =
   "foretext has stopped, and starts again when you type. If this stays, run “foretext browser install” in a terminal.";
+const OUTDATED =
+  "foretext has changed. Reload the extension, then your pages. If this stays, run “foretext browser install”.";
 
 const waiting = new Map(); // id -> what takes its reply
 let refining = {}; // the last request for edits, which is the only one that may get a second reply
 let host = null;
 let lastId = 0;
 let retryAt = 0;
+let outdated = false; // whether the extension's folder holds another version than this one
 let shownProblem;
 
-function showProblem(problem = "") {
+function showProblem(problem = outdated ? OUTDATED : "") {
   if (problem === shownProblem) return;
   shownProblem = problem;
   chrome.action.setBadgeBackgroundColor({ color: "#a8261c" });
@@ -28,6 +31,7 @@ function showProblem(problem = "") {
 function startHost() {
   const port = chrome.runtime.connectNative(HOST);
   port.onMessage.addListener((reply) => {
+    if ("version" in reply) return void (outdated = reply.version !== chrome.runtime.getManifest().version);
     retryAt = 0;
     if (!reply.refined) waiting.get(reply.id)?.(reply);
     else if (reply.id === refining.id) refining.deliver(reply);
@@ -85,7 +89,7 @@ chrome.runtime.onMessage.addListener(({ address, change }, sender, respond) => {
   if (sender.url !== chrome.runtime.getURL("popup.html")) return false;
   const site = siteOf(address);
   retryAt = 0;
-  send({ type: "options", site, change }, (reply) => respond({ ...reply, site }));
+  send({ type: "options", site, change }, (reply) => respond({ ...reply, site, outdated: outdated && OUTDATED }));
   return true; // the response comes later
 });
 

@@ -14,8 +14,9 @@ const address = await chrome.tabs.sendMessage(tab.id, "address", { frameId: 0 })
 let options;
 
 async function update(change = {}) {
-  const { problem = "", ...reply } = await chrome.runtime.sendMessage({ address, change });
-  Object.assign(byId("problem"), { textContent: problem, hidden: !problem });
+  const { problem, outdated, ...reply } = await chrome.runtime.sendMessage({ address, change });
+  Object.assign(byId("problem"), { textContent: problem || outdated || "", hidden: !problem && !outdated });
+  byId("outdated").hidden = !outdated;
   if (!problem) options = reply;
   if (options) show();
 }
@@ -45,6 +46,7 @@ function languageChoice([code, name]) {
 for (const name of ["on", "allowed"]) {
   byId(name).addEventListener("change", () => update({ [name]: byId(name).checked }));
 }
+byId("outdated").firstChild.addEventListener("click", () => chrome.runtime.reload());
 // The host ignores an empty choice, so the last language stays.
 byId("languages").addEventListener("change", ({ target: { value, checked } }) => {
   const others = options.languages.filter((code) => code !== value && code in options.included);
