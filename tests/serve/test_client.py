@@ -7,7 +7,7 @@ from foretext.serve.client import client_script
 PAGE = """(words) => {
   document.body.innerHTML = "<textarea></textarea><button></button><button></button>";
   const [area, ...buttons] = document.body.children;
-  window.gate = null;
+  window.gate = window.spacedMarks = null;
   async function ask(before, after) {
     await gate;
     const typed = /\\p{L}*$/u.exec(before)[0];
@@ -15,8 +15,9 @@ PAGE = """(words) => {
     const lead = typed || /(^|\\s)["(]?$/.test(before) ? "" : " ";
     const trail = /^[ .,]/.test(after.slice(rest.length)) ? "" : " ";
     const [start, end] = [[...before].length - typed.length, [...before].length + rest.length];
+    const spaced_marks = window.spacedMarks ?? "";
     const fitting = words.filter((word) => word.startsWith(typed.slice(0, 3)));
-    return { edits: fitting.map((label) => ({ start, end, label, text: lead + label + trail })) };
+    return { edits: fitting.map((label) => ({ start, end, label, text: lead + label + trail, spaced_marks })) };
   }
   const show = (state) => buttons.forEach((button) => (button.textContent = button.value));
   window.client = new foretextClient.Client(foretextClient.textField(area), { ask, buttons, show });
@@ -24,31 +25,45 @@ PAGE = """(words) => {
 WORDS = ["tonight", "receive", "e", "I", "B12"]
 # The text, what is done next, and the result. "|" is the cursor, <Key> is a key, and 1 in it picks the first slot.
 CASES = [
+    ("ton|", "<Alt+1>", "tonight|"),
+    ("ton|\nso", "<Alt+1>", "tonight|\nso"),
+    ("ton|", "<Alt+1>we", "tonight we|"),
+    ("ton|", "<Alt+1> we", "tonight we|"),
     ("ton|", "<Alt+1>.Can", "tonight. Can|"),
+    ("ton|", "<Alt+1>.pdf", "tonight.pdf|"),
+    ("ton|", "<Alt+1>@example.com", "tonight@example.com|"),
+    ("ton|", "<Alt+1>(s)", "tonight(s)|"),
+    ("ton|", "<Alt+1> (so)", "tonight (so)|"),
+    ("ton|", "<Alt+1> 'hello'", "tonight 'hello'|"),
+    ("ton|", "<Alt+1> -5", "tonight -5|"),
+    ("ton|", "<Alt+1> ??", "tonight ??|"),
+    ("ton|", "<Alt+1> »Momo«", "tonight »Momo«|"),
+    ("ton|", "<Alt+1> ;ph", "tonight ;ph|"),
+    ("ton|", "<Alt+1>;ph", "tonight;ph|"),
     ("ton|", "<Alt+1>?Can", "tonight? Can|"),
     ("ton|", "<Alt+1>,can", "tonight, can|"),
     ("ton|", "<Alt+1>. Can", "tonight. Can|"),
     ("ton|", "<Alt+1>.", "tonight.|"),
     ("ton|", "<Alt+1>?!Can", "tonight?! Can|"),
-    ("ton|", "<Alt+1>...(so", "tonight... (so|"),
-    ("ton|", "<Alt+1>.<Alt+2>", "tonight. receive |"),
+    ("ton|", "<Alt+1>...So", "tonight...So|"),
+    ("ton|", "<Alt+1>.<Alt+2>", "tonight. receive|"),
     ("ton|", "<Alt+1>3.5 e.g. so", "tonight 3.5 e.g. so|"),
     ("e|", "<Alt+1>.g. so", "e.g. so|"),
     ("I|", "<Alt+1>.Can", "I. Can|"),
     ("B|", "<Alt+1>.5", "B12.5|"),
-    ("ton|", "<Alt+1>.c<Backspace><Backspace>com", "tonight.com|"),
+    ("ton|", "<Alt+1>.C<Backspace><Backspace>COM", "tonight.COM|"),
+    ("ton|", "<Alt+1>x<Backspace><Backspace>s", "tonights|"),
     ("ton|", "<Alt+1> :)", "tonight :)|"),
     ("ton|", "<Alt+1>'s", "tonight's|"),
     ("ton|", "<Alt+1>-ish", "tonight-ish|"),
     ("ton|", "<Alt+1><Enter>So", "tonight\nSo|"),
-    ('"ton|', '<Alt+1>"he', '"tonight" he|'),
-    ('"ton|', '<Alt+1>."He', '"tonight." He|'),
-    ("ton|", '<Alt+1>"so', 'tonight "so|'),
-    ("(ton|", "<Alt+1>).So", "(tonight). So|"),
-    ("ton|", "<Alt+1>x<Backspace>.", "tonight.|"),
-    ("ton|", "<Alt+1><Backspace> .", "tonight .|"),
-    ("ton|", "<Alt+1><Alt+2><Control+z>.", "tonight.|"),
-    ("ton|", "<Alt+1><Control+z><Control+Shift+Z>.", "tonight.|"),
+    ('"ton|', '<Alt+1>" he', '"tonight" he|'),
+    ('"ton|', '<Alt+1>." He', '"tonight." He|'),
+    ("ton|", '<Alt+1> "so', 'tonight "so|'),
+    ("(ton|", "<Alt+1>). So", "(tonight). So|"),
+    ("ton|", "<Alt+1><Backspace>ts", "tonights|"),
+    ("ton|", "<Alt+1><Alt+2><Control+z>we", "tonight we|"),
+    ("ton|", "<Alt+1><Control+z><Control+Shift+Z>we", "tonight we|"),
     ("|", "so ton<Alt+1><Control+z>e", "so tone|"),
     ("|", "so <Alt+1>x<Control+z><Control+z>", "so |"),
     ("|", "no pick .Here,3", "no pick .Here,3|"),
@@ -63,8 +78,8 @@ CASES = [
     ("ton| before", "<Alt+1><ArrowLeft><ArrowRight>s", "tonights| before"),
     ("so |before", "<Alt+1> today", "so tonight today| before"),
     ("so |before", "<Alt+1>,", "so tonight,| before"),
-    ("😀𝒜 ton|", "<Alt+1>", "😀𝒜 tonight |"),
-    ("😀" * 3000 + "! ton|", "<Alt+Numpad1>", "😀" * 3000 + "! tonight |"),
+    ("😀𝒜 ton|", "<Alt+1>", "😀𝒜 tonight|"),
+    ("😀" * 3000 + "! ton|", "<Alt+Numpad1>", "😀" * 3000 + "! tonight|"),
 ]
 
 
@@ -117,7 +132,7 @@ def test_spaces_around_a_pick(field, text, script, result):
 
 def test_a_language_can_keep_the_space_before_a_mark(field):
     field.start("ton|")
-    field.page.evaluate("client.spaces.spacedMarks = '?!'")
+    field.page.evaluate("spacedMarks = '?!'; client.refresh(true)")
     field.do("<Alt+1>?Oui ton<Alt+1>.")
     assert field.text == "tonight ? Oui tonight.|"
 
@@ -125,14 +140,14 @@ def test_a_language_can_keep_the_space_before_a_mark(field):
 def test_a_second_press_at_once_is_a_tremor(field):
     field.start("|")
     field.page.locator("button").first.dblclick()
-    assert field.text == "tonight |"
+    assert field.text == "tonight|"
     field.page.wait_for_timeout(400)
     field.page.locator("button").last.click()
-    assert field.text == "tonight receive |"
+    assert field.text == "tonight receive|"
 
 
 def test_a_shortcut_waits_for_the_answer_to_the_last_key(field):
-    for script, result in (("rec<Alt+1>", "receive |"), ("rec<Alt+1>t", "rect|")):
+    for script, result in (("rec<Alt+1>", "receive|"), ("rec<Alt+1>t", "rect|")):
         field.start("|")
         field.page.evaluate("void (gate = new Promise((resolve) => (window.release = resolve)))")
         field.do(script)
@@ -147,7 +162,7 @@ def test_the_focus_returns_to_the_field_when_its_slot_empties(field):
     assert field.page.evaluate("document.activeElement.localName") == "textarea"
 
 
-@pytest.mark.parametrize(("most", "result"), [(8, "tonight |"), (7, "tonight|"), (6, "ton|")])
+@pytest.mark.parametrize(("most", "result"), [(7, "tonight|"), (6, "ton|")])
 def test_a_pick_fits_maxlength_or_is_not_offered(field, most, result):
     field.start("to|")
     field.page.locator("textarea").evaluate("(area, most) => (area.maxLength = most)", most)

@@ -239,12 +239,7 @@ class Client {
     const edit = !this.#listening.signal.aborted && choose(this.#shown);
     const change = edit && replacement(edit, asked, place, this.spaces);
     if (!change) return;
-    let before = place.before.slice(0, place.before.length - change.back) + change.text;
-    // With its space left after the cursor, whatever is typed next cannot run into the word that follows.
-    const crowded = before.endsWith(" ") && /^\S/.test(place.after.slice(change.forward));
-    if (crowded) before = before.slice(0, -1);
-    this.spaces.note(before, before.endsWith(" ") ? "supplied" : ENDS_A_WORD.test(before.slice(-2)) && "owed");
-    this.#replace(change, "pick", crowded);
+    this.#replace(change, "pick", this.spaces.picked(edit, change, place));
   }
 
   #replace({ back, forward = 0, text }, kind, stepBack = false) {

@@ -1,70 +1,67 @@
-// The spaces around a pick, and the edits that depend on them.
+// The space after a pick. It is never put in the field: it is owed, and the next word gets it. So a mark stays as it
+// is typed, and no message ends in a stray space.
 
-const CLOSING = /^[\p{Terminal_Punctuation}\p{Pe}…%”»›]/u;
-const JOINING = /^[\p{Pd}'’/]/u;
+const STARTS_A_WORD = /^[\p{L}\p{N}]/u;
 const ENDS_A_WORD = /[\p{L}\p{M}\p{N}\p{Terminal_Punctuation}\p{Pe}]$/u;
-// "3.5", "e.g" and "U.S"
-const ONE_TOKEN = /\p{N}[.,:]\p{N}$|(^|[^\p{L}'’])(\p{Ll}\.\p{Ll}|(?!I)\p{Lu}\.\p{Lu})$/u;
+// A mark and a letter that are not parts of one token, as they are in "report.pdf", "U.S", "3,5" and "so...on".
+const NEW_CLAUSE = /([,?!]\p{L}|(\p{Ll}|\bI)\.\p{Lu})$/u;
 const KEY_LENGTH = 32;
 const MOST_SPACES = 200;
 
-/** Whether a character ends what is before it, and so takes no space there. */
-function closes(character, before) {
-  const line = before.slice(before.lastIndexOf("\n") + 1);
-  if (character === '"') return line.split('"').length % 2 === 0;
-  if (character === "“") return line.lastIndexOf("„") > line.lastIndexOf("“");
-  if (character === "'" || character === "’") return /\p{Terminal_Punctuation}$/u.test(line);
-  return CLOSING.test(character);
-}
-
 /**
- * The spaces that picks brought. One is "supplied" if it is in the text, where a mark typed next removes it. One is
- * "owed" if it is not there yet, as after that mark, and the next word gets it.
+ * The places where a space is due. One is "owed" straight after a pick. It is "deferred" if the writer typed a mark
+ * there, and then only a new clause gets it.
  * Each is known by the text before it, not by its position, so it holds across any editor's undo and redo.
  */
 class Spaces {
-  /** The marks that the language sets off with a space, as French does "?". */
-  spacedMarks = "";
-  #kinds = new Map();
+  #places = new Map();
 
   at(before) {
-    return this.#kinds.get(before.slice(-KEY_LENGTH));
+    return this.#places.get(before.slice(-KEY_LENGTH))?.kind;
   }
 
-  /** With no kind, the place is forgotten. */
-  note(before, kind) {
-    this.#kinds.delete(before.slice(-KEY_LENGTH));
-    if (kind) this.#kinds.set(before.slice(-KEY_LENGTH), kind);
-    if (this.#kinds.size > MOST_SPACES) this.#kinds.delete(this.#kinds.keys().next().value);
+  /** `spacedMarks` get an owed space as a word does, like "?" in French. With no kind, the place is forgotten. */
+  note(before, kind, spacedMarks = "") {
+    this.#places.delete(before.slice(-KEY_LENGTH));
+    if (kind) this.#places.set(before.slice(-KEY_LENGTH), { kind, spacedMarks });
+    if (this.#places.size > MOST_SPACES) this.#places.delete(this.#places.keys().next().value);
   }
 
   forgetOwed() {
-    for (const [key, kind] of this.#kinds) if (kind === "owed") this.#kinds.delete(key);
+    this.#places.clear();
   }
 
-  /** [before, kind] pairs, which `note` takes again. */
+  /** The arguments that `note` takes to restore each place. */
   list() {
-    return [...this.#kinds];
+    return [...this.#places].map(([before, { kind, spacedMarks }]) => [before, kind, spacedMarks]);
+  }
+
+  /** Whether a space is due between `before` and `text`. */
+  due(before, text) {
+    const { kind, spacedMarks } = this.#places.get(before.slice(-KEY_LENGTH)) ?? {};
+    const [first] = text;
+    if (kind === "deferred") return NEW_CLAUSE.test(before.slice(-4) + first);
+    // A spaced mark that follows another, as in "quoi ?!", shares its space.
+    return kind === "owed" && (STARTS_A_WORD.test(text) || (spacedMarks.includes(first) && !/[?!]$/.test(before)));
   }
 
   /** What typing after `before` should do: remove `back` units, and insert `text`. */
   type(before, typed) {
-    const kind = this.at(before);
-    const [first] = typed;
-    const closing = closes(first, before);
-    const attaches = (closing || JOINING.test(first)) && !this.spacedMarks.includes(first);
-    let [back, text] = [0, typed];
-    if (kind === "supplied" && first === " ") {
-      this.note(before); // typed from habit or on purpose: either way it is now the writer's own
-      text = typed.slice(1);
-    } else if (kind === "supplied" && (attaches || first === "\n")) {
-      back = 1;
-    } else if (kind === "owed" && !attaches && /\S/.test(first) && !ONE_TOKEN.test(before.slice(-4) + first)) {
-      this.note(`${before} `, "supplied");
-      text = ` ${typed}`;
-    }
-    this.note(before.slice(0, before.length - back) + text, kind && closing && typed === first && "owed");
-    return { back, text };
+    const text = this.due(before, typed) ? ` ${typed}` : typed;
+    this.note(before + text, this.at(before) && /^[.,?!]$/.test(typed) && "deferred");
+    return { back: 0, text };
+  }
+
+  /**
+   * Owe the space after an edit that is about to be made as `change`. Returns whether the cursor must then step back:
+   * a space that parts the pick from the text that follows stays after the cursor, so that typing cannot run into it.
+   */
+  picked(edit, { back, text }, { before }) {
+    const stepBack = text.endsWith(" ");
+    const written = before.slice(0, before.length - back) + (stepBack ? text.slice(0, -1) : text);
+    const owed = edit.text.endsWith(" ") || ENDS_A_WORD.test(written.slice(-2));
+    this.note(written, owed && "owed", edit.spaced_marks);
+    return stepBack;
   }
 }
 
@@ -84,8 +81,7 @@ function replacement(edit, asked, { before, selected, after, room = Infinity }, 
   const forward = Math.max(after.length - tail.length, 0);
   let text = head.slice(before.length) + edit.text + tail.slice(0, Math.max(tail.length - after.length, 0));
   // A word that is still being composed has not yet been given the space that it is owed.
-  if (back && /^\p{L}/u.test(text) && spaces.at(head) === "owed") text = ` ${text}`;
-  const most = room + back + selected.length + forward;
-  if (text.length > most) text = text.trimEnd();
-  return text.length > most ? null : { back, forward, text };
+  if (back && STARTS_A_WORD.test(before.slice(head.length)) && spaces.due(head, text)) text = ` ${text}`;
+  if (!/^\S/.test(after.slice(forward))) text = text.replace(/ $/, "");
+  return text.length > room + back + selected.length + forward ? null : { back, forward, text };
 }
