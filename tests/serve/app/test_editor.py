@@ -229,6 +229,41 @@ def test_undo_brings_back_what_new_cleared_even_after_a_reload(writer, since):
     assert writer.text == "Dear all|"
 
 
+def test_after_new_and_a_reload_undo_takes_back_one_word(writer):
+    writer.type("Dear all")
+    writer.tap(writer.button("New"))
+    writer.type("We sat in")
+    writer.page.reload()
+    for key, text in (("z", "We sat |"), ("z", "We |"), ("z", "|"), ("z", "Dear all|"), ("y", "|"), ("y", "We |")):
+        writer.settle().press(f"Control+{key}")
+        assert writer.text == text
+
+
+@on_both_screens
+def test_the_box_scrolls_to_a_pick_and_to_what_is_undone(writer):
+    writer.start("line\n" * 80 + "my gar")
+    for act in (lambda: writer.pick("garden"), lambda: writer.tap(writer.button("Undo"))):
+        writer.box.evaluate("(box) => (box.scrollTop = 0)")
+        act()
+        assert writer.box.evaluate("(box) => box.scrollHeight - box.scrollTop - box.clientHeight") < 30
+
+
+def test_a_server_that_hangs_is_reported_until_it_answers(visit):
+    line, requests = Line(), []
+    writer = visit(prepare=line.attach)
+    line.hold()
+    writer.type("my gar")
+    expect(writer.page.locator("#offline")).to_contain_text("not answering")
+    line.release()
+    expect(writer.page.locator("#offline")).to_be_empty()
+    assert writer.offered()[0] == "garden"
+    writer.page.route("**/local/profile*", lambda route: requests.append(route))
+    writer.go("Profile")
+    expect(writer.notice).to_contain_text("not answering")
+    requests[0].continue_()
+    expect(writer.notice).to_be_empty()
+
+
 def test_only_the_end_of_a_long_document_is_sent(visit):
     line = Line()
     writer = visit(prepare=line.attach)

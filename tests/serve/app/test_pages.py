@@ -55,6 +55,36 @@ def test_methods_are_compared_and_explained(writer):
     expect(why.locator("li").last).to_contain_text("not seen, so 0.4 ×")
 
 
+@on_both_screens
+def test_no_word_is_broken_or_cut_off(visit, serve, trained):
+    words = ["recommendations", "communication", "Geburtstagsgeschenk", "community"]
+    writer = visit(serve(Predictor(trained("".join(f"say {word}\n" for word in words) * 3))))
+    writer.start("say ")
+    broken = """(labels) => labels.filter((label) => {
+      const range = document.createRange();
+      range.selectNodeContents(label);
+      const lines = range.getClientRects();
+      return lines.length > 1 || lines[0].right > label.closest("button").getBoundingClientRect().right;
+    }).map((label) => label.textContent)"""
+    for name, area in (("Write", "#bar"), ("Write", "#rows"), ("Compare", "#comparison")):
+        writer.go(name)
+        labels = writer.page.locator(f"{area} bdi").filter(has_text=re.compile(f"^({'|'.join(words)})$"))
+        expect(labels.nth(3)).to_be_visible()
+        assert labels.evaluate_all(broken) == []
+
+
+def test_the_text_and_the_suggestions_say_their_language(visit, serve, two_languages):
+    writer = visit()
+    writer.go("Settings")
+    writer.page.get_by_label("Deutsch").check()
+    expect(writer.page.locator("#model")).to_contain_text("English and Deutsch")
+    writer.go("Write")
+    for text, code in (("Vielen Dank ", "de"), ("Thank you very ", "en")):
+        writer.start(text)
+        for part in ("#text", "#bar button:first-child bdi", "#rows tr:first-child bdi"):
+            expect(writer.page.locator(f"{part}:lang({code})")).to_have_count(1)
+
+
 def test_markup_stays_text(visit, serve, trained):
     writer = visit(serve(Predictor(trained(f"say {MARKUP}\n" * 3, pretokenized=True))))
     writer.start(f"{MARKUP} say ")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from foretext.profile import Profile
+from foretext.profile.exchange import export_profile
 from foretext.serve.writer.keeper import whole_sentences
 from tests.serve.app.writer import Line, on_both_screens
 
@@ -76,6 +77,34 @@ def test_the_last_sentence_is_finished_by_copy_cut_new_and_leaving(writer, visit
         finish()
         waiting = visit(writer.url) if finish is ways[-1] else writer
         waiting.until(lambda uses=uses: learned() == {"meet": uses, "quorvina": uses})
+
+
+def test_the_caret_is_not_learned_as_a_line_break(writer, learned, profile_path):
+    writer.switch("On")
+    writer.type("Feed Zorvik. Walk Quorvina. ")
+    for _ in "Walk Quorvina. ":
+        writer.press("ArrowLeft")
+    learned(writer)
+    writer.press("End")
+    assert learned(writer) == {"feed": 1, "zorvik": 1, "walk": 1, "quorvina": 1}
+    with closing(Profile(profile_path)) as profile, closing(Profile(profile_path.with_name("other.db"))) as other:
+        other.learn("Feed Zorvik. Walk Quorvina.")
+        assert export_profile(profile) == export_profile(other)
+
+
+def test_a_second_tab_shows_what_was_forgotten_or_erased_in_the_first(visit, profile_path):
+    with closing(Profile(profile_path)) as profile:
+        profile.learn("Feed Zorvik.")
+    first = visit()
+    second = visit(first.url)
+    for each in (second, first):
+        each.go("Profile")
+        expect(each.page.locator("#words li")).to_have_count(2)
+    first.tap(first.button("Forget Feed"))
+    expect(second.page.locator("#words li")).to_have_count(1)
+    first.tap(first.button("Erase everything"))
+    first.tap(first.button("Erase"))
+    expect(second.page.locator("#words li")).to_have_count(0)
 
 
 def test_new_and_undo_count_nothing_twice(writer, learned):

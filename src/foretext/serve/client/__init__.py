@@ -5,6 +5,7 @@ from importlib.resources import files
 # The parts share one scope, in this order. Each is listed with the names that it adds to `foretextClient`.
 _PARTS = {
     "changes.js": ["difference"],
+    "typed.js": ["Typed"],
     "spaces.js": ["Spaces"],
     "client.js": ["AFTER", "APPLE", "BEFORE", "MODIFIER", "Client", "around", "modified", "shortcutDigit", "textField"],
 }

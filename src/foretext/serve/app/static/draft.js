@@ -2,24 +2,25 @@
 
 import { byId, notify, plural, setText } from "./dom.js";
 import { box, editor } from "./editor.js";
-import { without, withChange } from "./ranges.js";
 import { post, server } from "./server.js";
 import { recall, settings, store } from "./settings.js";
 import { client } from "./suggestions.js";
 
+const { Typed } = foretextClient;
 const KEY = "foretext.draft";
 const SAVE_AFTER = 400; // ms without a key
 const LEARN_AFTER = 800;
 const LONGEST_LESSON = 20_000; // past this, what has been learned is not sent again
 
-const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-// The profile counts nothing twice under one `id`. `fresh` holds the ranges that may be learned under this one, and
-// `taught` those that were learned under earlier ones. A draft is never changed, only replaced.
-const blank = (saved = 0) => ({ id: newId(), fresh: [], taught: [], saved });
+// A draft is what was typed and the keys saved. It is never changed, only replaced.
+const blank = (saved = 0) => ({ typed: new Typed(), saved });
+// In storage it is one flat record.
+const flat = ({ typed, saved }) => ({ ...typed, saved });
+const revived = (record) => ({ typed: new Typed(record), saved: record.saved ?? 0 });
 const tabs = new BroadcastChannel(KEY);
 const otherSide = new WeakMap(); // a step of the history -> the draft that undoing it, or redoing it, brings back
 let draft = blank();
-let cleared = null; // the last text that was removed whole, with its draft
+let cleared = null; // the last text that was removed whole, with its flat draft
 let edited = false; // since the last save
 let learning = false;
 let offered = ""; // the last lesson sent
@@ -35,7 +36,7 @@ function save(keeping = edited) {
   edited = false;
   const { text } = editor;
   const spaces = client.spaces.list().filter(([before]) => text.includes(before));
-  const record = { ...draft, text, caret: box.selectionStart, spaces };
+  const record = { ...flat(draft), text, caret: box.selectionStart, spaces };
   const stored =
     store("sessionStorage", KEY, text || cleared ? { ...record, cleared } : null) &&
     (!(settings.keep && keeping) || store("localStorage", KEY, text ? record : null));
@@ -46,19 +47,18 @@ function save(keeping = edited) {
 export function restore() {
   const kept = recall("sessionStorage", KEY) ?? (settings.keep ? recall("localStorage", KEY) : null);
   if (typeof kept?.text !== "string") return editor.load(box.value, box.value.length);
-  const { text, caret, spaces = [], cleared: earlier = null, ...rest } = kept;
-  [draft, cleared] = [{ ...blank(), ...rest }, earlier];
-  for (const space of spaces) client.spaces.note(...space);
-  editor.load(text, caret, cleared ? stepsSinceCleared(text) : []);
+  [draft, cleared] = [revived(kept), kept.cleared ?? null];
+  for (const space of kept.spaces ?? []) client.spaces.note(...space);
+  editor.load(kept.text, kept.caret, cleared ? stepsSinceCleared(kept.text) : []);
   showSaved();
 }
 
-/** A history in which Undo still leads back to the text that was cleared. */
+/** A history in which Undo takes back a word at a time, as ever, and then brings back the text that was cleared. */
 function stepsSinceCleared(text) {
   const clearing = { at: 0, removed: cleared.text, inserted: "", kind: "clear" };
-  const writing = { at: 0, removed: "", inserted: text, kind: "paste" };
-  otherSide.set(clearing, cleared.draft).set(writing, { ...draft, fresh: [], taught: [] });
-  return text ? [clearing, writing] : [clearing];
+  otherSide.set(clearing, revived(cleared.draft));
+  const words = [...text.matchAll(/\S+\s*|\s+/g)];
+  return [clearing, ...words.map((word) => ({ at: word.index, removed: "", inserted: word[0], kind: "type" }))];
 }
 
 function wipe() {
@@ -84,50 +84,44 @@ function showSaved() {
 function track(change) {
   const { removed, inserted, kind, step } = change;
   if (kind === "history") {
-    const other = otherSide.get(step);
+    const other = otherSide.get(step) ?? { ...draft, typed: draft.typed.changed(change, false) };
     otherSide.set(step, draft);
     draft = other;
-    if (cleared?.draft === draft) cleared = null;
+    if (cleared?.draft.id === draft.typed.id) cleared = null;
     return;
   }
   if (!otherSide.has(step)) otherSide.set(step, draft);
   if (!editor.text && (kind === "clear" || /\S\s/.test(removed))) {
-    cleared = { text: removed, draft };
+    cleared = { text: removed, draft: flat(draft) };
     draft = blank(draft.saved);
     return;
   }
   const written = learning && (kind === "type" || kind === "pick");
   const saved = kind === "pick" ? Math.max([...inserted].length - [...removed].length - 1, 0) : 0;
-  const [fresh, taught] = [withChange(draft.fresh, change, written), withChange(draft.taught, change, false)];
-  draft = { id: draft.id, fresh, taught, saved: draft.saved + saved };
+  draft = { typed: draft.typed.changed(change, written), saved: draft.saved + saved };
 }
 
 // Learning
 
 /**
  * Offer the fresh text to the profile, which takes its whole sentences. Resolves to the number of words learned.
- * `ending` is what the text is taken to end in. With none, the sentence that holds the caret is left out. A space
- * finishes a last sentence that has its stop, and a line break finishes any.
+ * `ending` is as for Typed's `passages`. With none, the writer is still at work at the caret.
  */
 export async function learn(ending = "") {
   clearTimeout(waiting);
-  if (!learning || !draft.fresh.length) return 0;
-  const [{ text }, taken, cut] = [editor, draft, ending ? -1 : box.selectionStart];
-  const passages = draft.fresh
-    .flatMap(([from, to]) => (from < cut && cut < to ? [[from, cut], [cut, to]] : [[from, to]]))
-    .map(([from, to]) => ({
-      before: text.slice(Math.max(from - 40, 0), from),
-      text: text.slice(from, to) + (to >= text.trimEnd().length ? ending : ""),
-    }));
+  const [{ text }, { typed }, caret] = [editor, draft, ending ? -1 : box.selectionStart];
+  if (!learning || !typed.fresh.length) return 0;
+  const passages = typed.passages(text, ending, caret);
   // Letters alone finish no sentence, so they do not make the lesson a new one.
-  const lesson = draft.id + passages.map((passage) => passage.text.replace(/(?<=\s)\S*$/, "")).join("\0");
+  const lesson = typed.id + passages.map((passage) => passage.text.replace(/(?<=\s)\S*$/, "")).join("\0");
   if (lesson === offered) return 0;
   offered = lesson;
-  const response = await post("draft", { id: draft.id, passages }, { quiet: true, lasting: Boolean(ending) });
+  const response = await post("draft", { id: typed.id, passages }, { quiet: true, lasting: Boolean(ending) });
   if (!response) return void (offered = "");
   const length = passages.reduce((sum, passage) => sum + passage.text.length, 0);
-  if (length > LONGEST_LESSON && draft === taken && text[cut - 1] === "\n") {
-    draft = { ...blank(draft.saved), taught: [...draft.taught, ...draft.fresh].sort(([a], [b]) => a - b) };
+  const allLearned = draft.typed === typed && text[caret - 1] === "\n" && caret >= typed.fresh.at(-1)[1];
+  if (length > LONGEST_LESSON && allLearned) {
+    draft = { ...draft, typed: typed.learned() };
     save();
   }
   return (await response.json()).words;
@@ -137,7 +131,7 @@ export async function learn(ending = "") {
 export const finish = () => learn("\n");
 
 export function learnAll() {
-  draft = { ...draft, fresh: without([0, editor.text.length], draft.taught) };
+  draft = { ...draft, typed: draft.typed.whole(editor.text) };
   save();
   return finish();
 }

@@ -1,11 +1,18 @@
 // The text box, as a field for the shared client, with an undo history of its own.
 
-import { History } from "./changes.js";
+import { History } from "./history.js";
 import { byId } from "./dom.js";
 
-const LONGEST_COMMAND = 500; // execCommand keeps the caret in view and the layout incremental, but is slow in bulk
+const LONGEST_COMMAND = 500; // execCommand keeps the layout incremental, but is slow in bulk
 
 export const box = byId("text");
+
+/** Chromium scrolls to the caret after no edit by a script, but it does when the box gains the focus. */
+function revealCaret() {
+  if (box.scrollHeight <= box.clientHeight) return;
+  box.blur();
+  box.focus();
+}
 
 /**
  * Fires "change" after each edit, with the change, its kind and its `step` in the history; and "move" whenever the text
@@ -106,6 +113,7 @@ class Editor extends EventTarget {
       box.dispatchEvent(new InputEvent("input"));
     }
     if (box.selectionEnd !== caret) box.setSelectionRange(caret, caret);
+    revealCaret();
     this.#applying = false;
     this.#changed({ at, removed, inserted }, kind, step);
   }

@@ -20,6 +20,7 @@ const DONE = {
   unrule: "is now treated as any other word",
   remove: "is removed",
 };
+const tabs = new BroadcastChannel("foretext.profile"); // tells the other tabs of each change
 const field = byId("word");
 let queue = Promise.resolve(); // actions take effect in the order of the writer's choices
 let state = "unknown";
@@ -67,6 +68,11 @@ function show({ words, rules, entries, listed }) {
   setText(byId("entries-note"), entries.length > listed ? "There are more. Find them under Words, below." : "");
 }
 
+function announce() {
+  askAgain();
+  tabs.postMessage("changed");
+}
+
 /** Whatever happens, the page then shows the state that the server last gave. */
 function act(action, value = "", shortcut = "") {
   return (queue = queue.then(async () => {
@@ -76,7 +82,7 @@ function act(action, value = "", shortcut = "") {
       show(listing);
     }
     showState();
-    if (action !== "list") askAgain();
+    if (action !== "list") announce();
     return Boolean(listing);
   }));
 }
@@ -111,7 +117,7 @@ async function read(path, files) {
     if (problem && files.length === 1) return notify(problem, true);
   }
   await act("list");
-  askAgain();
+  announce();
   byId("imported").scrollIntoView({ block: "nearest" });
   notify(`Learned ${plural(total, "word")}.${failed ? ` Left out ${plural(failed, "file")}.` : ""}`, failed > 0);
 }
@@ -128,6 +134,11 @@ server.addEventListener("profile", ({ detail }) => {
   if (detail === "damaged") notify("Your profile is damaged, so it is not used. See the Profile page.", true);
   state = detail;
   showState();
+});
+tabs.addEventListener("message", () => {
+  byId("imported").replaceChildren();
+  if (server.connected && server.status.profile) act("list");
+  askAgain();
 });
 byId("states").addEventListener("change", ({ target }) => act("switch", target.value));
 field.addEventListener("input", () => act("list"));

@@ -4,6 +4,8 @@ import { byId, notify } from "./dom.js";
 import { recall, settings, store } from "./settings.js";
 
 const RETRY = 1000; // ms
+const PATIENCE = 3000; // ms without an answer before the writer is told
+const NOT_ANSWERING = "foretext is not answering. Keep writing, and restart it if this lasts.";
 const TOKEN_KEY = "foretext.token";
 const LONGEST_LASTING = 60_000; // bytes; browsers refuse to send more from a page that has closed
 
@@ -20,6 +22,17 @@ export function send(name, value) {
 
 export function receive(name, handler) {
   Shiny.addCustomMessageHandler(name, (message) => void handler(message));
+}
+
+/** Resolves as `answer` does. While that is overdue, the element with this id says so. */
+export async function reportingDelay(answer, id = "offline") {
+  const timer = setTimeout(() => (byId(id).textContent ||= NOT_ANSWERING), PATIENCE);
+  try {
+    return await answer;
+  } finally {
+    clearTimeout(timer);
+    if (byId(id).textContent === NOT_ANSWERING) byId(id).textContent = "";
+  }
 }
 
 /** Say who is here. The server answers with its status. */
@@ -46,7 +59,7 @@ export async function request(path, body, { query = {}, lasting = false } = {}) 
 
 /** Resolves to the response, or to null once the writer has been told why not. A `quiet` one may be offline. */
 export async function post(path, body, { quiet = false, ...options } = {}) {
-  const { response = null, detail, offline } = await request(path, body, options);
+  const { response = null, detail, offline } = await reportingDelay(request(path, body, options), "notice");
   if (!response && !(quiet && offline)) notify(detail, true);
   return response;
 }
@@ -59,6 +72,7 @@ receive("status", (status) => {
   server.dispatchEvent(new CustomEvent("status", { detail: previous }));
 });
 
+reportingDelay(new Promise((resolve) => server.addEventListener("status", resolve, { once: true })));
 jQuery(document).on("shiny:sessioninitialized", greet);
 jQuery(document).on("shiny:disconnected", () => {
   server.connected = false;

@@ -2,7 +2,8 @@
 
 import { byId, element, notify, setText } from "./dom.js";
 import { box, editor } from "./editor.js";
-import { receive, send, server } from "./server.js";
+import { fitWithin, setLabel } from "./labels.js";
+import { receive, reportingDelay, send, server } from "./server.js";
 import { choose, recall, settings, store } from "./settings.js";
 
 const { Client, modified, shortcutDigit } = foretextClient;
@@ -29,7 +30,7 @@ function digit(event) {
 function request(before, after, refine) {
   if (!server.connected) return null;
   if (chosen?.before !== before) chosen = null;
-  return new Promise((settle) => {
+  const answer = new Promise((settle) => {
     asked = { id: asked.id + 1, before, settle, refine };
     send("typed", {
       id: asked.id,
@@ -43,19 +44,21 @@ function request(before, after, refine) {
       why_method: chosen?.method ?? "",
     });
   });
+  return reportingDelay(answer);
 }
 
 function show(state, edits, answer) {
   bar.dataset.state = state === "failed" ? "waiting" : state;
   if (state === "waiting") return;
   slots.forEach((slot, index) => {
-    const { label = "", kind = "word" } = edits[index] ?? {};
-    setText(slot.firstChild, label);
+    const { label = "", kind = "word", language } = edits[index] ?? {};
+    setLabel(slot.firstChild, label, language);
     slot.className = kind === "correction" ? "word" : kind;
     slot.ariaHidden = label ? null : "true";
-    slot.style.setProperty("--letters", Math.max(...label.split(" ").map((word) => word.length), 1));
   });
   if (!answer) return;
+  const language = edits[0]?.language ?? server.status.spoken[0] ?? "";
+  if (box.lang !== language) box.lang = byId("context").lang = language; // setting it lays the whole text out again
   if (state === "ready" || !rows.matches(":hover, :focus-within")) showTable(answer.ranked);
   bar.dir = rows.dir = box.matches(":dir(rtl)") ? "rtl" : "";
   setText(byId("measure"), answer.measure);
@@ -80,11 +83,11 @@ function showTable(words) {
     if (row.matches(":focus-within")) box.focus();
     row.remove();
   }
-  words.forEach(({ label, value, shown, order }, index) => {
+  words.forEach(({ label, value, shown, order, language = box.lang }, index) => {
     const [word, amount, length, why] = (rows.children[index] ?? rows.appendChild(newRow())).children;
     const [meter, figure] = amount.firstChild.children;
     word.firstChild.value = label;
-    setText(word.firstChild.firstChild, label);
+    setLabel(word.firstChild.firstChild, label, language);
     meter.firstChild.style.width = `${(100 * value) / words[0].value}%`;
     setText(figure, shown);
     setText(length, String(order));
@@ -126,6 +129,8 @@ server.addEventListener("status", () => {
   askAgain();
 });
 
+fitWithin(bar, slots[0]);
+fitWithin(rows, byId("word-column"));
 client.watch(rows);
 rows.addEventListener("click", ({ target }) => {
   if (target.matches(".why")) explain(target.closest("tr").querySelector(".insert").value, byId("method").value);
