@@ -42,8 +42,8 @@ WATCH = """(bare) => {
   }, true);
   if (bare) return addEventListener("input", ready);
   const { draw } = Bar.prototype;
-  Bar.prototype.draw = function (state, field) {
-    draw.call(this, state, field);
+  Bar.prototype.draw = function (state, ...rest) {
+    draw.call(this, state, ...rest);
     if (state === "ready") ready();
   };
 }"""

@@ -13,6 +13,12 @@ from playwright.sync_api import Error
 
 PATIENCE = 30  # seconds
 EDITORS = ["textarea", "react", "contenteditable", "quill", "prosemirror", "lexical"]  # in pages/editors.js
+_SHADES = """async (png) => {
+  const image = await createImageBitmap(new Blob([new Uint8Array(png)]));
+  const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  context.drawImage(image, 0, 0);
+  return [...new Set(context.getImageData(0, 0, image.width, image.height).data.filter((_, at) => at % 4 === 1))];
+}"""
 
 
 def until(condition):
@@ -131,11 +137,23 @@ class Writer:
         """None if no bar is shown."""
         return (bar := self._bar()) and self._box(bar)
 
+    def answered(self):
+        """Whether the bar has its words, shown or not."""
+        return (bar := self._bar()) and _attributes(bar).get("data-state") == "ready"
+
+    def slot(self, place):
+        """The attributes of a slot's button."""
+        return _attributes(self._bar()["children"][place])
+
     def offered(self):
         bar = self._bar()
         if not bar or _attributes(bar).get("data-state") == "waiting" or not self._box(bar):
             return []
         return [label for button in bar["children"] if (label := _attributes(button).get("aria-label"))]
+
+    def shades(self, area):
+        """The levels of green, from 0 to 255, that are on the screen in an area."""
+        return set(self.page.evaluate(_SHADES, list(self.page.screenshot(clip=area))))
 
     def slot_of(self, label):
         return slot_of(label, self.offered)

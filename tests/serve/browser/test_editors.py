@@ -31,12 +31,12 @@ def test_a_sentence_is_written_before_a_signature_and_undone(start):
     writer = start(signature.split("\n"))
     writer.type("Unfortun")
     writer.pick("Unfortunately")
-    writer.has("Unfortunately " + signature)
+    writer.has("Unfortunately" + signature)
     writer.type(", I did not recieve")
     writer.click("receive")
     writer.type("it yesterd")
     writer.pick("yesterday")
-    writer.has("Unfortunately, I did not receive it yesterday " + signature)
+    writer.has("Unfortunately, I did not receive it yesterday" + signature)
 
     writer.press("Control+z")
     until(lambda: "yesterday" not in writer.text())
@@ -50,7 +50,7 @@ def test_a_paragraph_is_begun_by_a_pick_and_its_first_word_corrected(start, prof
     writer = start([""])
     first = until(writer.offered)[0]
     writer.pick(first)
-    writer.has(f"{first} ")
+    writer.has(first)
     writer.type(".")
     writer.press("Enter")
     writer.type("Becuase")

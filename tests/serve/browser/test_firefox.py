@@ -60,7 +60,7 @@ def test_a_sentence_is_written_and_undone(firefox, site, editors, editor):
     firefox.pick("receive")
     firefox.type("it yesterd")
     firefox.pick("yesterday")
-    settles(text, "Unfortunately, I did not receive it yesterday \nAda")
+    settles(text, "Unfortunately, I did not receive it yesterday\nAda")
     firefox.type("z", holding=CONTROL)
     until(lambda: "yesterday" not in text())
     if editor == "textarea":
@@ -76,6 +76,6 @@ def test_it_knows_its_site_and_learns_there(firefox, site, home, monkeypatch):
         firefox.click(40, 16)
         firefox.type("Geese honk unfortunatel")
         firefox.pick("unfortunately")
-        settles(lambda: firefox.evaluate("document.activeElement.value"), "Geese honk unfortunately ")
+        settles(lambda: firefox.evaluate("document.activeElement.value"), "Geese honk unfortunately")
         firefox.type(f".{TAB}")
         settles(lambda: {word.lower() for word, _ in profile.words()}, {"geese", "honk", "unfortunately"})

@@ -63,7 +63,7 @@ def test_undo_takes_back_one_pick_and_leaves_formatting_alone(visit):
     writer.page.click("#field")
     writer.type("a")
     writer.pick("unfortunate")
-    assert writer.page.inner_html("#field") == "It is <b>unfortunate&nbsp;</b>"
+    assert writer.page.inner_html("#field") == "It is <b>unfortunate</b>"
     writer.press("Control+z")
     writer.type("t")
     assert writer.page.inner_html("#field") == "It is <b>unfortunat</b>"

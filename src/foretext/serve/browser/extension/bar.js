@@ -5,7 +5,6 @@
 "use strict";
 
 const SLOT = { width: 112, height: 40, most: 5 }; // px, and how many there are where the frame is wide enough
-const GAP = 6; // px between the bar and the line, or the edge of the frame
 const STYLE = `
   :host { all: initial !important; display: contents !important; }
   :host::before, :host::after { content: none !important; }
@@ -13,7 +12,7 @@ const STYLE = `
   .scratch > div { box-sizing: border-box; }
   [popover] {
     inset: auto; margin: 0; padding: 0; overflow: hidden; direction: ltr; user-select: none; white-space: nowrap;
-    color-scheme: light dark; background: light-dark(#ffffff, #1c2221); line-height: 0;
+    background: light-dark(#ffffff, #1c2221); line-height: 0;
     border: 1px solid light-dark(#868f8c, #6b7875); border-radius: 8px; box-shadow: 0 2px 10px #0003;
   }
   button { margin: 0; padding: 0; border: 0; background: none; color: light-dark(#1b2220, #e9eeec); cursor: pointer; }
@@ -27,8 +26,9 @@ class Bar {
   host = document.createElement("div"); // A custom element could be defined by the page, and so opened.
   scratch = Object.assign(document.createElement("div"), { className: "scratch" });
   buttons;
-  #panel = Object.assign(document.createElement("div"), { popover: "manual", role: "group" });
+  #panel = Object.assign(document.createElement("div"), { popover: "manual", role: "group", lang: "en" });
   #left = -Infinity;
+  #inTheWay = false;
 
   constructor(signal) {
     const slots = Math.min(Math.max(Math.floor((innerWidth - 2 * GAP) / SLOT.width), 1), SLOT.most);
@@ -54,14 +54,22 @@ class Bar {
     return this.#panel.matches(":popover-open");
   }
 
+  /** Whether the bar stays away although it has words. */
+  withheld(field) {
+    const place = this.#inTheWay && field.read();
+    return Boolean(place) && !(place.before + place.selected + place.after).trim();
+  }
+
   /** Show the labels that the client has given the buttons. */
-  draw(state, field) {
+  draw(state, field, edits) {
     this.#panel.dataset.state = state;
     if (state === "waiting") return;
     this.follow(field);
+    const dark = [field.element, field.element.parentElement].some((each) => each && this.#hasLightText(each));
+    this.#panel.style.colorScheme = dark ? "dark" : "light";
     const { color } = getComputedStyle(this.buttons[0]);
     this.buttons.forEach((button, slot) => {
-      button.ariaLabel = button.value;
+      Object.assign(button, { ariaLabel: button.value, lang: edits[slot]?.language ?? "" });
       paint(button.firstChild, button.value, slot + 1, color);
     });
   }
@@ -78,23 +86,24 @@ class Bar {
       return this.hide();
     }
     if (!this.visible) this.#panel.showPopover(); // in the top layer, where no ancestor can clip or fade it
-    const { offsetWidth: width, offsetHeight: height } = this.#panel;
-
-    // A target that moves at every key is hard to hit, so the bar stays until the cursor leaves its span.
-    if (caret.left < this.#left || caret.left > this.#left + width) this.#left = caret.left - 2 * GAP;
-    const rightmost = Math.min(Math.max(box.right - width, box.left), innerWidth - width - GAP);
-    this.#left = Math.max(Math.min(this.#left, rightmost), 0);
-
-    // Under a field of one line there is often a list of completions, or the button that sends it.
-    const [above, below] = [caret.top - GAP - height, caret.bottom + GAP];
-    const oneLine = !fillsFrame && box.height < 3 * (caret.bottom - caret.top);
-    const top = above >= 0 && (oneLine || below + height > innerHeight) ? above : below;
+    const size = { width: this.#panel.offsetWidth, height: this.#panel.offsetHeight };
+    const { left, top, cost } = placeBar(size, caret, field.element, this.host, this.#left);
+    // Until they have begun, the writer is reading, and in a chat the newest message is just above the field.
+    this.#inTheWay = cost > 0;
+    if (this.withheld(field)) return this.hide();
+    this.#left = left;
     const sharp = (length) => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
-    Object.assign(this.#panel.style, { left: sharp(this.#left), top: sharp(top) });
+    Object.assign(this.#panel.style, { left: sharp(left), top: sharp(top) });
   }
 
   hide() {
     if (this.visible) this.#panel.hidePopover();
+  }
+
+  /** A page's background may be a picture, or an ancestor's, but its text always has a colour that stands out on it. */
+  #hasLightText(element) {
+    this.scratch.style.color = `oklab(from ${getComputedStyle(element).color} l 0 0)`;
+    return parseFloat(getComputedStyle(this.scratch).color.slice("oklab(".length)) > 0.65;
   }
 }
 

@@ -22,6 +22,10 @@ const SECRET_NAMES = [
   "tarjeta|código de (seguridad|verificación)|carte bancaire|de (la )?carte|cryptogramme|code de (sécurité|vérif)",
 ];
 const SECRET_NAME = new RegExp(SECRET_NAMES.join("|"), "i");
+// A field is for recipients if one of its names has a word of the first kind, and none but these two kinds.
+const RECIPIENTS = /^(to|b?cc|cc[io]|recipients?|empfänger|(blind)?kopie|destinat(aire|ario)s?)$/;
+const FILLER = /^(add|address(es)?|adresse|box|compose|e|email|field|input|mail)$/;
+const TO = /^(an|para|à)$/; // These count only alone, unlike in "Compose an email".
 const NAMING = ["name", "placeholder", "title", "aria-label", "aria-placeholder"];
 // What decides where a text box's lines break
 const LAYOUT = `direction font-family font-feature-settings font-kerning font-size font-stretch font-style font-variant
@@ -58,20 +62,46 @@ function mayBeSecret(element) {
   if (passwords.has(element) || NOT_PROSE.test(element.getAttribute("autocomplete"))) return true;
   if (NOT_WORDS.test(element.inputMode) || (element.maxLength > 0 && element.maxLength <= LONGEST_CODE)) return true;
   if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
+  return SECRET_NAME.test(namesOf(element).join(" "));
+}
+
+/** What a page calls a field, each name as words in lower case. */
+function namesOf(element) {
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const labels = [...(element.labels ?? []), ...ids.map((id) => element.getRootNode().getElementById(id))];
   // A label may hold the field, whose own text says nothing of what it is for.
-  const labelText = (label) => [...(label?.childNodes ?? [])].map((node) => node.contains(element) || node.textContent);
+  const labelText = (label) => [...(label?.childNodes ?? [])].filter((node) => !node.contains(element));
   const id = isTextBox(element) ? element.id : ""; // an editor's is often a few random letters
-  const names = [id, ...NAMING.map((name) => element.getAttribute(name)), ...labels.flatMap(labelText)].join(" ");
-  return SECRET_NAME.test(names.replace(/(\p{Ll})(\p{Lu}|\d)/gu, "$1 $2").replace(/[\s_-]+/g, " "));
+  const texts = labels.flatMap(labelText).map((node) => node.textContent);
+  return [id, ...NAMING.map((name) => element.getAttribute(name)), ...texts].filter(Boolean).map(inWords);
+}
+
+function inWords(name) {
+  return name.replace(/(\p{Ll})(\p{Lu}|\d)/gu, "$1 $2").replace(/[^\p{L}\p{N}]+/gu, " ").trim().toLowerCase();
+}
+
+/** Whether a field takes addresses, or a choice from the page's own list, which the bar would cover. */
+function takesNames(element) {
+  const single = element.localName === "input";
+  const lists = element.matches("[list], [role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]");
+  if (single && lists && !element.closest("[type=search], search, [role=search]")) return true;
+  const names = namesOf(element);
+  const neighbour = element.previousElementSibling; // Many pages write "To" beside the field, with no label.
+  if (single && neighbour?.childElementCount === 0) names.push(inWords(neighbour.textContent));
+  const addresses = (word) => RECIPIENTS.test(word) || (single && /^e?mail$/.test(word));
+  return names.some((name) => {
+    const words = name.split(" ");
+    return TO.test(name) || (words.some(addresses) && words.every((word) => addresses(word) || FILLER.test(word)));
+  });
 }
 
 /** Whether an element is one that people write prose in. This is asked again before every read. */
 function isForProse(element) {
   if (!element?.isConnected) return false;
   const editable = isTextBox(element) ? /^(textarea|text|search)$/.test(element.type) : element.isContentEditable;
-  if (!editable || mayBeSecret(element)) return false;
+  // The app and the textarea script mark the fields that they already give a bar.
+  if (!editable || element.hasAttribute("data-foretext-bar")) return false;
+  if (mayBeSecret(element) || takesNames(element)) return false;
   return element.checkVisibility({ checkOpacity: true }) && element.getBoundingClientRect().width >= NARROWEST;
 }
 

@@ -35,7 +35,7 @@ class Session {
     };
     this.#client = new foretextClient.Client(guarded, {
       ask: (...question) => this.#ask(...question),
-      show: (state) => this.#bar.draw(state, field),
+      show: (state, edits) => this.#bar.draw(state, field, edits),
       // Chromium does not mark the end of a composition as trusted. A false one could only move a space.
       accepts: (event) => event.isTrusted || event.type === "compositionend",
       digit: (event) => (this.#offering ? foretextClient.shortcutDigit(event) : 0),
@@ -59,7 +59,7 @@ class Session {
 
   /** Whether the shortcuts are ours. With no bar they are the page's and the browser's. */
   get #offering() {
-    return !this.#dismissed && !this.#unanswered && this.#state?.on !== false;
+    return !this.#dismissed && !this.#unanswered && this.#state?.on !== false && !this.#bar.withheld(this.#field);
   }
 
   /** A real key or click, before the page hears of it. */
@@ -141,7 +141,6 @@ class Session {
     if (!this.#state?.on) this.#state = await line.request({ type: "state" });
     if (!this.#state?.on) return null;
     this.#state = await line.request({ type: "edits", before, after, slots: this.#bar.buttons.length }, refine);
-    if (this.#state) this.#client.spaces.spacedMarks = this.#state.spacedMarks;
     return this.#state;
   }
 
