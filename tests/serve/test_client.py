@@ -147,7 +147,7 @@ def test_a_second_press_at_once_is_a_tremor(field):
 
 
 def test_a_shortcut_waits_for_the_answer_to_the_last_key(field):
-    for script, result in (("rec<Alt+1>", "receive|"), ("rec<Alt+1>t", "rect|")):
+    for script, result in (("rec<Alt+1>", "receive|"), ("rec<Alt+1>t", "receive t|")):
         field.start("|")
         field.page.evaluate("void (gate = new Promise((resolve) => (window.release = resolve)))")
         field.do(script)

@@ -7,7 +7,11 @@ _PARTS = {
     "changes.js": ["difference"],
     "typed.js": ["Typed"],
     "spaces.js": ["Spaces"],
-    "client.js": ["AFTER", "APPLE", "BEFORE", "MODIFIER", "Client", "around", "modified", "shortcutDigit", "textField"],
+    "caret.js": ["boxCaret", "revealCaret"],
+    "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "shortcutDigit", "slotKey"],
+    "speech.js": [],
+    "ghost.js": ["homeFor"],
+    "client.js": ["AFTER", "BEFORE", "Client", "around", "textField"],
 }
 
 

@@ -2,6 +2,11 @@
 // that is picked, and looks after the spaces around it. It has no dependencies, and defines only `foretextClient`.
 //
 //   const client = new foretextClient.Client(foretextClient.textField(textarea), { ask, buttons, show });
+//   client.configure({ keys: "function" }); // the bar's settings, which keys.js lists
+//
+// The client also paints the first edit in grey at the cursor, and handles Tab, Escape, the slots' keys and speech.
+// A front end draws only its bar: `client.slots` buttons, SCALES[client.settings.size] times their normal size, each
+// marked with `client.key(slot).short`.
 //
 // A field adapts a text box or an editor. Its lengths are in UTF-16 units.
 //
@@ -13,13 +18,18 @@
 //                                 after it, as one step of undo, with the cursor after it. A fourth argument says
 //                                 whether this is a "pick" or the writer's own typing, "type".
 //   stepBack()                    moves the cursor one character back
+//   caret(scratch)                the cursor's {left, top, bottom} in the viewport. `scratch` is an element to measure
+//                                 text in. `boxCaret` makes this for a text box. Without it there is no grey text.
 const BEFORE = 4500; // a predictor reads about 2,000 code points back
 const AFTER = 200;
-const APPLE = /Mac|iP/.test(navigator.platform); // where Alt types characters
-const MODIFIER = APPLE ? "Control" : "Alt";
 const TREMOR = 350; // ms within which a second press is taken for a tremor
 const PICK_WITHIN = 2000; // ms that a pick waits for the answer to the last key
 const REFINE_WITHIN = 400; // ms after which a finger may be on its way to a word, which no event reveals
+const GLANCE = 150; // ms after which the writer may have read the grey text
+const PAUSE = 500; // ms without a key, after which the first suggestion is read out
+const MOST_OVERTAKEN = 100; // units that may be typed while a pick waits
+// In an empty line and after a sentence there is no grey text, so that Tab goes on to the page's Send button.
+const AT_REST = /(^|\n|[\p{Sentence_Terminal}…][\s\p{Pe}\p{Quotation_Mark}]*)\s*$/u;
 
 /** The field of a <textarea> or an <input>, with the browser's own undo. `signal` removes its listener. */
 function textField(element, signal) {
@@ -52,6 +62,7 @@ function textField(element, signal) {
       selectAfresh(element.selectionEnd, element.selectionEnd);
     },
     stepBack: () => element.setSelectionRange(element.selectionEnd - 1, element.selectionEnd - 1),
+    caret: boxCaret(element),
   };
 }
 
@@ -61,23 +72,22 @@ function around(text, start, end) {
   return { before, selected: text.slice(start, end), after: text.slice(end, end + AFTER) };
 }
 
-// Keys
-
-/** Whether MODIFIER is the only one held, but for Shift. Control and Alt together are AltGr, which types. */
-const modified = ({ altKey, ctrlKey, metaKey }) => !metaKey && (APPLE ? ctrlKey && !altKey : altKey && !ctrlKey);
-
-/** The digit of a shortcut: MODIFIER, Shift if `shift`, and 1 to 9. Zero for any other key. */
-function shortcutDigit(event, shift = false) {
-  const [, row, digit] = /^(Digit|Numpad)([1-9])$/.exec(event.code) ?? [];
-  const types = row === "Numpad" && /Win/.test(navigator.platform); // there Alt+0233 is "é"
-  return digit && modified(event) && event.shiftKey === shift && !types ? Number(digit) : 0;
-}
-
-// The client
-
 const samePlace = (one, other) => ["before", "selected", "after"].every((part) => one?.[part] === other?.[part]);
 
+/** What was typed at the cursor to get from one place to a later one, or null if anything else was done. */
+function typedBetween(earlier, later) {
+  if (!earlier || !later) return null;
+  if (samePlace(earlier, later)) return "";
+  if (earlier.selected || later.selected || earlier.after !== later.after) return null;
+  for (let length = 1; length <= Math.min(MOST_OVERTAKEN, later.before.length); length++) {
+    const typed = later.before.slice(-length);
+    if ((earlier.before + typed).slice(-BEFORE) === later.before) return typed;
+  }
+  return null;
+}
+
 class Client {
+  settings = SETTINGS;
   #field;
   #options;
   #listening = new AbortController();
@@ -89,19 +99,30 @@ class Client {
   #lastPress = null;
   #pressed = null; // the label that was under the pointer when it went down
   #modifierHeld = false;
+  #picks = []; // those that wait for an answer, oldest first, each {choose, place, since}
+  #ghost;
+  #offer = null; // {edit, place, change} of the first slot, as it was last shown
+  #writing = false; // whether the writer has typed or clicked since the focus came, and since Escape
+  #tabExpected = false; // whether there was grey text until the keys that are not yet answered
+  #pause = null;
 
   /**
    * ask(before, after, refine)  resolves to {edits}, or to null if there is no answer. It may later call `refine`
    *                             with a better answer. Any `ranked` edits in an answer have no slot: see `watch`.
    * buttons                     the bar's slots. Each is given its edit's label as its value, or is disabled.
    * show(state, edits, answer)  draws the bar. The state is waiting, ready, refined or failed.
-   * digit(event)                the slot, from 1, that a key picks, or 0
+   * slots(wanted)               how many of the buttons to use, given that setting. The client hides the others.
+   * shift                       whether a slot's chord includes Shift
+   * offering()                  whether the slots' keys are ours at present, rather than the page's
+   * pageFonts                   whether the grey text may use the page's fonts, from which the page could learn it
    * accepts(event)              whether to heed an event at all
    * spaces                      the Spaces of an earlier client of the same field
    */
-  constructor(field, { digit = shortcutDigit, accepts = () => true, spaces = new Spaces(), ...options }) {
+  constructor(field, { spaces = new Spaces(), ...options }) {
     this.#field = field;
-    this.#options = { digit, accepts, ...options };
+    const slots = (wanted) => wanted || options.buttons.length;
+    this.#options = { slots, shift: false, offering: () => true, accepts: () => true, ...options };
+    this.#ghost = new Ghost(field, options.pageFonts, this.#listening.signal);
     this.spaces = spaces;
     const { element } = field;
     const page = element.ownerDocument;
@@ -118,12 +139,42 @@ class Client {
     }
     this.#on(page, "pointercancel", () => (this.#pressed = null));
     for (const name of ["click", "contextmenu"]) this.#on(page, name, () => setTimeout(() => (this.#pressed = null)));
+    for (const name of ["beforeinput", "click"]) this.#on(element, name, () => this.#setWriting(true));
+    this.#on(element, "blur", () => this.#replacing || this.#setWriting(false));
+    for (const target of new Set([page, element.getRootNode()])) this.#on(target, "scroll", () => this.#drawGhost());
+    this.#on(page.defaultView, "resize", () => this.#drawGhost());
     for (const button of options.buttons) this.watch(button);
+  }
+
+  /** How many edits to ask for. */
+  get slots() {
+    return Math.min(this.#options.slots(this.settings.slots), this.#options.buttons.length);
+  }
+
+  /** Apply the bar's settings. One that is left out has its default, and the same settings again change nothing. */
+  configure(settings) {
+    const chosen = Object.entries(SETTINGS).map(([name, usual]) => [name, settings?.[name] ?? usual]);
+    if (chosen.every(([name, value]) => this.settings[name] === value)) return;
+    this.settings = Object.fromEntries(chosen);
+    if (this.settings.speak) globalThis.speechSynthesis?.getVoices(); // A browser loads them when first asked.
+    this.#outdated = true;
+    queueMicrotask(() => this.refresh()); // `ask` may be the caller, whose answer is then asked for again
+  }
+
+  /** The names of a slot's key, as `slotKey` gives them. */
+  key(slot) {
+    return slotKey(slot, this.settings.keys, this.#options.shift);
+  }
+
+  /** The cursor's {left, top, bottom} in the viewport. */
+  caret() {
+    return this.#ghost.caret();
   }
 
   /** Stop listening and asking. */
   close() {
     this.#listening.abort();
+    clearTimeout(this.#pause);
   }
 
   /** Let a button, or any inside `area`, pick the edit whose label is its value. */
@@ -135,23 +186,33 @@ class Client {
       const label = (event.detail && this.#pressed) || labelOf(event);
       this.#pressed = null;
       if (!label || this.#isTremor(event, event.detail ? "pointer" : "Enter")) return;
-      this.#pick(({ edits, answer, unrefined }) => {
-        return [edits, answer?.ranked, unrefined?.ranked].flat().find((edit) => edit?.label === label);
-      });
+      this.#pick(() => this.#labelled(label));
     });
+    for (const name of ["pointerover", "focusin"]) {
+      this.#on(area, name, (event) => this.settings.speak && this.#say(this.#labelled(labelOf(event))));
+    }
   }
 
   /** Pick if the key is a shortcut. The field's own keys come here unasked. */
   shortcut(event) {
-    const slot = event.keyCode === 229 ? -1 : this.#options.digit(event) - 1; // 229: an input method has the key
-    if (!this.#options.buttons[slot]) return;
+    if (forInputMethod(event) || !this.#options.offering()) return;
+    if (this.settings.speak && modified(event) && event.code === "Digit0") return this.#sayAll(event);
+    const chord = shortcutDigit(event, this.#options.shift);
+    if (chord && this.settings.keys === "digits" && this.#focused) {
+      event.preventDefault();
+      return this.type(String(chord));
+    }
+    const slot = (this.#options.digit?.(event) ?? (chord || this.#singleDigit(event))) - 1;
+    if (slot < 0 || slot >= this.slots) return;
     event.preventDefault();
-    if (!event.repeat && !this.#isTremor(event, slot)) this.#pick(({ edits }) => edits[slot]);
+    if (!event.repeat && !this.#isTremor(event, slot)) this.#pick(() => this.#shown.edits[slot]);
   }
 
   /** Type as a key would. */
   type(typed) {
-    const { before, selected } = this.#field.read();
+    const place = this.#field.read();
+    if (!place) return;
+    const { before, selected } = place;
     const change = selected ? { back: 0, text: typed } : this.spaces.type(before, typed);
     if (change.text) this.#replace(change, "type");
   }
@@ -160,6 +221,7 @@ class Client {
   refresh(again = false) {
     this.#outdated ||= again;
     if (!this.#asking && !this.#replacing && this.#isBehind()) this.#asking = this.#catchUp();
+    this.#drawGhost();
     return this.#asking;
   }
 
@@ -168,10 +230,19 @@ class Client {
     target.addEventListener(name, listener, { capture: true, signal: this.#listening.signal });
   }
 
+  get #focused() {
+    return this.#field.element.matches(":focus");
+  }
+
+  /** The place to ask about. A pick that waits needs the answer for the place where it was made. */
+  get #place() {
+    return this.#picks.length ? this.#picks[0].place : this.#field.read();
+  }
+
   #isBehind() {
     if (this.#listening.signal.aborted) return false;
     const { place, asked } = this.#shown;
-    if (this.#outdated || !samePlace(this.#field.read(), place)) return true;
+    if (this.#outdated || !samePlace(this.#place, place)) return true;
     return Boolean(place) && question(place, this.spaces).before !== asked.before;
   }
 
@@ -181,7 +252,7 @@ class Client {
       let next;
       do {
         this.#outdated = false;
-        const place = this.#field.read();
+        const place = this.#place;
         const turn = (next = { place, asked: place && question(place, this.spaces), edits: [], time: 0 });
         const refine = (answer) => this.#refine(turn, answer);
         turn.answer = await (place ? this.#options.ask(turn.asked.before, turn.asked.after, refine) : { edits: [] });
@@ -192,6 +263,7 @@ class Client {
     } finally {
       this.#asking = null;
     }
+    this.#drawGhost();
   }
 
   #fitting(answer) {
@@ -203,12 +275,20 @@ class Client {
   #show(state, edits) {
     if (this.#listening.signal.aborted) return;
     const { buttons, show } = this.#options;
-    this.#shown.edits = edits = edits.slice(0, buttons.length);
+    this.#shown.edits = edits = edits.slice(0, this.slots);
     buttons.forEach((button, slot) => {
       if (!edits[slot] && button.matches(":focus")) this.#field.element.focus();
       button.value = edits[slot]?.label ?? "";
       button.disabled = !edits[slot];
+      button.hidden = slot >= this.slots;
+      button.setAttribute("aria-keyshortcuts", this.key(slot).aria);
+      if (edits[slot]?.language) button.lang = edits[slot].language;
     });
+    const [[edit], { asked, place }] = [edits, this.#shown];
+    const change = edit && replacement(edit, asked, place, this.spaces);
+    this.#offer = change && { edit, place, change };
+    clearTimeout(this.#pause);
+    if (edit) this.#pause = setTimeout(() => this.#paused(edit), PAUSE);
     show(state, edits, this.#shown.answer);
   }
 
@@ -218,10 +298,110 @@ class Client {
     if (turn !== this.#shown || this.#asking || late || this.#pressed || this.#modifierHeld) return;
     const aimedAt = (button) => button.matches(matchMedia("(hover)").matches ? ":focus, :hover" : ":focus");
     const kept = this.#options.buttons.map((button, slot) => aimedAt(button) && turn.edits[slot]);
+    if (this.#ghost.visible && performance.now() - turn.time > GLANCE) kept[0] = turn.edits[0];
     const others = this.#fitting(answer).filter(({ label }) => !kept.some((edit) => edit?.label === label));
     [turn.unrefined, turn.answer] = [turn.answer, answer];
     this.#show("refined", kept.map((edit) => edit || others.shift()));
+    this.#drawGhost();
   }
+
+  #labelled(label) {
+    const { edits, answer, unrefined } = this.#shown;
+    return [edits, answer?.ranked, unrefined?.ranked].flat().find((edit) => edit && edit.label === label);
+  }
+
+  /** A key that types is a slot's only in the field, while there are suggestions, and outside a number. */
+  #singleDigit(event) {
+    const digit = singleDigit(event, this.settings.keys);
+    if (!digit || this.settings.keys === "function") return digit;
+    const place = this.#focused && this.#field.read();
+    const inNumber = place && this.settings.keys === "digits" && IN_A_NUMBER.test(place.before.slice(-2));
+    return place && !inNumber && this.#options.buttons.some((button) => !button.disabled) ? digit : 0;
+  }
+
+  // The grey text
+
+  #setWriting(writing) {
+    this.#writing = writing;
+    if (!writing) this.#drawGhost();
+  }
+
+  /** The place of the cursor, if grey text may stand there. An input method has its own use for Tab. */
+  #ghostPlace() {
+    const wanted = this.settings.ghost && this.#field.caret && this.#writing && !this.#composing && this.#focused;
+    const place = wanted && !this.#listening.signal.aborted && this.#field.read();
+    return place && !place.selected && !AT_REST.test(place.before.slice(-AFTER)) ? place : null;
+  }
+
+  /** The change that Tab would make at a place. Until the next answer, the last one holds while it is typed out. */
+  #ghostChange(place) {
+    const typed = typedBetween(this.#offer?.place, place);
+    if (typed === null || this.#picks.length) return null;
+    const { back, forward, text } = this.#offer.change;
+    const old = place.before.slice(place.before.length - back - typed.length) + place.after.slice(0, forward);
+    if (old.trim() === text.trim() || (typed && (forward || !text.startsWith(old)))) return null;
+    return { back: back + typed.length, forward, text, old };
+  }
+
+  #drawGhost() {
+    if (this.#replacing) return;
+    const place = this.#ghostPlace();
+    const change = this.#ghostChange(place);
+    if (change) this.#ghost.draw(change.old, change.text, /^.*\S/.test(place.after));
+    else this.#ghost.hide();
+    const visible = Boolean(change) && this.#ghost.visible;
+    this.#tabExpected = visible || Boolean(this.#tabExpected && place && this.#asking);
+  }
+
+  #tab(event) {
+    const seen = this.#ghost.visible;
+    this.refresh(); // The page may have changed the text without an event.
+    const again = this.#lastPress?.what === "Tab" && (event.repeat || this.#isTremor(event, "Tab"));
+    if (!again && !this.#tabExpected) return;
+    event.preventDefault();
+    event.stopImmediatePropagation(); // or an editor would indent as well
+    if (again || event.repeat) return;
+    // A Tab that beats the answer takes nothing unseen. Nor does it leave the field, where the next keys would be lost
+    // or would press Send. A second one does leave, so that a hung server traps nobody.
+    this.#tabExpected = false;
+    if (!seen || !this.#ghost.visible) return;
+    const place = this.#field.read();
+    this.#apply(this.#offer.edit, place, this.#ghostChange(place));
+    this.#lastPress = { what: "Tab", time: event.timeStamp };
+  }
+
+  #escape(event) {
+    if (this.#ghost.visible) {
+      // This press must not also close the page's dialog, with the draft in it. The next one is the page's.
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    this.#setWriting(false);
+    hush();
+  }
+
+  // Speech
+
+  #paused(edit) {
+    if (this.#asking) return;
+    if (this.#ghost.visible) this.#ghost.announce(edit.language ?? "");
+    if (this.settings.speak && this.#writing) this.#say(edit);
+  }
+
+  #say(edit) {
+    clearTimeout(this.#pause);
+    if (edit) say(edit.label, edit.language);
+  }
+
+  async #sayAll(event) {
+    event.preventDefault();
+    await this.refresh();
+    const { edits } = this.#shown;
+    const label = edits.flatMap((edit, slot) => (edit ? `${this.key(slot).short}: ${edit.label}.` : [])).join(" ");
+    this.#say({ label, language: edits[0]?.language });
+  }
+
+  // Picks and keys
 
   #isTremor(event, what) {
     const last = this.#lastPress;
@@ -231,15 +411,49 @@ class Client {
 
   /** The bar may be a key behind. So a pick waits, and then a click means its label and a shortcut its slot. */
   async #pick(choose) {
-    const [wanted, since] = [this.#field.read(), performance.now()];
-    const asking = this.refresh();
-    if (asking) await asking;
-    const { asked, place } = this.#shown;
-    if (!place || !samePlace(place, wanted) || performance.now() - since > PICK_WITHIN) return;
-    const edit = !this.#listening.signal.aborted && choose(this.#shown);
-    const change = edit && replacement(edit, asked, place, this.spaces);
-    if (!change) return;
-    this.#replace(change, "pick", this.spaces.picked(edit, change, place));
+    if (this.#picks.push({ choose, place: this.#field.read(), since: performance.now() }) > 1) return;
+    try {
+      while (this.#picks.length) {
+        const asking = this.refresh();
+        if (asking) await asking;
+        this.#settle(this.#picks.shift());
+      }
+    } finally {
+      this.#picks = [];
+    }
+    this.refresh();
+  }
+
+  #settle({ choose, place, since }) {
+    const overtaking = typedBetween(place, this.#field.read());
+    if (overtaking === null || !samePlace(place, this.#shown.place) || performance.now() - since > PICK_WITHIN) return;
+    const edit = !this.#listening.signal.aborted && choose();
+    const change = edit && replacement(edit, this.#shown.asked, place, this.spaces);
+    if (change) this.#apply(edit, place, change, overtaking);
+  }
+
+  /** Make a pick's change at a place. Keys that have overtaken the pick are typed again after it. */
+  #apply(edit, place, change, overtaking = "") {
+    const stepBack = this.spaces.picked(edit, change, place);
+    const [head, gap] = [place.before.slice(0, place.before.length - change.back), stepBack ? " " : ""];
+    const before = head + change.text.slice(0, change.text.length - gap.length);
+    const after = (gap + place.after.slice(change.forward)).slice(0, AFTER);
+    const text = this.#retype(overtaking, place, { before, selected: "", after }).slice(head.length) + gap;
+    this.#replace({ ...change, back: change.back + overtaking.length, text }, "pick", stepBack);
+  }
+
+  /** The text before the cursor once keys typed at `place` are typed at `moved`. Picks made among them move too. */
+  #retype(keys, place, moved) {
+    const waiting = this.#picks.map((pick) => [pick, typedBetween(place, pick.place)]);
+    let [before, typed] = [moved.before, ""];
+    for (const key of ["", ...keys]) {
+      if (key) before += this.spaces.type(before, key).text;
+      typed += key;
+      for (const [pick, earlier] of waiting) {
+        if (earlier === typed) pick.place = { ...pick.place, ...moved, before: before.slice(-BEFORE) };
+      }
+    }
+    return before;
   }
 
   #replace({ back, forward = 0, text }, kind, stepBack = false) {
@@ -253,12 +467,16 @@ class Client {
     } finally {
       this.#replacing = false;
     }
+    this.#writing = true;
+    if (this.#field.caret && !element.isContentEditable) revealCaret(element, this.caret());
     if (kind === "pick") this.refresh();
     else this.#edited();
   }
 
   #edited() {
     this.#lastPress = null;
+    this.#writing = true;
+    hush();
     this.refresh();
   }
 
@@ -267,7 +485,10 @@ class Client {
     // Enter on a button has brought the focus back here, where a second would break the line or send the form.
     const again = event.key === "Enter" && this.#lastPress?.what === "Enter";
     if (again && (event.repeat || this.#isTremor(event, "Enter"))) event.preventDefault();
-    this.shortcut(event);
+    const plain = unmodified(event) && !event.shiftKey && !event.isComposing && !forInputMethod(event);
+    if (plain && event.key === "Tab") this.#tab(event);
+    else if (plain && event.key === "Escape") this.#escape(event);
+    else this.shortcut(event);
   }
 
   #beforeInput(event) {
