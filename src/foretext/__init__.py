@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from foretext.corpus.strings import Texts
     from foretext.measure.evaluating import evaluate
     from foretext.measure.exploring import explore
-    from foretext.model.model import Model, open_model
+    from foretext.model.model import Model
+    from foretext.opening import open_model
     from foretext.predict.loading import load
     from foretext.predict.predictor import Predictor
 
@@ -36,7 +37,7 @@ _HOMES = {
     "evaluate": "measure.evaluating",
     "explore": "measure.exploring",
     "Model": "model.model",
-    "open_model": "model.model",
+    "open_model": "opening",
     "Predictor": "predict.predictor",
     "load": "predict.loading",
 }

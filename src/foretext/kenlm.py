@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from foretext.atomic import StrPath
 from foretext.errors import ForetextError
-from foretext.model.model import open_model
 from foretext.model.scorer import SENTENCE_START
+from foretext.opening import open_model
 
 __all__ = ["ARPALoadComplain", "Config", "FullScoreReturn", "LanguageModel", "LoadMethod", "Model", "State"]
 

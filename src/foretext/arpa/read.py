@@ -22,7 +22,7 @@ from foretext.corpus.interning import Interner
 from foretext.corpus.sources import find_sources
 from foretext.jit import bare_kernel, kernel, unsigned
 from foretext.model.compiled import find
-from foretext.model.model import Model, open_model
+from foretext.model.model import Model, open_binary
 from foretext.model.smoothing import IMPORTED
 from foretext.model.trie import ABSENT
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, START
@@ -56,29 +56,29 @@ def read_arpa(path: StrPath, output: Output | None = None, encoding: str = "utf-
             return Model.from_file(file, sections.name)
     with output.open() as file:
         _convert(sections, file)
-    return open_model(output.path, copy=False)
+    return open_binary(output.path, copy=False)
 
 
 def _convert(sections: Sections, file: IO[bytes]) -> None:
-    claims = sections.counts()
+    declared_counts = sections.counts()
     sections.heading("\\1-grams:")
-    vocabulary, unigrams = _unigrams(sections, claims[0])
+    vocabulary, unigrams = _unigrams(sections, declared_counts[0])
     words = len(vocabulary)
     root = {"0.log_probability": np.zeros(1, np.float32), "0.log_backoff": np.zeros(1, np.float32)}
-    pieces = [first_levels(words) | root | _logarithms(unigrams, 1, len(claims))]
+    pieces = [first_levels(words) | root | _logarithms(unigrams, 1, len(declared_counts))]
     trie: list[_Step] = []
-    for n, claim in enumerate(claims[1:], 2):
+    for n, declared in enumerate(declared_counts[1:], 2):
         sections.heading(f"\\{n}-grams:")
-        pieces += (level := _level(sections, claim, n, len(claims), vocabulary, trie))
-        if n < len(claims):
+        pieces += (level := _level(sections, declared, n, len(declared_counts), vocabulary, trie))
+        if n < len(declared_counts):
             starts = np.concatenate([[0], *(piece[f"{n - 1}.fan"] for piece in level)], dtype=np.int64)
             trie.append(_Step(starts.cumsum(out=starts), np.concatenate([piece[f"{n}.words"] for piece in level])))
     sections.heading("\\end\\")
     header = {
-        "order": len(claims),
+        "order": len(declared_counts),
         "method": IMPORTED,
         "reading": Tokenizer(pretokenized=True).to_json(),
-        "tallies": [{}] * len(claims),
+        "tallies": [{}] * len(declared_counts),
         "tokens": 0,
         "lines": 0,
         "sources": [os.path.basename(sections.name)],
@@ -87,7 +87,7 @@ def _convert(sections: Sections, file: IO[bytes]) -> None:
     pack(file, header, vocabulary_arrays(vocabulary.chunks.part(FIRST_WORD, words)), list(map(Stored, pieces)))
 
 
-def _checked(sections: Sections, blocks: Iterable[tuple[Parsed, Array]], claim: tuple[int, int]) -> Iterator[_Block]:
+def _checked(sections: Sections, blocks: Iterable[tuple[Parsed, Array]], declared: tuple[int, int]) -> Iterator[_Block]:
     found = 0
     for parsed, starts in blocks:
         first_line, sections.line = sections.line, sections.line + parsed.lines
@@ -95,16 +95,17 @@ def _checked(sections: Sections, blocks: Iterable[tuple[Parsed, Array]], claim: 
             raise sections.malformed(parsed.problem)
         found += len(parsed.rows)
         yield _Block(parsed.rows, starts, first_line)
-    if found != claim[0]:
-        raise sections.malformed(f"the section ends after {found} n-grams, but line {claim[1]} promised {claim[0]}")
+    count, line = declared
+    if found != count:
+        raise sections.malformed(f"the section ends after {found} n-grams, but line {line} promised {count}")
 
 
-def _unigrams(sections: Sections, claim: tuple[int, int]) -> tuple[Interner, Array]:
+def _unigrams(sections: Sections, declared: tuple[int, int]) -> tuple[Interner, Array]:
     """The words by id, and a row for each."""
     text, chunks = b"".join(sections.body()), Interner()
     chunks.add(_markers(text))
     chunks.add(text)
-    [(rows, _, first_line)] = _checked(sections, [(parse(text, 1, chunks.table), np.zeros(0))], claim)
+    [(rows, _, first_line)] = _checked(sections, [(parse(text, 1, chunks.table), np.zeros(0))], declared)
     listed, places = np.unique(rows[:, 0], return_index=True)
     if len(listed) < len(rows):
         raise sections.malformed("this word is listed twice", first_line + int(np.delete(rows, places, 0)[0, LINE]))
@@ -135,7 +136,7 @@ def _logarithms(rows: Array, n: int, order: int) -> dict[str, Array]:
 
 
 def _level(
-    sections: Sections, claim: tuple[int, int], n: int, order: int, vocabulary: Interner, trie: list[_Step]
+    sections: Sections, declared: tuple[int, int], n: int, order: int, vocabulary: Interner, trie: list[_Step]
 ) -> list[dict[str, Array]]:
     contexts = np.arange(len(vocabulary) + 1)  # where those with each first word start
     for step in trie:
@@ -148,7 +149,7 @@ def _level(
         rows, starts = _group(parsed.rows, group_of)
         return parsed._replace(rows=rows), starts
 
-    blocks = list(_checked(sections, thread_map(grouped, sections.body()), claim))
+    blocks = list(_checked(sections, thread_map(grouped, sections.body()), declared))
     return list(thread_map(partial(_sort, sections, blocks, trie, bounds, n, order, len(vocabulary)), range(_GROUPS)))
 
 

@@ -7,8 +7,8 @@ from foretext.corpus.corpus import blocks
 from foretext.corpus.decoding import passages
 from foretext.corpus.sources import Source
 from foretext.errors import ForetextError
+from foretext.model.base import MAX_ORDER
 from foretext.model.container import MAGIC, not_a_model
-from foretext.model.model import MAX_ORDER
 
 _BLOCK = 4 << 20
 _PREAMBLE = 1 << 20  # the most bytes that may stand before \data\

@@ -13,7 +13,7 @@ from foretext.build.columns import count_column, fan_column
 from foretext.build.gather import Slice, gather
 from foretext.build.store import Store, Stored
 from foretext.jit import bare_kernel, kernel
-from foretext.model.model import MAX_ORDER
+from foretext.model.base import MAX_ORDER
 from foretext.model.smoothing import TALLIED
 from foretext.model.vocabulary import END
 
@@ -39,7 +39,7 @@ class Grams(NamedTuple):
     lines: Array
 
 
-class Counted(NamedTuple):
+class PartitionCounts(NamedTuple):
     levels: Stored  # the columns of orders 2 and up
     counts_of_counts: Array  # [order - 1, raw or adjusted, k]: how many n-grams have count k, before pruning
     first_words: Array  # rows of word, count, continuations kept, count lost; a word may span partitions
@@ -55,7 +55,7 @@ class _Keys(NamedTuple):
     word_bits: int
 
 
-def count_partition(store: Store, rules: Rules, slices: list[Slice]) -> Counted:
+def count_partition(store: Store, rules: Rules, slices: list[Slice]) -> PartitionCounts:
     records, weights = gather(slices, rules.order, rules.min_lines, rules.most_records)
     row_bits, word_bits = len(records).bit_length(), rules.words.bit_length()
     keys = records[:, 1].astype(np.int64) << row_bits | np.arange(len(records))
@@ -87,7 +87,7 @@ def count_partition(store: Store, rules: Rules, slices: list[Slice]) -> Counted:
         columns |= count_column(n, "raw", grams.raw[kept])
         if n < rules.order:
             columns |= count_column(n, "adjusted", grams.adjusted[kept])
-    return Counted(store.put(columns), counts_of_counts, first_words, second_words)
+    return PartitionCounts(store.put(columns), counts_of_counts, first_words, second_words)
 
 
 def sort_within_groups(keys: Array, groups: Array, low_bits: int) -> None:

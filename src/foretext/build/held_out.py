@@ -16,7 +16,7 @@ from foretext.atomic import StrPath
 from foretext.build.options import TrainOptions
 from foretext.corpus.corpus import split_lines
 from foretext.errors import ForetextError
-from foretext.model.model import open_model
+from foretext.model.model import open_binary
 from foretext.outputs import MODEL, Output, holds_something, kind_of, occupied
 
 
@@ -56,6 +56,6 @@ def is_earlier(path: StrPath, model: StrPath | None) -> bool:
     try:
         with open(path, "rb") as file:
             checksum = hashlib.file_digest(file, xxh3_64).hexdigest()
-        return open_model(model).container.header.get("held_out") == checksum
+        return open_binary(model).container.header.get("held_out") == checksum
     except (OSError, ForetextError):
         return False

@@ -11,7 +11,7 @@ from foretext.corpus.corpus import InputOptions
 from foretext.corpus.lists import STOP_LISTS, stop_words
 from foretext.corpus.sources import find_sources
 from foretext.errors import ForetextError
-from foretext.model.model import MAX_ORDER
+from foretext.model.base import MAX_ORDER
 from foretext.model.smoothing import DEFAULT, Method
 from foretext.sizes import parse_size
 from foretext.text.tokenizer import Tokenizer

@@ -8,7 +8,7 @@ import numpy as np
 
 from foretext.arrays import Array, word_type
 from foretext.build.columns import count_column, fan_column
-from foretext.build.count import Counted, Rules, count_partition
+from foretext.build.count import PartitionCounts, Rules, count_partition
 from foretext.build.gather import Slice
 from foretext.build.progress import Progress
 from foretext.build.shuffle import Scatter, partition_bounds, sample_pairs, scatter
@@ -59,7 +59,9 @@ def first_levels(words: int) -> dict[str, Array]:
     return {"0.words": ids[:1], "1.words": ids} | fan_column(0, np.array([words - 1]))
 
 
-def _partitions(blocks: list[Stored], bounds: Array, rules: Rules, store: Store, workers: Workers) -> Iterator[Counted]:
+def _partitions(
+    blocks: list[Stored], bounds: Array, rules: Rules, store: Store, workers: Workers
+) -> Iterator[PartitionCounts]:
     first_lines = list(accumulate((block.rows("line_ends") for block in blocks), initial=0))
     per_wave = -(-(len(bounds) - 1) // _WAVES)
     for first in range(0, len(bounds) - 1, per_wave):

@@ -6,7 +6,7 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.model.baking import bake
-from foretext.model.frequencies import CODES
+from foretext.model.base import CODES
 from foretext.model.model import Model
 from foretext.model.smoothing import DEFAULT
 from foretext.model.trie import counts_of, run_starts

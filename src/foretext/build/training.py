@@ -27,7 +27,7 @@ from foretext.corpus.sources import Paths
 from foretext.corpus.strings import Texts
 from foretext.errors import ForetextError, needs_extra
 from foretext.model.encoding import Encoder
-from foretext.model.model import Model, open_model
+from foretext.model.model import Model, open_binary
 from foretext.model.smoothing import Method
 from foretext.model.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
 from foretext.outputs import ARPA, CHECKPOINT, MODEL, Output, Outputs
@@ -91,7 +91,7 @@ def train_on(
             _write_exact(file, text, sources, options, budget, store, held_out)
         if not output:
             return Model.from_file(file, "the new model")
-    return open_model(output.path)
+    return open_binary(output.path)
 
 
 def _write_exact(

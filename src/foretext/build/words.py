@@ -18,8 +18,9 @@ from foretext.corpus.interning import Interner, padded
 from foretext.corpus.lists import read_words
 from foretext.corpus.ragged import Ragged
 from foretext.errors import ForetextError
+from foretext.model.base import CODES
 from foretext.model.encoding import Sentences, break_keys, chunk_words, encode
-from foretext.model.frequencies import CODES, frequency_codes
+from foretext.model.frequencies import frequency_codes
 from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN, Vocabulary
 from foretext.text import tokens
 from foretext.text.language import language

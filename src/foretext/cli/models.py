@@ -5,7 +5,8 @@ import json
 
 from foretext.cli.options import METHOD_HELP, add_force_option
 from foretext.errors import ForetextError
-from foretext.model.model import is_model, open_model
+from foretext.model.model import is_model
+from foretext.opening import open_model
 from foretext.outputs import ARPA, MODEL, Outputs
 from foretext.sizes import show_size
 

@@ -77,7 +77,7 @@ def _run(options: argparse.Namespace) -> None:
     try:
         with closing(Profile(path)) as profile:
             if action in ("off", "erase"):  # Damage that neither would touch could still stop suggestions.
-                profile.database.verify()
+                profile.verify()
             if new or action in _STATES:  # Only `on` switches learning on.
                 profile.switch(_STATES.get(action, "paused" if action == "add" else "off"))
             if action == "add":

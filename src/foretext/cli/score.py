@@ -11,8 +11,8 @@ from foretext.cli.options import METHOD_HELP
 from foretext.corpus.decoding import decode_passages
 from foretext.corpus.sources import find_sources
 from foretext.model.bulk import BulkScorer
-from foretext.model.model import open_model
 from foretext.model.scorer import perplexity_of
+from foretext.opening import open_model
 from foretext.parallel import cores, in_order
 
 _COLUMNS = "%.4f\t%d\t%d\t%.2f\n"

@@ -9,7 +9,6 @@ from foretext.decode.query import Candidate, Query
 from foretext.lm.context import Context
 from foretext.lm.models import LanguageModels
 from foretext.model.context import Word
-from foretext.model.frequencies import CODES
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.text.blocking import rule_key, ruling, withheld
 from foretext.text.language import Language
@@ -43,7 +42,7 @@ class Offering(Cache[Word, int]):
         self._forms, self._taught = (user.forms, user.uses) if user else ({}, {})
         self._lists = withheld(language.code)
         self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
-        self._vetted = CODES in model.container.arrays
+        self._vetted = model.has_lexicon
 
     def __missing__(self, word: Word) -> int:
         return self.keep(word, self._standing(word), 150)

@@ -11,7 +11,7 @@ from foretext.lm.network import ROWS, NetworkModel
 from foretext.lm.ngrams import NgramModel, NgramPrediction
 from foretext.lm.prediction import Counted, Dense, Fixed, Prediction
 from foretext.lm.weights import Weights
-from foretext.model.frequencies import CODES, word_frequencies
+from foretext.model.frequencies import word_frequencies
 from foretext.model.model import Model
 from foretext.model.smoothing import KNESER_NEY, STORED
 
@@ -62,7 +62,7 @@ class LanguageModels:
             components.append(
                 Component("word classes", self._classes, lambda _, rest: self.weights.classes[self._known(rest)])
             )
-        if CODES in self.model.container.arrays and not self._plain:
+        if self.model.has_lexicon and not self._plain:
             share = self.weights.lexicon.at(1e6 / self.model.container.header["tokens"])
             if share >= _LEAST_WEIGHT:
                 unigrams = Fixed(Dense(self.model.levels[1].words, self.frequencies))

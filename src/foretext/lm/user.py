@@ -10,7 +10,6 @@ from foretext.cache import Cache
 from foretext.lm.context import Context
 from foretext.lm.prediction import Counted, Dense
 from foretext.model.context import Word
-from foretext.model.frequencies import CODES
 from foretext.model.model import Model
 from foretext.model.vocabulary import END, SPECIALS, START
 from foretext.text.tokenizer import Tokenizer
@@ -23,12 +22,6 @@ LEAST_USES = 2  # so a typo made once is not offered
 _COMMON = 1e-5  # a word this frequent in the model is no typo, nor is one in its lexicon, so one use is enough
 _DISCOUNT = 0.6  # absolute discounting: a pair or triple that was used once may be luck
 _MOST_FOLLOWERS = 200
-_WORDS = """SELECT word, count, coalesce(form, word) FROM grams LEFT JOIN forms USING (word)
-            WHERE second = '' AND first = '' AND word != '' ORDER BY count"""
-# The word '' holds the context's total, so it comes first.
-_FOLLOWERS = (
-    f"SELECT word, count FROM grams WHERE second = ? AND first = ? ORDER BY count DESC, word LIMIT {_MOST_FOLLOWERS}"
-)
 
 
 class UserWords:
@@ -36,11 +29,11 @@ class UserWords:
 
     def __init__(self, profile: "Profile", model: Model, frequencies: Array, known: Cache[str, Word]) -> None:
         """`known` remembers the model's word for each form, from one change to the next."""
-        self.read, self.model = profile.database.read, model
+        self.profile, self.model = profile, model
         self.keys: dict[Word, list[str]] = {START: [SPECIALS[START]]}  # the profile has its own rules of case
         self.forms: dict[Word, str] = {}
         uses: Counter[Word] = Counter()
-        for key, count, form in self.read(_WORDS):
+        for key, count, form in profile.unigrams():
             word = known.get(form) or known.keep(form, self._word(key, form), 200)
             self.keys.setdefault(word, []).append(key)
             uses[word] += count
@@ -50,7 +43,7 @@ class UserWords:
             if text.isalpha():
                 word = self._word(text.lower(), text)
                 uses[word], self.forms[word] = uses[word] + LEAST_USES, text
-        common, least = frequencies.data, 0.0 if CODES in model.container.arrays else _COMMON
+        common, least = frequencies.data, 0.0 if model.has_lexicon else _COMMON
         self.uses = {
             word: count
             for word, count in uses.items()
@@ -117,10 +110,10 @@ class UserNgrams:
         words, counts, total = self._words, dict[Word, float](), 0.0
         for first in self._keys(history[0]) if len(history) > 1 else [""]:
             for second in self._keys(history[-1]):
-                for key, count in words.read(_FOLLOWERS, second, first):
-                    if not key:
-                        total += count
-                    elif key in words.trusted:
+                uses, followers = words.profile.followers(first, second, _MOST_FOLLOWERS)
+                total += uses
+                for key, count in followers:
+                    if key in words.trusted:
                         word, total = words.trusted[key], total - _DISCOUNT
                         counts[word] = counts.get(word, 0.0) + count - _DISCOUNT
         return Counted(self._order, counts, total, words.model.levels[1].words.dtype) if counts else None

@@ -14,8 +14,9 @@ from foretext.corpus.strings import Texts
 from foretext.errors import ForetextError
 from foretext.measure.evaluation import Figures, accuracy, fingerprint, perplexity, read_texts
 from foretext.measure.typist import Trial
-from foretext.model.model import Model, open_model
+from foretext.model.model import Model
 from foretext.model.smoothing import METHODS
+from foretext.opening import open_model
 from foretext.outputs import LOG, Outputs
 from foretext.predict.loading import load
 from foretext.predict.predictor import MAX_K

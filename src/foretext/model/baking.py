@@ -8,8 +8,8 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.jit import bare_kernel, prefetch
+from foretext.model.base import BackoffModel
 from foretext.model.compiled import Order, orders_of, run_of, term_of, weights_of
-from foretext.model.model import Model
 from foretext.model.smoothing import KATZ, blend
 from foretext.model.trie import ABSENT, Level, find
 from foretext.parallel import thread_map
@@ -27,7 +27,7 @@ class Baked(NamedTuple):
     denominators: Array  # the same
 
 
-def bake(model: Model, precision: Any = np.float32) -> Iterator[Baked]:
+def bake(model: BackoffModel, precision: Any = np.float32) -> Iterator[Baked]:
     """Orders 1 and up, of a model with counts."""
     model.verify()
     orders = orders_of(model.levels, model.smoothers)
@@ -39,7 +39,7 @@ def bake(model: Model, precision: Any = np.float32) -> Iterator[Baked]:
         yield above
 
 
-def logarithms(model: Model, precision: Any = np.float32) -> Iterator[tuple[Array, Array]]:
+def logarithms(model: BackoffModel, precision: Any = np.float32) -> Iterator[tuple[Array, Array]]:
     """As ARPA holds them: each order's log10 probabilities and log10 backoff weights. The top order has no weights."""
     if model.imported:
         yield from ((level.log_probability, level.log_backoff) for level in model.levels[1:])

@@ -12,9 +12,9 @@ from foretext.corpus.interning import LINE_END
 from foretext.errors import ForetextError
 from foretext.jit import kernel
 from foretext.model.backoff import score_tokens, starts_sentence
+from foretext.model.base import BackoffModel, need_text
 from foretext.model.encoding import Encoder
-from foretext.model.model import Model, need_text
-from foretext.model.scorer import read_words
+from foretext.model.scorer import Scorer, read_words
 from foretext.model.vocabulary import END, START
 from foretext.parallel import thread_map
 
@@ -22,8 +22,8 @@ _TOKENS = np.zeros(0, np.uint32)
 
 
 class BulkScorer:
-    def __init__(self, model: Model) -> None:
-        self._scorer = scorer = model.scorer
+    def __init__(self, model: BackoffModel, scorer: Scorer) -> None:
+        self._scorer = scorer
         self._line_figures = scorer.bound(_line_figures, _TOKENS, np.zeros(0, np.int64))
         if model.tokenizer.pretokenized:
             self._sentences = scorer.bound(_pretokenized_sentences, b"")

@@ -6,10 +6,9 @@ A lexicon's frequency takes a byte: code c stands for a share of 10 ** (-c / 25)
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.model.base import CODES, BackoffModel
 from foretext.model.layout import require
-from foretext.model.model import Model
 
-CODES = "lexicon.code_of_word"
 _STEPS = 25  # for each factor of ten
 _SHARES = np.append(0, 10.0 ** (-np.arange(1, 256) / _STEPS))
 _LEXICON_TOKENS = 10_000_000  # a lexicon's frequencies count as a corpus of this size
@@ -23,7 +22,7 @@ def frequency_codes(frequencies: Array) -> Array:
     return result
 
 
-def word_frequencies(model: Model) -> Array:
+def word_frequencies(model: BackoffModel) -> Array:
     """Each word's share of running text."""
     codes = model.container.arrays.get(CODES)
     if codes is None:

@@ -1,70 +1,37 @@
-"""An open model."""
+"""An open model, with what the library offers for it: scoring, sampling and saving."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from numbers import Integral
 from typing import IO, TYPE_CHECKING, Any
 
-import numpy as np
-
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
 from foretext.errors import ForetextError
-from foretext.model.container import MAGIC, SMALL, VERSION, Container, contents, damaged, write
-from foretext.model.context import Reader
-from foretext.model.distribution import Distribution
-from foretext.model.layout import check_contents, check_lengths, require
-from foretext.model.rows import Rows
-from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
-from foretext.model.trie import counts_of, read_level
-from foretext.model.vocabulary import END, RARE, SPECIALS, START, Vocabulary
+from foretext.model.base import BackoffModel, need_text
+from foretext.model.container import MAGIC, SMALL, VERSION, Container, contents, write
+from foretext.model.sentences import sample
+from foretext.model.vocabulary import END, RARE, SPECIALS, START
 from foretext.text.language import DATA
-from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import BREAK
 
 if TYPE_CHECKING:
     from foretext.model.bulk import BulkScorer
     from foretext.model.scorer import Scorer
 
-MAX_ORDER = 10
 EMBEDDED = os.path.join(DATA, "english.foretext")
-# What damage to the arrays makes Python's own checks raise
-DAMAGE = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, NotImplementedError)
 
 
-class Model:
+class Model(BackoffModel):
     """An n-gram model under one smoothing method. Threads may share it."""
 
     def __init__(self, container: Container, method: str | None = None, path: StrPath | None = None) -> None:
-        self.container = container
+        super().__init__(container, method)
         self.path = None if path is None else os.path.abspath(path)  # the file that it was opened from
         self.private = path is None  # only its owner may read a saved copy
-        header, arrays = container.header, container.arrays
-        with self.reporting_damage():
-            self.order: int = header["order"]
-            require(type(self.order) is int and 1 <= self.order <= MAX_ORDER, "order")
-            self.imported: bool = header["method"] == IMPORTED
-            if self.imported and method:
-                raise ForetextError(f"{container.name} came from ARPA, which has no counts. Leave out --method.")
-            self.method = Method(IMPORTED) if self.imported else Method.parse(method or header["method"])
-            self.tokenizer = Tokenizer.from_json(header["reading"])
-            self.vocabulary = Vocabulary(arrays)
-            self.best = int(header["options"].get("best", 0))
-            index = header["index"]
-            require(index in ("<u4", "<u8"), "index")
-            self.levels = [read_level(arrays, n, header["shifts"][n], index) for n in range(self.order + 1)]
-            check_lengths(self.levels, self.vocabulary.size, self.imported)
-            counts_of_counts = [
-                {kind: [abs(int(each[k])) for k in range(TALLIED)] for kind, each in header["tallies"][n].items()}
-                for n in range(self.order)
-            ]
-            words = self.vocabulary.size - 1
-            self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(counts_of_counts, 1)]
-            self.reader = Reader(self.vocabulary, self.tokenizer)
-            self.rows = Rows(self.levels, self.smoothers)
-        self._verified = False
+        self.opener: Callable[..., Model] = open_binary  # what reads `path` again in another process
 
     @classmethod
     def from_file(cls, file: IO[bytes], name: str) -> "Model":
@@ -82,25 +49,7 @@ class Model:
         method = None if self.imported else str(self.method)
         if self.path is None:
             return _from_bytes, (bytes(self.container.data), self.container.name, method)
-        return partial(open_model, method=method), (self.path,)
-
-    @contextmanager
-    def reporting_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except DAMAGE as error:
-            raise self.damaged() from error
-
-    def damaged(self) -> ForetextError:
-        return damaged(self.container.name, "its parts do not fit together")
-
-    def verify(self) -> None:
-        """Read the whole file, once: check its checksum, and that every index in it is in range."""
-        if not self._verified:
-            self.container.verify()
-            with self.reporting_damage():
-                check_contents(self.levels, self.vocabulary.size)
-            self._verified = True
+        return partial(self.opener, method=method), (self.path,)
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
         """Without `force` it replaces only a model. The copy is no more readable than the original."""
@@ -125,23 +74,6 @@ class Model:
                 "ngrams": [len(level.words) for level in self.levels[1:]],
                 **{key: header[key] for key in ("sources", "lines", "tokens", "options")},
             }
-
-    def distribution(self, context: tuple[int, ...]) -> Distribution:
-        """What follows some word ids. Only the last order - 1 of them matter."""
-        context = context[1 - self.order :] if self.order > 1 else ()
-        while self.method.name == "longest-match" and self.vocabulary.unknown in context:  # it matches nothing
-            context = context[1:]
-        chain = self.rows.chain(context)
-        if self.method.name == "stupid-backoff":
-            return Distribution(chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
-        return Distribution(chain)
-
-    def need_probabilities(self, purpose: str) -> None:
-        if self.method.scores_only:
-            raise ForetextError(
-                f"{self.method.name} gives scores, not probabilities, so it has no {purpose}. "
-                "Choose another, such as --method modified-kneser-ney."
-            )
 
     def score(self, text: str, bos: bool = True, eos: bool = True) -> float:
         """The log10 probability of one line. With `bos` it starts a sentence, and with `eos` it ends one."""
@@ -170,8 +102,6 @@ class Model:
 
     def sample(self, text: str = "", *, words: int = 30, seed: int = 0) -> str:
         """Continue a text at random, for at most `words` tokens or to the end of a line."""
-        from foretext.model.sentences import sample
-
         self.need_probabilities("random text")
         need_text(text)
         if not isinstance(words, Integral) or not isinstance(seed, Integral):
@@ -180,18 +110,6 @@ class Model:
             raise ForetextError(f"The seed must be 0 or more, not {seed}.")
         with self.reporting_damage():
             return sample(self, text, words, seed)
-
-    @cached_property
-    def word_counts(self) -> Array:
-        """How often each word occurs; for an imported model, in proportion."""
-        if self.imported:
-            return self.rows.chain(())[0].terms * 1e9
-        return np.append(0, counts_of(self.levels[1].raw, 1, self.vocabulary.size))  # <s> is no word
-
-    @cached_property
-    def frequencies(self) -> Array:
-        result: Array = self.word_counts / max(self.word_counts.sum(), 1)
-        return result
 
     @cached_property
     def scorer(self) -> "Scorer":
@@ -204,33 +122,15 @@ class Model:
     def bulk(self) -> "BulkScorer":
         from foretext.model.bulk import BulkScorer
 
-        return BulkScorer(self)
+        return BulkScorer(self, self.scorer)
 
 
 def _from_bytes(data: bytes, name: str, method: str | None) -> Model:
     return Model(Container(memoryview(data), name), method)
 
 
-def need_text(text: object) -> str:
-    if not isinstance(text, str):
-        raise ForetextError(f"The text must be a string, not {type(text).__name__}.")
-    return text
-
-
-def open_model(path: StrPath | None = None, *, method: str | None = None, copy: bool | None = None) -> Model:
-    """Open a model file, an ARPA file, or the included English model.
-
-    copy: True works on a copy, so that the file may be overwritten while a server runs. False maps the file itself,
-          which is quickest for a short run. By default a file is copied if it is up to 64 MB, or on Windows.
-    """
-    if path is None:
-        path, copy = EMBEDDED, bool(copy)
-    if not isinstance(path, str | os.PathLike):
-        raise ForetextError(f"Give the model's path as a string or a Path, not {type(path).__name__}.")
-    if not is_model(path):
-        from foretext.arpa.read import read_arpa
-
-        return Model(read_arpa(path).container, method, path)
+def open_binary(path: StrPath, *, method: str | None = None, copy: bool | None = None) -> Model:
+    """Open a file in foretext's own format. `opening.open_model` also takes ARPA, and describes `copy`."""
     with _opened(path) as file:
         return Model(Container(contents(file, copy), os.fspath(path)), method, path)
 

@@ -12,8 +12,8 @@ from foretext.corpus.interning import ABSENT, BATCH, LINE_END, Interner, intern_
 from foretext.jit import Pinned, bound, brief_kernel, kernel
 from foretext.model.backoff import Layer, Tables, context_length, score_tokens
 from foretext.model.baking import bake, logarithms
+from foretext.model.base import BackoffModel, need_text
 from foretext.model.compiled import orders_of
-from foretext.model.model import Model, need_text
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, START
 from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import BREAK
@@ -27,7 +27,7 @@ SENTENCE_START = START.to_bytes(_ID, "little")
 
 
 class Scorer:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: BackoffModel) -> None:
         model.verify()
         self._pretokenized, self._unknown = model.tokenizer.pretokenized, model.vocabulary.unknown
         self._chunk_keys = _ChunkKeys(model.tokenizer)
@@ -108,7 +108,7 @@ class _ChunkKeys(Cache[str, str]):
         return " ".join(map(self.__getitem__, self._tokenizer.chunks(text)))
 
 
-def _kernel_arguments(model: Model) -> tuple[Pinned, Pinned, Pinned | None]:
+def _kernel_arguments(model: BackoffModel) -> tuple[Pinned, Pinned, Pinned | None]:
     """The `tables`, `layers` and `counted` that backoff.py describes."""
     levels, nothing = model.levels, np.zeros(0)
     small = sum(len(level.words) for level in levels) <= MOST_BAKED
@@ -125,7 +125,7 @@ def _kernel_arguments(model: Model) -> tuple[Pinned, Pinned, Pinned | None]:
     return Pinned([tables]), Pinned(layers), counted
 
 
-def _word_ids(model: Model) -> Interner:
+def _word_ids(model: BackoffModel) -> Interner:
     """A marker in a text is read as one, unless the corpus had a word of that spelling."""
     arrays, words = model.container.arrays, Interner(model.vocabulary.size)
     for marker in SPECIALS:

@@ -1,16 +1,12 @@
 """Sample a sentence, with the rows that queries use."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from foretext.model.base import BackoffModel
 from foretext.model.vocabulary import END, START, UNKNOWN
 
-if TYPE_CHECKING:
-    from foretext.model.model import Model
 
-
-def sample(model: "Model", text: str, words: int, seed: int) -> str:
+def sample(model: BackoffModel, text: str, words: int, seed: int) -> str:
     chance = np.random.default_rng(seed)
     context = (START, *model.reader.ids(model.reader.words(text.rpartition("\n")[2])))
     for _ in range(words):

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from foretext.atomic import StrPath
 from foretext.errors import ForetextError
-from foretext.model.model import Model, open_model
+from foretext.model.model import Model
+from foretext.opening import open_model
 from foretext.predict.predictor import Predictor
 from foretext.text.language import DATA, language
 

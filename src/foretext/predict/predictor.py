@@ -11,7 +11,8 @@ from foretext.decode.decoder import Decoder
 from foretext.errors import ForetextError
 from foretext.lm.context import WINDOW
 from foretext.lm.weights import Weights
-from foretext.model.model import DAMAGE, Model
+from foretext.model.base import DAMAGE
+from foretext.model.model import Model
 from foretext.predict.ranking import Ranking
 from foretext.predict.suggestion import Edit, Suggestion
 

@@ -109,6 +109,23 @@ class Profile:
             limit,
         )
 
+    def unigrams(self) -> list[tuple[str, int, str]]:
+        """Each token's key, its uses and its written form, least used first. Marks and line ends are tokens too."""
+        return self.database.read(
+            """SELECT word, count, coalesce(form, word) FROM grams LEFT JOIN forms USING (word)
+               WHERE second = '' AND first = '' AND word != '' ORDER BY count"""
+        )
+
+    def followers(self, first: str, second: str, limit: int) -> tuple[int, list[tuple[str, int]]]:
+        """How often two keys were followed by anything, and by which keys most. For one key, `first` is empty."""
+        rows = self.database.read(
+            "SELECT word, count FROM grams WHERE second = ? AND first = ? ORDER BY count DESC, word LIMIT ?",
+            second,
+            first,
+            limit + 1,  # The empty word holds the total, so it comes first.
+        )
+        return sum(count for word, count in rows if not word), [row for row in rows if row[0]]
+
     def rules(self) -> dict[str, bool]:
         """True for each allowed word, and False for each blocked one."""
         rows = self.database.read("SELECT word, allowed FROM rules")
@@ -148,6 +165,10 @@ class Profile:
             for table in ("grams", "forms", "rules", "seen", "entries"):
                 connection.execute(f"DELETE FROM {table}")
         clear_caches()
+
+    def verify(self) -> None:
+        """Read the whole file, and raise DamagedProfile if any part of it is unsound."""
+        self.database.verify()
 
     def close(self) -> None:
         self.database.close()

@@ -10,7 +10,8 @@ import numpy as np
 from foretext.arrays import Array, largest
 from foretext.lm.pretrained.model import TokenModel
 from foretext.model.frequencies import word_frequencies
-from foretext.model.model import Model, open_model
+from foretext.model.model import Model
+from foretext.opening import open_model
 
 _LISTED = 16
 _CAPITAL = 0.1  # the weight of a word's other spelling

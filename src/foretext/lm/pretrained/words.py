@@ -17,7 +17,6 @@ from foretext.lm.mixture import Mixture
 from foretext.lm.prediction import Dense
 from foretext.lm.pretrained.model import TokenModel
 from foretext.lm.pretrained.novel import NovelWords
-from foretext.model.frequencies import CODES
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.text.secrets import without_secret_words
@@ -48,7 +47,7 @@ class PretrainedModel:
             for space in ("", " ")
         }
         # A model with a lexicon has already said which words may be offered.
-        self.novel = None if CODES in model.container.arrays else NovelWords(model, tokens)
+        self.novel = None if model.has_lexicon else NovelWords(model, tokens)
 
     def predict(self, context: Context) -> "_Prediction | None":
         if context.imagined:  # a pass takes some ten milliseconds, and a phrase would need several

@@ -95,7 +95,7 @@ class Keeper:
         """The profile if it is sound. A damaged one is set aside, as SQLite can neither switch it off nor empty it."""
         with suppress(DamagedProfile), self.watching():
             if profile := self.existing():
-                profile.database.verify()
+                profile.verify()
         if self.path and self._damaged:
             set_aside(self.path)
         return self.existing()
