@@ -19,7 +19,6 @@ class Language(NamedTuple):
     abbreviations: list[str]  # their stop ends no sentence; the tokeniser knows the commonest titles itself
     elisions: list[str]  # words that join the next with no space
     space_before: str  # the marks that follow a space
-    openers: str  # the marks that a word follows with no space
 
     def lines(self, name: str) -> list[str]:
         """The lines of one of its lists, less comments. A model that names no language is likely to be English."""
