@@ -7,9 +7,10 @@ from foretext.serve.client import client_script
 PAGE = """(words) => {
   document.body.innerHTML = "<textarea></textarea><button></button><button></button>";
   const [area, ...buttons] = document.body.children;
-  window.gate = window.spacedMarks = null;
+  window.gate = window.spacedMarks = window.only = null;
   async function ask(before, after) {
     await gate;
+    if (only) return { edits: [{ ...only, end: before.length, label: only.text }] };
     const typed = /\\p{L}*$/u.exec(before)[0];
     const rest = typed && /^\\p{L}*/u.exec(after)[0];
     const lead = typed || /(^|\\s)["(]?$/.test(before) ? "" : " ";
@@ -186,3 +187,23 @@ def test_composition(field):
         compose(mark, commit=True)
     compose("Can", commit=True)
     assert field.text == "tonight, tonight. Can|"
+
+
+@pytest.mark.parametrize(
+    ("script", "start", "text", "result"),
+    [
+        ("", 0, "tonight'il ", "tonight'il we|"),
+        ("i", 0, "tonight'il ", "tonight'il we|"),
+        ("", 7, "-ce ", "tonight-ce we|"),
+        ("c", 7, "-ce ", "tonight-ce we|"),
+        ("s", 7, "schaukel ", "tonightschaukel we|"),
+        ("", 8, "l'", "tonight l'we|"),
+    ],
+)
+def test_an_edit_may_start_before_a_space_that_is_owed_or_was_given(field, script, start, text, result):
+    field.start("ton|")
+    field.do(f"<Alt+1>{script}")
+    field.page.evaluate("(edit) => ((window.only = edit), client.refresh(true))", {"start": start, "text": text})
+    field.page.locator("button").first.click()
+    field.do("we")
+    assert field.text == result
