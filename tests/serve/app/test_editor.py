@@ -19,13 +19,13 @@ CASES = [
     ("my gar| is big", "garden", ",", "my garden,| is big"),
     ("in my |before", "garden", " today", "in my garden today| before"),
     ("will recie|ve the", "receive", "", "will receive| the"),
-    ("my (gard", "garden", "", "my (garden |"),
+    ("my (gard", "garden", "", "my (garden|"),
     ('my "gard|"', "garden", "", 'my "garden|"'),
-    ("Voici l'", "homme", "", "Voici l'homme |"),
-    ("Well,", "yes", "", "Well, yes |"),
-    ("I don’", "don’t", "", "I don’t |"),
-    ("𐐨𐐩𐐪 and 𐐨𐐩", "𐐨𐐩𐐪", "", "𐐨𐐩𐐪 and 𐐨𐐩𐐪 |"),
-    ("😀" * 3000 + " my gar", "garden", "", "😀" * 3000 + " my garden |"),
+    ("Voici l'", "homme", "", "Voici l'homme|"),
+    ("Well,", "yes", "", "Well, yes|"),
+    ("I don’", "don’t", "", "I don’t|"),
+    ("𐐨𐐩𐐪 and 𐐨𐐩", "𐐨𐐩𐐪", "", "𐐨𐐩𐐪 and 𐐨𐐩𐐪|"),
+    ("😀" * 3000 + " my gar", "garden", "", "😀" * 3000 + " my garden|"),
 ]
 
 
@@ -45,7 +45,7 @@ def test_a_double_clicked_word_is_corrected(writer):
     assert writer.text == "Receive| the parcel"
 
 
-def test_a_picks_space_gives_way_to_a_stop_whatever_came_between(writer):
+def test_a_picks_space_is_still_owed_whatever_came_between(writer):
     def redo():
         writer.press("Control+z")
         writer.press("Control+Shift+Z")
@@ -54,21 +54,17 @@ def test_a_picks_space_gives_way_to_a_stop_whatever_came_between(writer):
         writer.pick("very")
         writer.press("Control+z")
 
-    def backspace():
-        writer.type("x")
-        writer.press("Backspace")
-
-    for between in (undo, redo, backspace, writer.page.reload):
+    for between in (undo, redo, writer.page.reload):
         writer.start("Thank y")
         writer.pick("you")
         writer.pause()
         between()
-        writer.settle().type(".")
-        assert writer.text == "Thank you.|"
+        writer.settle().type("all")
+        assert writer.text == "Thank you all|"
 
 
 def test_real_lines_come_out_exactly_through_keys_picks_and_undo(visit, serve, trained, data):
-    """A typist who sees a pick's space does not type it, or types it from habit; either way the line is the line."""
+    """A typist leaves a pick's space to the app, or types it from habit; either way the line is the line."""
     lines = (data / "aac" / "dev.txt").read_text("utf-8").splitlines()
     for path in sorted((data / "hc-en" / "dev").iterdir()):
         lines += [" ".join(line.split()) for line in path.read_text("utf-8").split("\n")[:100]]
@@ -79,7 +75,7 @@ def test_real_lines_come_out_exactly_through_keys_picks_and_undo(visit, serve, t
     for line in chance.sample(marked, 8):
         writer.start("")
         picks += write(writer, line, chance)
-        assert writer.text.removesuffix("|").removesuffix(" ") == line
+        assert writer.text == line + "|"
     assert picks > 20
 
 
@@ -123,11 +119,12 @@ def test_fast_typing_loses_and_reorders_nothing(writer):
 def test_undo_takes_back_one_pick_or_one_word(writer):
     writer.type("my gar")
     writer.pick("garden")
-    expect(writer.page.locator("#saved")).to_have_text("3 keys saved")
+    expect(writer.page.locator("#saved")).to_have_text("2 keys saved")
     writer.pause()
     writer.pick("all")
     writer.type("day")
-    for text in ("my garden all |", "my garden |", "my gar|", "my |"):
+    expect(writer.page.locator("#saved")).to_have_text("6 keys saved")
+    for text in ("my garden all|", "my garden|", "my gar|", "my |"):
         writer.press("Control+z")
         assert writer.text == text
     expect(writer.page.locator("#saved")).to_have_text("0 keys saved")
@@ -136,7 +133,7 @@ def test_undo_takes_back_one_pick_or_one_word(writer):
     writer.tap(writer.button("New"))
     assert writer.text == "|"
     writer.tap(writer.button("Undo"))
-    assert writer.text == "my garden |"
+    assert writer.text == "my garden|"
 
 
 def test_enter_on_the_undo_button_undoes_again(writer):
@@ -154,7 +151,7 @@ def test_a_tremor_picks_once(writer):
     place, mouse = writer.words.first.bounding_box(), writer.page.context.new_cdp_session(writer.page)
     click = {"x": place["x"] + 5, "y": place["y"] + 5, "button": "left", "clickCount": 1}
     start = time.time()
-    for after, text in ((0, "Thank you |"), (0.3, "Thank you |"), (1, "Thank you very |")):
+    for after, text in ((0, "Thank you|"), (0.3, "Thank you|"), (1, "Thank you very|")):
         for kind in ("mousePressed", "mouseReleased"):
             mouse.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": start + after, **click})
         assert writer.settle().text == text
@@ -174,7 +171,7 @@ def test_a_pick_waits_for_the_answer_and_is_never_stale(visit):
     writer.type("my gar")
     writer.press("Alt+Numpad1")
     line.release()
-    expect(writer.box).to_have_value("my garlic my garden ")
+    expect(writer.box).to_have_value("my garlic my garden")
 
 
 @on_both_screens
@@ -189,7 +186,7 @@ def test_the_draft_survives_a_dropped_connection_and_a_reload(visit):
     writer.pick("much")
     expect(writer.page.locator("#offline")).to_be_empty()
     writer.page.reload()
-    assert writer.settle().text == "Thank you very much |"
+    assert writer.settle().text == "Thank you very much|"
     assert writer.page.evaluate("Object.keys(localStorage)") == ["foretext.token"]
 
 
@@ -304,7 +301,7 @@ def test_right_to_left(writer):
     first, second = (writer.page.locator("#bar button").nth(index).bounding_box()["x"] for index in (0, 1))
     assert first > second
     writer.pick("עולם")
-    assert writer.text == "שלום עולם |"
+    assert writer.text == "שלום עולם|"
 
 
 def test_copy_and_read_aloud_with_a_local_voice_of_the_language(visit):
@@ -316,9 +313,10 @@ def test_copy_and_read_aloud_with_a_local_voice_of_the_language(visit):
       ];
       speechSynthesis.speak = ({ text, voice }) => (window.spoken = [text, voice.lang, voice.localService]);"""
     writer = visit(prepare=lambda page: page.add_init_script(voices))
-    writer.type("Hello")
+    writer.type("my gar")
+    writer.pick("garden")
     writer.press("Alt+r")
     writer.press("Alt+c")
     expect(writer.notice).to_have_text("Copied.")
-    assert writer.page.evaluate("navigator.clipboard.readText()") == "Hello"
-    assert writer.page.evaluate("spoken") == ["Hello", "en-US", True]
+    assert writer.page.evaluate("navigator.clipboard.readText()") == "my garden"
+    assert writer.page.evaluate("spoken") == ["my garden", "en-US", True]

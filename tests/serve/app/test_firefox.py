@@ -5,7 +5,7 @@ from contextlib import closing
 
 from foretext.profile import Profile
 from tests.serve.app.writer import origin_of
-from tests.serve.firefox import ALT, CONTROL, END, ENTER, LEFT, Firefox, launched
+from tests.serve.firefox import ALT, CONTROL, END, ENTER, LEFT, TAB, Firefox, launched
 
 
 class Tab(Firefox):
@@ -44,7 +44,8 @@ def test_a_message_is_written_corrected_undone_and_learned(program, serve, learn
         assert tab.text == "We sat in my garden. We will recie|ve the"
         tab.click(*tab.wait("#redo"))
         tab.type(END + " parc")
-        tab.pick("parcel")
+        tab.wait("#bar[data-state=ready] [value=parcel]:first-child")
+        tab.type(TAB)
         tab.open(origin_of(url))
         tab.type(ENTER)
         assert tab.text == "We sat in my garden. We will receive the parcel\n|"

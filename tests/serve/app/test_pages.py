@@ -144,7 +144,8 @@ def test_the_whole_app_works_without_a_mouse(writer):
 
     writer.type("Thank ")
     writer.settle().press("Alt+1")
-    use(writer.settle().button("very", "#bar"))
+    writer.settle().press("Escape")
+    use(writer.button("very", "#bar"))
     use(page.get_by_role("slider"), "Home")
     expect(page.locator("#rows tr")).to_have_count(1)
     use(writer.button("Why much?"))
@@ -154,7 +155,8 @@ def test_the_whole_app_works_without_a_mouse(writer):
     use(page.get_by_role("link", name="Settings"))
     use(page.get_by_label("System"), "ArrowLeft")
     assert page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "dark"
-    use(page.get_by_label("Pick with the number keys"), "Space")
+    use(page.get_by_label("Keys for the slots"), "ArrowDown")
+    expect(page.get_by_text("To start a number")).to_be_visible()
     with page.expect_file_chooser():
         use(writer.button("Choose a file"))
     use(page.get_by_role("link", name="Profile"))

@@ -152,7 +152,7 @@ def test_an_entry_is_added_offered_and_removed(writer):
     writer.go("Write")
     writer.start("To hom")
     writer.tap(page.locator("#bar .entry"))
-    assert writer.text == f"To {address} |"
+    assert writer.text == f"To {address}|"
     writer.go("Profile")
     writer.tap(page.locator("#entries button"))
     expect(page.locator("#entries li")).to_have_count(0)

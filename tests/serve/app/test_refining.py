@@ -51,4 +51,4 @@ def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_
     assert refined_after(writer.words.first.hover)[:3] == ["much", "zebra", "yak"]
     assert "zebra" not in refined_after(page.mouse.down)
     page.mouse.up()
-    assert writer.text == "Thank you very much |"
+    assert writer.text == "Thank you very much|"

@@ -40,6 +40,18 @@ def test_languages_are_ticked_and_only_the_owners_reach_the_settings(visit, serv
     assert read_settings().languages == (("en", "de") if owner else ("en",))
 
 
+def test_ticking_a_language_after_an_upload_writes_in_it(writer, two_languages):
+    writer.go("Settings")
+    writer.upload("#corpus-file", "notes.txt", b"Vielen Dank zebra\n" * 5)
+    expect(writer.page.locator("#model")).to_contain_text("Trained on notes.txt")
+    writer.page.get_by_label("Deutsch").check()
+    expect(writer.page.locator("#model")).to_contain_text("English and Deutsch")
+    expect(writer.button("Back to the first model")).to_be_hidden()
+    writer.go("Write")
+    writer.start("Vielen Dank ")
+    assert writer.offered()[0] == "für"
+
+
 def test_flags_overrule_the_settings(visit, serve, two_languages):
     change_settings(languages=["de"], neural=True)
     writer = visit(serve(fixed=Fixed(models=True, neural=True)))

@@ -76,10 +76,16 @@ export function eraseDrafts() {
 }
 
 function showSaved() {
-  setText(byId("saved"), `${plural(draft.saved, "key")} saved`);
+  setText(byId("saved"), `${plural(Math.max(draft.saved, 0), "key")} saved`);
 }
 
 // Tracking
+
+/** A pick costs one key. Its space is saved later, if the next word comes with it. */
+function keysSaved({ kind, removed, inserted }) {
+  if (kind === "pick") return Math.max([...inserted].length - [...removed].length, 0) - 1;
+  return Number(kind === "type" && /^ \S/.test(inserted));
+}
 
 function track(change) {
   const { removed, inserted, kind, step } = change;
@@ -97,8 +103,7 @@ function track(change) {
     return;
   }
   const written = learning && (kind === "type" || kind === "pick");
-  const saved = kind === "pick" ? Math.max([...inserted].length - [...removed].length - 1, 0) : 0;
-  draft = { typed: draft.typed.changed(change, written), saved: draft.saved + saved };
+  draft = { typed: draft.typed.changed(change, written), saved: draft.saved + keysSaved(change) };
 }
 
 // Learning

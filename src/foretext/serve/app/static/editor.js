@@ -7,13 +7,6 @@ const LONGEST_COMMAND = 500; // execCommand keeps the layout incremental, but is
 
 export const box = byId("text");
 
-/** Chromium scrolls to the caret after no edit by a script, but it does when the box gains the focus. */
-function revealCaret() {
-  if (box.scrollHeight <= box.clientHeight) return;
-  box.blur();
-  box.focus();
-}
-
 /**
  * Fires "change" after each edit, with the change, its kind and its `step` in the history; and "move" whenever the text
  * or the caret may be different. The kinds are type, pick, paste, delete, clear and history.
@@ -21,6 +14,7 @@ function revealCaret() {
 class Editor extends EventTarget {
   element = box;
   multiline = true;
+  caret = foretextClient.boxCaret(box);
   text = ""; // reading box.value copies the whole document
   history = new History();
   #applying = false;
@@ -113,7 +107,6 @@ class Editor extends EventTarget {
       box.dispatchEvent(new InputEvent("input"));
     }
     if (box.selectionEnd !== caret) box.setSelectionRange(caret, caret);
-    revealCaret();
     this.#applying = false;
     this.#changed({ at, removed, inserted }, kind, step);
   }

@@ -1,42 +1,28 @@
 // Connect the shared client to the server, and show its answers in the bar and the table.
 
+import { bar, barSettings, showEdits, slotCount, slots } from "./bar.js";
 import { byId, element, notify, setText } from "./dom.js";
 import { box, editor } from "./editor.js";
 import { fitWithin, setLabel } from "./labels.js";
 import { receive, reportingDelay, send, server } from "./server.js";
 import { choose, recall, settings, store } from "./settings.js";
 
-const { Client, modified, shortcutDigit } = foretextClient;
+const { Client, revealCaret } = foretextClient;
 const METHOD_KEY = "foretext.method";
-const wide = matchMedia("(width >= 40rem)");
-const [bar, rows] = [byId("bar"), byId("rows")];
+const rows = byId("rows");
 let asked = { id: 0 };
 let chosen = null; // the word to explain, with the text that it was chosen for
-
-export const slots = Array.from({ length: 8 }, (_, index) => {
-  const slot = element("button", { type: "button", disabled: true, ariaHidden: "true" });
-  slot.append(element("bdi"), element("kbd", { ariaHidden: "true" }, String(index + 1)));
-  return bar.appendChild(slot);
-});
-
-/** With the setting, a number key picks on its own, and types with the modifier. */
-export const digitsSwapped = (event) => settings.digits && event.target === box;
-
-function digit(event) {
-  if (!digitsSwapped(event)) return shortcutDigit(event);
-  return /^[1-8]$/.test(event.key) && !modified(event) && !event.metaKey && !event.isComposing ? Number(event.key) : 0;
-}
 
 function request(before, after, refine) {
   if (!server.connected) return null;
   if (chosen?.before !== before) chosen = null;
   const answer = new Promise((settle) => {
-    asked = { id: asked.id + 1, before, settle, refine };
+    asked = { id: asked.id + 1, before, slots: client.slots, settle, refine };
     send("typed", {
       id: asked.id,
       before,
       after,
-      slots: wide.matches ? 8 : 6,
+      slots: asked.slots,
       rows: settings.rows,
       method: byId("method").value,
       compare: location.hash === "#compare",
@@ -50,12 +36,7 @@ function request(before, after, refine) {
 function show(state, edits, answer) {
   bar.dataset.state = state === "failed" ? "waiting" : state;
   if (state === "waiting") return;
-  slots.forEach((slot, index) => {
-    const { label = "", kind = "word", language } = edits[index] ?? {};
-    setLabel(slot.firstChild, label, language);
-    slot.className = kind === "correction" ? "word" : kind;
-    slot.ariaHidden = label ? null : "true";
-  });
+  showEdits(edits);
   if (!answer) return;
   const language = edits[0]?.language ?? server.status.spoken[0] ?? "";
   if (box.lang !== language) box.lang = byId("context").lang = language; // setting it lays the whole text out again
@@ -95,7 +76,7 @@ function showTable(words) {
   });
 }
 
-export const client = new Client(editor, { ask: request, buttons: slots, show, digit });
+export const client = new Client(editor, { ask: request, buttons: slots, slots: slotCount, show, pageFonts: true });
 export const askAgain = () => client.refresh(true);
 
 function explain(word, method) {
@@ -125,11 +106,9 @@ server.addEventListener("status", () => {
   const method = recall("sessionStorage", METHOD_KEY);
   const option = (name) => element("option", { selected: name === method }, name);
   byId("method").replaceChildren(...server.status.methods.map(option));
-  client.spaces.spacedMarks = server.status.spacedMarks;
   askAgain();
 });
 
-fitWithin(bar, slots[0]);
 fitWithin(rows, byId("word-column"));
 client.watch(rows);
 rows.addEventListener("click", ({ target }) => {
@@ -151,7 +130,11 @@ function showCount() {
 }
 
 editor.addEventListener("move", () => client.refresh());
-wide.addEventListener("change", askAgain);
+editor.addEventListener("change", ({ detail }) => detail.kind === "history" && revealCaret(box, client.caret()));
+bar.addEventListener("configure", () => {
+  client.configure(barSettings());
+  if (client.slots !== asked.slots) askAgain();
+});
 byId("method").addEventListener("change", ({ target }) => {
   store("sessionStorage", METHOD_KEY, target.selectedIndex ? target.value : null);
   askAgain();

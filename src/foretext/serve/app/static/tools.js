@@ -1,13 +1,12 @@
 // The buttons under the text, and the keyboard shortcuts.
 
-import { all, byId, notify, setText } from "./dom.js";
+import { all, byId, notify } from "./dom.js";
 import { finish, learn, startNew } from "./draft.js";
 import { box, editor } from "./editor.js";
 import { server } from "./server.js";
-import { settings } from "./settings.js";
-import { client, digitsSwapped, slots } from "./suggestions.js";
+import { client } from "./suggestions.js";
 
-const { APPLE, MODIFIER, modified, shortcutDigit } = foretextClient;
+const { APPLE, MODIFIER, modified } = foretextClient;
 
 async function copy() {
   if (!editor.text) return notify("There is nothing to copy yet.");
@@ -73,8 +72,7 @@ function shortcut(event) {
   if ((APPLE ? metaKey : ctrlKey) && !altKey && ["z", "y"].includes(key)) {
     return key === "y" || shiftKey ? TOOLS.redo : TOOLS.undo;
   }
-  const digit = digitsSwapped(event) && shortcutDigit(event);
-  const run = digit ? () => client.type(String(digit)) : modified(event) && !shiftKey && { c: copy, r: speak }[key];
+  const run = modified(event) && !shiftKey && { c: copy, r: speak }[key];
   return run && event.repeat ? () => {} : run; // a key held down too long acts once
 }
 
@@ -89,11 +87,5 @@ addEventListener("keydown", (event) => {
   run();
 });
 
-function describeKeys() {
-  setText(byId("hint"), `${settings.digits ? "A number key" : `${MODIFIER} and a number`} picks a suggestion`);
-  slots.forEach((slot, index) => (slot.ariaKeyShortcuts = `${MODIFIER}+${index + 1}`));
-  for (const key of all("kbd.modifier")) key.textContent = MODIFIER;
-  for (const key of all("kbd.command")) key.textContent = APPLE ? "⌘" : "Ctrl";
-}
-addEventListener("settings", describeKeys);
-describeKeys();
+for (const key of all("kbd.modifier")) key.textContent = MODIFIER;
+for (const key of all("kbd.command")) key.textContent = APPLE ? "⌘" : "Ctrl";
