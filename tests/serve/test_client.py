@@ -51,6 +51,7 @@ CASES = [
     ("ton|", "<Alt+1>3.5 e.g. so", "tonight 3.5 e.g. so|"),
     ("e|", "<Alt+1>.g. so", "e.g. so|"),
     ("I|", "<Alt+1>.Can", "I. Can|"),
+    ("I|", "<Alt+1><Control+a>It", "It|"),
     ("B|", "<Alt+1>.5", "B12.5|"),
     ("ton|", "<Alt+1>.C<Backspace><Backspace>COM", "tonight.COM|"),
     ("ton|", "<Alt+1>x<Backspace><Backspace>s", "tonights|"),
@@ -207,3 +208,13 @@ def test_an_edit_may_start_before_a_space_that_is_owed_or_was_given(field, scrip
     field.page.locator("button").first.click()
     field.do("we")
     assert field.text == result
+
+
+def test_a_space_that_one_message_owed_is_not_given_in_the_next(field):
+    field.start("I|")
+    field.do("<Alt+1>")
+    field.page.evaluate("document.querySelector('textarea').value = ''")
+    ime = field.page.context.new_cdp_session(field.page)
+    ime.send("Input.imeSetComposition", {"text": "I", "selectionStart": 1, "selectionEnd": 1})
+    field.do("<Alt+1>")
+    assert field.text == "I|"

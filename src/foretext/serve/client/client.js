@@ -493,7 +493,7 @@ class Client {
 
   #beforeInput(event) {
     if (this.#replacing || event.defaultPrevented) return;
-    if (event.inputType.startsWith("delete")) this.spaces.forgetOwed();
+    this.spaces.editing(event.inputType, this.#field.read());
     const typed = { insertText: event.data, insertLineBreak: this.#field.multiline && "\n" }[event.inputType];
     const place = typed && event.cancelable && !this.#composing && this.#field.read();
     if (!place || place.selected) return;

@@ -31,6 +31,12 @@ class Spaces {
     this.#places.clear();
   }
 
+  /** What is deleted, typed over or begun afresh owes nothing, even if the same words are written again. */
+  editing(inputType, place) {
+    const afresh = inputType.startsWith("insert") && (!place?.before || place.selected);
+    if (afresh || inputType.startsWith("delete")) this.forgetOwed();
+  }
+
   /** The arguments that `note` takes to restore each place. */
   list() {
     return [...this.#places].map(([before, { kind, spacedMarks }]) => [before, kind, spacedMarks]);
