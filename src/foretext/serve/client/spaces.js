@@ -33,8 +33,9 @@ class Spaces {
 
   /** What is deleted, typed over or begun afresh owes nothing, even if the same words are written again. */
   editing(inputType, place) {
-    const afresh = inputType.startsWith("insert") && (!place?.before || place.selected);
-    if (afresh || inputType.startsWith("delete")) this.forgetOwed();
+    // A browser selects the word that is being composed each time that it replaces it.
+    const afresh = place?.selected ? inputType !== "insertCompositionText" : !place?.before;
+    if (inputType.startsWith("delete") || (afresh && inputType.startsWith("insert"))) this.forgetOwed();
   }
 
   /** The arguments that `note` takes to restore each place. */
