@@ -73,8 +73,8 @@ def test_nothing_is_put_inside_a_number_or_a_link(english):
 
 def test_kinds_and_order(english):
     found = english.edits("I am looking forw", "", 8)
-    assert [(each.label, each.kind) for each in found[:2]] == [("forward", "word"), ("forward to", "phrase")]
-    assert found == sorted(found, key=lambda each: -each.probability) and 0.5 < found[0].probability <= 1
+    assert [(each.label, each.kind) for each in found[:2]] == [("forward to", "phrase"), ("forward", "word")]
+    assert found[1:] == sorted(found[1:], key=lambda each: -each.probability) and 0.5 < found[0].probability <= 1
     assert english.edits("just becuase", "", 8)[0].kind == "correction"
 
 
@@ -86,7 +86,9 @@ def test_an_edit_changes_only_the_word_at_the_cursor_and_doubles_no_space(englis
     assert len({applied(each, before, after) for each in found}) == len(found) <= k
     for each in found:
         assert each.start <= len(before) <= each.end <= len(text)
-        assert re.fullmatch(r"[\w'’]*", text[each.start : each.end]) and each.text.strip() == each.label
+        assert re.fullmatch(r"[\w'’]*", text[each.start : each.end])
+        assert each.label in (each.text.strip(), f"{text[each.start : each.end]} → {each.text.strip()}")
+        assert text[len(before) : each.end].lower() in each.label.lower()
         assert "  " not in text[: each.start][-1:] + each.text + text[each.end :][:1]
 
 
@@ -103,7 +105,14 @@ def test_a_phrase_takes_a_slot_only_if_it_saves_more_than_a_word():
     word, phrase = Option(("a",), 0.5, 1.3), Option(("a", "b"), 0.2, 2.3)
     assert choose([word, phrase, Option(("c",), 0.1, 1.3)], 2) == [0, 1]  # 0.2 x 1 key more, against 0.1 x 1.3
     assert choose([word, phrase, Option(("c",), 0.18, 1.3)], 2) == [0, 2]
-    assert choose([Option(("c",), 0.6, 1.3), word, Option(("a", "b"), 0.45, 2.3)], 2) == [0, 1]  # not without its word
+    assert choose([Option(("c",), 0.6, 1.3), word, Option(("a", "b"), 0.3, 2.3)], 2) == [0, 1]  # not without its word
+
+
+def test_tab_gets_the_edit_that_saves_the_most():
+    word, other = Option(("a",), 0.5, 1.3), Option(("c",), 0.1, 1.3)
+    assert choose([word, Option(("a", "b"), 0.4, 2.3), other], 3) == [1, 0, 2]  # 0.4 x 2.3 keys, against 0.5 x 1.3
+    assert choose([word, Option(("a", "b"), 0.2, 2.3), other], 3) == [0, 1, 2]
+    assert choose([word._replace(saving=0.1), other], 2) == [1, 0]  # the word is typed out already
 
 
 def test_phrases_do_not_vanish_after_a_mark(english):

@@ -1,14 +1,20 @@
 """Give a word the capitals that its place, the word before it and the letters typed call for."""
 
+import re
 from functools import cached_property
 
-from foretext.model.capitals import Capitals, cased
+from foretext.model.capitals import LOWER, USUAL, Capitals, cased
 from foretext.model.model import Model
 from foretext.text.language import Language
 from foretext.text.tokens import ends_sentence, has_capital, leads_on, straighten, upper, word_at_start
 
 _OPENERS = "\"'([{¿¡*_#>•- "
 _LONGEST_ACRONYM = 4  # an unknown word in capitals that is longer than this is shouted
+_ABBREVIATES = 0.2  # a word that is this likely to have a stop after it may be an abbreviation
+_ONE_NAME = 0.1  # a name that follows one word in about this share of its uses makes a longer name with it
+_PLAIN_END = re.compile(r"""(?:^|[!?]|(?<![\w.])(\w+)\.|,(?=\s*\n))\s*(?:(?<!\S)["'(¿¡]+)?\Z""")
+_SMALL_START = re.compile(r"(?:^|[!?\n]|\w{4}\.) *[a-z]+ [^.!?\n]*[.!?\n][^\w]*\Z")
+_ORDINAL = re.compile(r"(?<![\d:,])\d\d?\.$")
 
 
 class Casing:
@@ -23,16 +29,43 @@ class Casing:
         ordinary = (typed.islower() or not typed) and before[-2:].islower() and before[-1] == " "
         return None if ordinary and not self.capitals else Place(self, before, typed, correcting)
 
+    def surely_opens(self, before: str) -> bool:
+        """Whether a sentence starts here beyond doubt, so that a small first letter is a slip.
+
+        A list's item does not, nor what follows a number, a closing quote or a possible abbreviation. Nor does any
+        sentence of a writer who began the last one with a small letter too.
+        """
+        end = straighten(before[-300:])
+        found = _PLAIN_END.search(end, max(len(end) - 60, 0))
+        if not found or _SMALL_START.search(end):
+            return False
+        return not found[1] or (found[1].isalpha() and 0 < self._bigram(found[1], ".") < _ABBREVIATES)
+
+    def is_one_name(self, previous: str, key: str) -> bool:
+        """Those who write "new" in haste also write "york", but the name keeps its capital."""
+        first, second = (self.model.vocabulary.find(self.model.tokenizer.fold(each)) for each in (previous, key))
+        frequencies = self.model.frequencies
+        return bool(first and frequencies[first] * self._bigram(previous, key) > _ONE_NAME * frequencies[second or 0])
+
+    def _bigram(self, previous: str, key: str) -> float:
+        """P(a token | the word before it), or 0 if the model lacks either."""
+        model = self.model
+        first, second = model.vocabulary.find(model.tokenizer.fold(previous)), model.vocabulary.find(key)
+        if not (first and second):
+            return 0.0
+        return float(model.distribution((first,)).probabilities(model.levels[1].words[second : second + 1])[0])
+
 
 class Place:
     def __init__(self, casing: Casing, before: str, typed: str, correcting: bool) -> None:
-        self._model, self._typed, self._turkic = casing.model, typed, casing.model.tokenizer.turkic
+        self._casing, self._model = casing, casing.model
+        self._typed, self._turkic = typed, casing.model.tokenizer.turkic
         self._line = straighten(before[-80:]).replace("\r", "\n").rpartition("\n")[2]
         self._chunks = self._line.split()
         self._previous = self._chunks[-1] if self._chunks and self._line[-1] == " " else ""
         self._capitals = casing.capitals if leads_on(self._previous) else None
-        opens = (correcting or not typed) and not self._model.tokenizer.lowercase
-        self._capital = (opens and _takes_a_capital(before, self._line, casing.language)) or typed[:1].isupper()
+        opens = not self._model.tokenizer.lowercase and _takes_a_capital(before, self._line, casing.language)
+        self._capital = typed[:1].isupper() or (opens and (not typed or (correcting and casing.surely_opens(before))))
         self._shouting = typed.isupper() if len(typed) > 1 else typed == typed.upper() and self._was_shouting()
 
     def apply(self, form: str, key: str) -> str:
@@ -40,7 +73,9 @@ class Place:
         if self._shouting and not (len(typed) > 1 and form.startswith(typed)):  # "DV" still offers "DVDs"
             return upper(form, self._turkic)
         if self._capitals:
-            form = cased(form, self._capitals.case(self._previous, self._after_name, key), self._turkic)
+            case = self._capitals.case(self._previous, self._after_name, key)
+            in_haste = case == LOWER and self._casing.is_one_name(self._previous, key)
+            form = cased(form, USUAL if in_haste else case, self._turkic)
         keeps_shape = form[1:] != form[1:].lower()  # "iPhone"
         return upper(form[0], self._turkic) + form[1:] if self._capital and not keeps_shape else form
 
@@ -73,7 +108,9 @@ def _takes_a_capital(before: str, line: str, language: Language) -> bool:
         return language.capital_after_greeting or not before.rstrip().endswith(",")
     if line.endswith((': "', ': " ')):
         return True
-    return starts_sentence(line) and line.split()[-1].lower() not in language.abbreviations
+    last = line.split()[-1].lower()
+    ordinal = language.ordinal_stop and _ORDINAL.search(last)
+    return starts_sentence(line) and last not in language.abbreviations and not ordinal
 
 
 def starts_sentence(line: str) -> bool:

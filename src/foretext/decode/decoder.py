@@ -20,7 +20,6 @@ from foretext.model.smoothing import DEFAULT, IMPORTED
 from foretext.model.vocabulary import END
 from foretext.text.language import language
 from foretext.text.spacing import joined, space_before
-from foretext.text.tokens import LONGEST_WORD, straighten, word_in_progress
 
 if TYPE_CHECKING:
     from foretext.decode.spelling import Speller
@@ -55,15 +54,8 @@ class Decoder:
 
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
         self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
-        self.offering = Offering(self.models, self.language, self._offensive, rules, user, self._lazy.is_slip)
+        self.offering = Offering(self.models, self.language, self._offensive, rules, user, self.is_slip)
         self._states: Recent[str, State] = Recent(WRITERS)
-
-    def word_in_progress(self, text: str) -> str:
-        tokenizer, end = self.model.tokenizer, text[-4 * LONGEST_WORD :]
-        chunks = tokenizer.chunks(end[end.rfind(" ") + 1 :])
-        if not chunks or not text.endswith(chunks[-1]):
-            return ""
-        return chunks[-1] if tokenizer.pretokenized else word_in_progress(straighten(chunks[-1]))
 
     def key(self, written: str) -> str:
         return written.upper() if self.reader.upper_case else self.model.tokenizer.fold(written)
@@ -88,15 +80,19 @@ class Decoder:
     def completions(self, query: Query, k: int) -> list[Candidate]:
         return completions(query, min(k, self.model.best or k), partial(self.offering.completes, query))
 
-    def candidates(self, query: Query, k: int, *, correct: bool) -> list[Candidate]:
-        """The k best completions and, if asked for, all corrections, best first."""
-        found = self._finished(query, k) if query.whole else self.completions(query, k)
-        if self.plain or not correct or not query.prefix:
-            return found
-        corrections = self._lazy.speller.corrections(query, found[0] if found else None)
-        rivals = found[:1] + corrections
-        found += [each for each in corrections if self.offering.corrects(query, each, rivals)]
-        return sorted(found, key=lambda each: -each.probability)
+    def as_typed(self, query: Query, k: int) -> list[Candidate]:
+        """The k best words that start with the letters typed, best first."""
+        return self._finished(query, k) if query.whole else self.completions(query, k)
+
+    def corrections(self, query: Query, best: list[Candidate]) -> list[Candidate]:
+        """`best` holds the first answer of `as_typed`, if it has any."""
+        if self.plain or not query.prefix:
+            return []
+        corrections = self._lazy.speller.corrections(query, best[0] if best else None)
+        return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]
+
+    def is_slip(self, key: str) -> bool:
+        return self._lazy.speller.is_slip(key)
 
     def _finished(self, query: Query, k: int) -> list[Candidate]:
         """The readings of a word that the writer has left behind: itself, and much less likely, a longer one."""
@@ -109,19 +105,19 @@ class Decoder:
     def is_correction(self, query: Query, candidate: Candidate) -> bool:
         return len(candidate.words) > 1 or not self.model.reader.key(candidate.words[0]).startswith(query.prefix)
 
-    def write(self, query: Query, words: tuple[Word, ...], place: Place | None) -> str:
-        """Words as they would be inserted. `place` is that of the first."""
-        text, before = self._form(query, words[0], place), query.state.context.text
-        for word in words[1:]:
+    def write(self, query: Query, candidate: Candidate, place: Place | None) -> str:
+        """A candidate's words as they would be inserted. `place` is that of the first."""
+        text, before = self._form(query, candidate.words[0], place, candidate.form), query.state.context.text
+        for word in candidate.words[1:]:
             spaced = text + space_before(text, self.language)
             shouted = query.typed if len(query.typed) > 1 and query.typed.isupper() else ""
             form = "\n" if word == END else self._form(query, word, self.casing.at(before[-80:] + spaced, shouted))
             text = f"{text} {form}" if self.model.tokenizer.pretokenized else joined(text, form, self.language)
         return text.lower() if self.reader.upper_case and any(map(str.islower, before[-80:] + query.typed)) else text
 
-    def _form(self, query: Query, word: Word, place: Place | None) -> str:
+    def _form(self, query: Query, word: Word, place: Place | None, form: str = "") -> str:
         if isinstance(word, str):
-            key, form = word, query.state.context.written(word) or self._novel_form(word)
+            key, form = word, query.state.context.written(word) or form or self._novel_form(word)
         else:
             vocabulary = self.model.vocabulary
             key, form = self._forms.get(word) or self._forms.keep(
@@ -149,13 +145,10 @@ class _Lazy:
 
         return Speller(self._model, self._models.frequencies, self._language)
 
-    def is_slip(self, key: str) -> bool:
-        return self.speller.is_slip(key)
-
     def pretrained(self, tokens: "TokenModel") -> "PretrainedModel":
         from foretext.lm.pretrained.words import PretrainedModel
 
         if tokens not in self._pretrained:
-            claims = Mixture(self._models.corpus_models(), self._model.levels[1].words)
-            self._pretrained[tokens] = PretrainedModel(tokens, self._model, self._models.frequencies, claims)
+            corpus = Mixture(self._models.corpus_models(), self._model.levels[1].words)
+            self._pretrained[tokens] = PretrainedModel(tokens, self._model, self._models.frequencies, corpus)
         return self._pretrained[tokens]

@@ -108,7 +108,7 @@ class Offering(Cache[Word, int]):
                 and self._little_doubt(query, rivals)
             )
         for word in candidate.words[:-1]:
-            if not self.is_harmless(context, word):
+            if self._model.reader.key(word) != "-" and not self.is_harmless(context, word):
                 return False
             context = context.after(word)
         return self.is_harmless(context, candidate.words[-1])

@@ -15,7 +15,7 @@ _LONGEST, _LONGEST_REMEMBERED = 5, 16  # tokens
 _BRANCHES = 2
 LEAST_STEP = 0.15  # the probability of each further word
 _LEAST_MARK = 0.3  # a mark is a single key anyway, so it has to be likelier
-_HOPED = 0.6  # a phrase is not grown unless a next word this likely would pay
+_LIKELY_STEP = 0.6  # a phrase is grown only if a next word with this probability would be shown
 _STOPS, _PAUSES = (".", "!", "?"), (",", ":", ";", "-")
 
 
@@ -27,7 +27,7 @@ def grow(decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: flo
     found: list[Candidate] = []
     waiting = [(-each.probability, number, each) for number, each in enumerate(firsts)]
     waiting.sort()
-    while waiting and steps and (phrase := heappop(waiting)[2]).probability * _HOPED >= least:
+    while waiting and steps and (phrase := heappop(waiting)[2]).probability * _LIKELY_STEP >= least:
         state = query.state
         for word in phrase.words:
             state = state.advance(word)
@@ -51,7 +51,7 @@ def _following(decoder: Decoder, state: State, words: tuple[Word, ...]) -> list[
         return reader.key(word) in _STOPS + _PAUSES or decoder.offering.is_harmless(state.context, word)
 
     found = []
-    for (word,), probability, _ in completions(Query(state, "", "", reader.span("")), _BRANCHES, fits, LEAST_STEP):
+    for (word,), probability, *_ in completions(Query(state, "", "", reader.span("")), _BRANCHES, fits, LEAST_STEP):
         from_profile = sum(each.weight * each.probability for each in state.terms(word) if each.name == PROFILE)
         remembered = from_profile > probability / 2
         if remembered:

@@ -22,6 +22,7 @@ class Candidate(NamedTuple):
     words: tuple[Word, ...]
     prior: float  # P(the words | the context)
     likelihood: float = 1.0  # P(the letters typed | the words), relative to typing them right
+    form: str = ""  # how the first word is written, if neither the vocabulary nor the writer has it
 
     @property
     def probability(self) -> float:

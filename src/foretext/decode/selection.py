@@ -11,6 +11,7 @@ from typing import NamedTuple
 _WAIT = 1.3
 _TYPED_OUT = 0.1  # picking a word that is typed in full costs the same as the space bar
 _BACKSPACES = 2.5
+_SECOND_THOUGHT = 0.4
 
 
 class Option(NamedTuple):
@@ -19,7 +20,10 @@ class Option(NamedTuple):
     saving: float  # keys, if nothing else were shown
 
 
-def word_saving(typed: str, written: str) -> float:
+def word_saving(typed: str, written: str, whole: bool) -> float:
+    """A word that the writer has finished is `whole`, and in doubt it stays."""
+    if whole:
+        return _WAIT if written == typed else _SECOND_THOUGHT
     if not written.startswith(typed):
         return _WAIT if written.lower().startswith(typed.lower()) else _BACKSPACES
     return min(len(written) - len(typed), _WAIT) or _TYPED_OUT
@@ -31,21 +35,26 @@ def entry_saving(untyped: int) -> float:
 
 
 def choose(options: Sequence[Option], k: int) -> list[int]:
-    """The places of the options to show, picked greedily. The first is always among them.
+    """The places of the options to show. `options` come likeliest first, and so do all but the first of the places.
 
-    A phrase is shown only beside its first word, which a writer would otherwise miss.
+    The first is for Tab, so it is the one that is expected to save the most on its own. The others are picked greedily,
+    but the likeliest word is always among them, and a phrase is shown only beside its first word.
     """
-    chosen: list[int] = []
-    gains = {place: each.probability * each.saving for place, each in enumerate(options) if len(each.path) == 1}
-    while gains and len(chosen) < k:
-        best = max(gains, key=gains.__getitem__) if chosen else min(gains)
-        chosen.append(best)
-        del gains[best]
+    if not options:
+        return []
+    chosen = [max(range(len(options)), key=lambda place: _gain(options[place], []))]
+    gains = {place: _gain(each, []) for place, each in enumerate(options) if len(each.path) == 1}
+    needed = [place for place in gains if options[place].path[0] == options[chosen[0]].path[0]] + list(gains)[:1]
+    while True:
         shown = [options[place] for place in chosen]
         for place, option in enumerate(options):
-            if option.path[0] == options[best].path[0] and place not in chosen:
+            if place in chosen:
+                gains.pop(place, None)
+            elif option.path[0] == shown[-1].path[0]:
                 gains[place] = _gain(option, shown)
-    return chosen
+        if not gains or len(chosen) == k:
+            return chosen[:1] + sorted(chosen[1:])
+        chosen.append(next((place for place in needed if place in gains), max(gains, key=gains.__getitem__)))
 
 
 def _gain(option: Option, shown: Sequence[Option]) -> float:

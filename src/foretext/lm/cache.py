@@ -20,7 +20,7 @@ class NgramCache:
         self._order, self._id_type = order, model.levels[1].words.dtype
 
     def predict(self, context: Context) -> Counted | None:
-        tokens, length = context.repeatable, self._order - 1
+        tokens, length = context.safe_tokens, self._order - 1
         history, counts, at = tokens[-length:], dict[Word, float](), -1
         while tokens and (at := tokens.index(history[-1], at + 1)) < len(tokens) - 1:
             if tokens[max(at + 1 - length, 0) : at + 1] == history:
@@ -39,7 +39,7 @@ class WordCache:
         self._ignored = frozenset([*self.common.tolist(), model.vocabulary.unknown])
 
     def predict(self, context: Context) -> Counted | None:
-        earlier = context.repeatable[:-1]
+        earlier = context.safe_tokens[:-1]
         return self._faded([word for word in earlier if type(word) is int and word not in self._ignored])
 
     def _faded(self, words: Iterable[Word]) -> Counted | None:
@@ -54,4 +54,4 @@ class NovelWordCache(WordCache):
     """The text's names and other words that the vocabulary lacks."""
 
     def predict(self, context: Context) -> Counted | None:
-        return self._faded([word for word in context.repeatable[:-1] if type(word) is str])
+        return self._faded([word for word in context.safe_tokens[:-1] if type(word) is str])

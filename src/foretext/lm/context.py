@@ -32,7 +32,7 @@ class Context:
         return self.reader.tokens(self.text, self.cut, self.reader.chunks)
 
     @cached_property
-    def repeatable(self) -> list[Word]:
+    def safe_tokens(self) -> list[Word]:
         """The same, with UNKNOWN in the place of each secret."""
         safe = without_secret_passages(self.text)
         if self.cut:
@@ -65,7 +65,7 @@ class _Imagined(Context):
 
     def __init__(self, before: Context, word: Word) -> None:
         super().__init__(before.reader, before.text, (START,) if word == END else (*before.line, word), before.cut)
-        self.tokens, self.repeatable = [*before.tokens, word], [*before.repeatable, word]
+        self.tokens, self.safe_tokens = [*before.tokens, word], [*before.safe_tokens, word]
 
 
 class ContextReader:

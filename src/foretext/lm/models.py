@@ -109,7 +109,7 @@ class LanguageModels:
         return max(rest.probability(self.model.vocabulary.unknown), self.weights.least_unknown)
 
     def _diluted(self, seen: Counted, rest: State) -> float:
-        last = rest.context.repeatable[-1]
+        last = rest.context.safe_tokens[-1]
         frequency = float(self.frequencies[last]) if isinstance(last, int) else 0.0
         return self.weights.cache_pairs.at(seen.total / (1 + self.weights.cache_dilution * frequency))
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from foretext.lm.mixture import Term
 from foretext.lm.ngrams import NgramModel
+from foretext.model.context import Word
 from foretext.model.distribution import Distribution
 from foretext.model.smoothing import KNESER_NEY, discounted
 from foretext.model.trie import ABSENT, count_at
-from foretext.predict.ranking import Ranking, Voice
-
-_SEARCHED = 50
+from foretext.predict.key_press import KeyPress
+from foretext.predict.reading import Reading
 
 
 class Step(NamedTuple):
@@ -25,6 +25,7 @@ class Step(NamedTuple):
     weight: float
     probability: float
     exact: bool  # False if the counts are quantised
+    word: str  # whose counts these are, as the model's vocabulary has it
 
 
 class Explanation(NamedTuple):
@@ -37,34 +38,40 @@ class Explanation(NamedTuple):
     slip: float  # P(the letters typed | the word), times a second word's probability; 0 if the word is not offered
     probability: float  # the suggestion's
     given_letters: float  # the same, given the letters typed
+    fit: float  # how well the words after the cursor follow it, which `slip` includes; 1 if there are none
+    backoff: float  # what stupid backoff multiplies the last step by, for the longer contexts that the model lacks
 
 
-def explain(ranking: Ranking, word: str) -> Explanation:
-    ranked = ranking.best(_SEARCHED)
-    same = [each for each in ranked if each.text == word] or [
-        each for each in ranked if each.text.lower() == word.lower()
-    ]
-    offer = same[0] if same else ranking.completion(word)
-    sources = [(voice, candidate.words[0]) for voice, candidate in offer.supports]
-    sources = sources or [(voice, voice.word(word)) for voice in ranking.voices]
+def explain(press: KeyPress, word: str) -> Explanation:
+    offer, decoders = press.find(word), press.sources.decoders
+    sources = [(reading, candidate.words[0]) for reading, candidate in offer.supports]
+    sources = sources or [(reading, reading.word(word)) for reading in press.readings]
     weights, parts = dict[str, float](), dict[str, float]()
-    for voice, first in sources:
-        for name, weight, probability in reversed(voice.query.state.terms(first)):
-            if len(ranking.voices) > 1:
-                name += f" ({voice.decoder.language.name or f'model {ranking.voices.index(voice) + 1}'})"
-            weights[name] = weights.get(name, 0.0) + voice.weight * weight
-            parts[name] = parts.get(name, 0.0) + voice.weight * weight * probability
+    for reading, first in sources:
+        for name, weight, probability in reversed(reading.query.state.terms(first)):
+            if len(decoders) > 1:
+                name += f" ({reading.decoder.language.name or f'model {decoders.index(reading.decoder) + 1}'})"
+            weights[name] = weights.get(name, 0.0) + reading.weight * weight
+            parts[name] = parts.get(name, 0.0) + reading.weight * weight * probability
+    if offer.supports and offer.candidate.form:
+        weights, parts = (
+            {"its parts": offer.reading.weight},
+            {"its parts": offer.reading.weight * offer.candidate.prior},
+        )
     terms = [Term(name, weight, parts[name] / weight) for name, weight in weights.items() if weight]
     total = sum(parts.values())
     slip = offer.probability / total if total else 0.0
-    voice, first = sources[0]
-    steps = _steps(voice, first) if isinstance(first, int) else []
-    return Explanation(word, steps, terms, parts, slip, offer.probability, ranking.given_letters(offer.probability))
+    steps, backoff = _steps(*sources[0]) if sources else ([], 1.0)
+    given = press.given_letters(offer)
+    return Explanation(word, steps, terms, parts, slip, offer.probability, given, offer.fit, backoff)
 
 
-def _steps(voice: Voice, word: int) -> list[Step]:
-    model, context = voice.decoder.model, voice.query.state.context
-    chain, ids = NgramModel(model).predict(context).chain, model.levels[1].words[word : word + 1]
+def _steps(reading: Reading, word: Word) -> tuple[list[Step], float]:
+    if isinstance(word, str):
+        return [], 1.0
+    model, context = reading.decoder.model, reading.query.state.context
+    distribution, ids = NgramModel(model).predict(context).distribution, model.levels[1].words[word : word + 1]
+    chain, line = distribution.chain, model.reader.ids(context.line)
     steps = []
     for length, row in enumerate(chain, 1):
         level, place = model.levels[row.order], row.place(word)
@@ -76,7 +83,7 @@ def _steps(voice: Voice, word: int) -> list[Step]:
         steps.append(
             Step(
                 row.order,
-                [model.reader.key(each) for each in context.line[len(context.line) - row.order + 1 :]],
+                [model.reader.key(each) for each in line[len(line) - row.order + 1 :]],
                 raw,
                 counted,
                 float(counted - discounted(row.smoother, counted)) if counted else 0.0,
@@ -85,6 +92,7 @@ def _steps(voice: Voice, word: int) -> list[Step]:
                 float(row.weight),
                 float(Distribution(chain[:length]).probabilities(ids)[0]),
                 f"{row.order}.codes" not in model.container.arrays,
+                model.reader.key(word),
             )
         )
-    return steps
+    return steps, distribution.scale

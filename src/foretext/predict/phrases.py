@@ -3,34 +3,36 @@
 from collections.abc import Sequence
 
 from foretext.decode.phrases import grow
-from foretext.predict.ranking import Offer, Ranking
+from foretext.predict.key_press import KeyPress
+from foretext.predict.reading import Offer
 from foretext.predict.suggestion import Suggestion
 
 _LEAST = 0.003  # a suggested phrase's probability, given the letters typed
 
 
-def continuations(ranking: Ranking, firsts: Sequence[Offer], least: float, steps: int) -> list[tuple[Offer, Offer]]:
+def continuations(firsts: Sequence[Offer], least: float, steps: int) -> list[tuple[Offer, Offer]]:
     """Phrases with a probability of at least `least`, each after the offer that it starts with."""
     found = []
-    for voice in ranking.voices:
-        own = {each.candidate.words: each for each in firsts if each.voice is voice}
-        starts = [each.candidate for each in own.values()]
-        for phrase in grow(voice.decoder, voice.query, starts, least / voice.weight, steps):
-            first = next(own[words] for words in (phrase.words[:2], phrase.words[:1]) if words in own)
-            found.append((first, ranking.offer(voice, phrase)))
+    for reading in dict.fromkeys(each.reading for each in firsts):
+        own = [each for each in firsts if each.reading is reading]
+        for phrase in grow(
+            reading.decoder, reading.query, [each.candidate for each in own], least / reading.weight, steps
+        ):
+            offer = reading.offer(phrase)
+            found.append((next(each for each in own if _goes_on(offer, each)), offer))
     return found
 
 
-def phrases(ranking: Ranking, k: int, start: int) -> list[Suggestion]:
+def phrases(press: KeyPress, k: int) -> list[Suggestion]:
     """For each likely word, its likeliest continuation, as far as the model is confident of it."""
-    firsts = ranking.best(min(k + 1, 12))
+    firsts = press.offers(min(k + 1, 12))
     longest: dict[str, Offer] = {}
-    grown = continuations(ranking, firsts, _LEAST * ranking.total, 2 * len(firsts))
+    grown = continuations(firsts, _LEAST * press.total, 2 * len(firsts))
     for first, phrase in sorted(grown, key=lambda each: -each[1].probability):
         if phrase.text[-1].isalnum() and _goes_on(phrase, longest.get(first.text, first)):
             longest[first.text] = phrase
     best = sorted(longest.values(), key=lambda each: -each.probability)[:k]
-    return [Suggestion(each.text, each.probability, each.order, start) for each in best]
+    return list(map(press.suggestion, best))
 
 
 def _goes_on(longer: Offer, shorter: Offer) -> bool:

@@ -3,8 +3,7 @@
 import os
 from collections.abc import Sequence
 from copy import copy
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from foretext.atomic import StrPath
 from foretext.decode.decoder import Decoder
@@ -13,25 +12,17 @@ from foretext.lm.context import WINDOW
 from foretext.lm.weights import Weights
 from foretext.model.base import DAMAGE
 from foretext.model.model import Model
-from foretext.predict.ranking import Ranking
+from foretext.predict.cursor import last_word
+from foretext.predict.key_press import KeyPress, Sources
 from foretext.predict.suggestion import Edit, Suggestion
 
 if TYPE_CHECKING:
-    from foretext.decode.entries import Entries
     from foretext.lm.pretrained import TokenModel
     from foretext.predict.explain import Explanation
     from foretext.profile import Profile
 
 MAX_K = 1000
 _SAME: Any = object()
-
-
-class _Sources(NamedTuple):
-    """The decoders and entries for one version of the profile."""
-
-    version: int
-    decoders: list[Decoder]
-    entries: "Entries | None"
 
 
 class Predictor:
@@ -89,31 +80,33 @@ class Predictor:
         """The k likeliest words after a phrase, whether or not it ends in a space."""
         _check(text, k)
         before = text[-WINDOW - 1 :] + " " if text and text[-1] not in " \n" else text
-        return self._suggestions(before, "", len(text), k)
+        return [each._replace(start=len(text)) for each in self.suggest(before, k)]
 
     def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
         """As a keyboard: the k likeliest completions of the word in progress, or else next words."""
         _check(text, k)
-        before, typed = self._split(text)
-        return self._suggestions(before, typed, len(text) - len(typed), k)
+        try:
+            press = self.key_press(text, editing=False)
+            return list(map(press.suggestion, press.offers(k)))
+        except DAMAGE as error:
+            raise self.model.damaged() from error
 
     def phrases(self, text: str, k: int = 3) -> list[Suggestion]:
         """Up to k suggestions of several words, where the model is confident of them."""
         from foretext.predict.phrases import phrases
 
         _check(text, k)
-        before, typed = self._split(text)
         with self.model.reporting_damage():
-            return phrases(self._rank(before, typed), k, len(text) - len(typed))
+            return phrases(self.key_press(text, editing=False), k)
 
     def edits(self, before: str, after: str = "", k: int = 8) -> list[Edit]:
-        """Up to k ways to go on from a cursor between two texts, chosen to save the most keys, likeliest first."""
-        from foretext.predict.edits import edits
+        """Up to k ways to go on from a cursor between two texts, chosen to save the most keys. Tab takes the first."""
+        from foretext.predict.bar import bar
 
         _check(before, k)
         _check(after, k)
         with self.model.reporting_damage():
-            return edits(partial(self._rank, correcting=True), self._bare[0], self._current().entries, before, after, k)
+            return bar(self.key_press(before, after), k)
 
     def explain(self, text: str, word: str) -> "Explanation":
         """How `word` gets its probability in the place where `suggest` would put it."""
@@ -122,20 +115,17 @@ class Predictor:
         _check(text, 1)
         _check(word, 1)
         with self.model.reporting_damage():
-            return explain(self._rank(*self._split(text)), word)
+            return explain(self.key_press(text, editing=False), word)
 
-    def given_letters(self, text: str, suggestions: Sequence[Suggestion]) -> list[float]:
-        """The probabilities of `suggest`'s answers for a text, given the letters typed."""
-        _check(text, 1)
-        with self.model.reporting_damage():
-            ranking = self._rank(*self._split(text))
-            return [ranking.given_letters(each.probability) for each in suggestions]
+    def key_press(self, before: str, after: str = "", *, editing: bool = True) -> KeyPress:
+        """For a front end that shows several views of one key press."""
+        return KeyPress(self._current(), before, after, editing=editing)
 
     def context(self, text: str) -> list[str]:
         """The cleaned tokens that the n-grams see before the word in progress. <s> is a line's start."""
         _check(text, 1)
         with self.model.reporting_damage():
-            line = self._bare[0].reader.read(self._split(text)[0]).line
+            line = self._bare[0].reader.read(text[: len(text) - len(last_word(self.model.tokenizer, text))]).line
             return [self.model.reader.key(word) for word in line[max(len(line) - self.model.order + 1, 0) :]]
 
     def why_not(self, word: str) -> str:
@@ -171,34 +161,17 @@ class Predictor:
             raise ForetextError("This needs a profile. Open one with foretext.load(profile=PATH).")
         return self.profile
 
-    def _split(self, text: str) -> tuple[str, str]:
-        """Enough of the text before the word in progress, and that word."""
-        typed = self._bare[0].word_in_progress(text) if text and text[-1] not in " \n" else ""
-        start = len(text) - len(typed)
-        return text[max(start - WINDOW - 1, 0) : start], typed
-
-    def _suggestions(self, before: str, typed: str, start: int, k: int) -> list[Suggestion]:
-        try:
-            offers = self._rank(before, typed).best(k)
-            return [Suggestion(each.text, each.probability, each.order, start) for each in offers]
-        except DAMAGE as error:
-            raise self.model.damaged() from error
-
-    def _rank(self, before: str, typed: str, whole: bool = False, correcting: bool = False) -> Ranking:
-        weights = self._model_weights.after(before) if self._model_weights else (1.0,)
-        return Ranking(self._current().decoders, weights, before, typed, whole=whole, correcting=correcting)
-
     def _version(self) -> int:
         return self.profile.version if self.profile else 0
 
-    def _current(self) -> _Sources:
+    def _current(self) -> Sources:
         """Any thread or process may change the profile. The sources are replaced whole, so none is ever half stale."""
         sources = self._sources
         if self.profile and (version := self._version()) != sources.version:
             sources = self._sources = self._read_sources(version)
         return sources
 
-    def _read_sources(self, version: int) -> _Sources:
+    def _read_sources(self, version: int) -> Sources:
         entries = None
         if self.profile and self.profile.state != "off":
             from foretext.decode.entries import Entries
@@ -209,7 +182,7 @@ class Predictor:
             each.with_sources(self.profile, self.neural if each.language.code in ("en", "") else None)
             for each in self._bare
         ]
-        return _Sources(version, decoders, entries)
+        return Sources(version, decoders, entries, self._model_weights)
 
 
 def _token_model(choice: "bool | StrPath | TokenModel") -> "TokenModel":

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -19,6 +20,12 @@ class Language(NamedTuple):
     abbreviations: list[str]  # their stop ends no sentence; the tokeniser knows the commonest titles itself
     elisions: list[str]  # words that join the next with no space
     space_before: str  # the marks that follow a space
+    ordinal_stop: bool = False  # whether a stop after a small number makes it an ordinal: "am 3. Mai"
+    elided: Mapping[str, str] = {}  # words that are shortened to join the next, and how
+    elided_before: str = ""  # the first letters of the words that they may join
+    hyphens: Sequence[str] = ()  # what grammar may put between two words in place of a space
+    # If nouns are compounded: each way in which a first part may end, and how the word ends on its own.
+    compound_links: Sequence[tuple[str, str]] = ()
 
     def lines(self, name: str) -> list[str]:
         """The lines of one of its lists, less comments. A model that names no language is likely to be English."""

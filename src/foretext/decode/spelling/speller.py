@@ -5,7 +5,7 @@ The more the letters look like a mistake, the more work is done.
 1. Letters that start a likely word may still lack accents or apostrophes.
 2. Letters that start only unlikely words may also be one slip from a common word.
 3. Letters that are no word, and start none that is plausible, may be anything: the vocabulary is searched, and they are
-   tried as two words.
+   tried as two words, and as a compound in a language that has them.
 """
 
 from functools import cached_property
@@ -18,6 +18,7 @@ from foretext.arrays import Array
 from foretext.cache import Cache, Recent
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.decode.spelling.common import CommonWords, top
+from foretext.decode.spelling.compounds import Compounds
 from foretext.decode.spelling.keyboard import Keyboard
 from foretext.decode.spelling.letters import plain
 from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
@@ -72,6 +73,8 @@ class Speller:
         found = _ranked(query, self._with_any_mistakes(query), 0.0, self._frequencies if alone else None)
         if small:
             found = [self._without_its_capital(each) for each in found]
+        if self._language.compound_links:
+            found += self._compounds.candidates(query)
         rival = max([as_typed, *(each.probability for each in found)])
         found = sorted(found + self._splits.candidates(query, rival), key=lambda each: -each.probability)
         return [each for each in found if each.probability > _FAR_FETCHED * max(rival, found[0].probability)]
@@ -155,10 +158,14 @@ class Speller:
         return CommonWords(self._model.vocabulary, self._frequencies, self._keyboard)
 
     @cached_property
+    def _compounds(self) -> Compounds:
+        return Compounds(self._model, self._frequencies, self._language)
+
+    @cached_property
     def _splits(self) -> "Splits":
         from foretext.decode.spelling.splits import Splits
 
-        return Splits(self._model.vocabulary, self._frequencies, self._common, self._keyboard)
+        return Splits(self._model, self._frequencies, self._common, self._keyboard, self._language)
 
     @cached_property
     def _search(self) -> "Search":

@@ -57,7 +57,7 @@ class PretrainedModel:
         space = " " if text and text[-1] not in _TIGHT else ""
         # Just after a stop or a comma, the next word may come with a space or without: "U.S."
         spaces = ("", " ") if space and not text[-1].isspace() else (space,)
-        first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(context.repeatable)
+        first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(context.safe_tokens)
         values = np.zeros(self._model.vocabulary.size, np.float32)
         values[[word for word in used if isinstance(word, int) and self._frequencies[word] < _RARE]] = _USED
         base = self._claims.state(context).probabilities(self._words) + values.take(self._words)

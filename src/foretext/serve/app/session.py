@@ -15,7 +15,7 @@ from foretext.profile.database import DamagedProfile
 from foretext.profile.settings import Bar, read_settings
 from foretext.serve.app import uploads, views
 from foretext.serve.app.messages import UNREADABLE, Hello, Typed
-from foretext.serve.app.offers import offers, to_word_end
+from foretext.serve.app.offers import offers
 from foretext.serve.app.shared import Owner, Shared
 from foretext.serve.languages import spaced_marks
 from foretext.serve.writer.keeper import Keeper
@@ -112,13 +112,15 @@ class Visit:
             reply = offers(self.predictor(typed.method), typed)
         await self._send("suggestions", reply | {"profile": self._keeper.state})
 
-        neural, text = self._neural(), to_word_end(self.predictors.first, typed)
+        neural, place = self._neural(), (typed.before, typed.after)
         full = partial(self.predictor, neural=neural)
         refines = neural and typed.method in ("", self.predictors.methods[0])
         self._refining.submit((lambda: offers(full(), typed)) if refines else None)
         if typed.compare:
-            self._comparing.submit(partial(views.comparison, self.predictors, full, text))
-            self._explaining.submit(lambda: views.explanation(full(typed.why_method or typed.method), text, typed.why))
+            self._comparing.submit(partial(views.comparison, self.predictors, full, *place))
+            self._explaining.submit(
+                lambda: views.explanation(full(typed.why_method or typed.method), *place, typed.why)
+            )
 
     def _neural(self) -> TokenModel | None:
         """A model of an upload is there to show what that text alone gives."""

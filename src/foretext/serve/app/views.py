@@ -6,9 +6,10 @@ from math import isclose
 import numpy as np
 from shiny.ui import Tag, TagList, tags
 
-from foretext.predict.explain import Explanation, Step
+from foretext.predict.explain import Explanation, Step, explain
+from foretext.predict.key_press import KeyPress
 from foretext.predict.predictor import Predictor
-from foretext.predict.suggestion import Suggestion
+from foretext.predict.reading import Offer
 from foretext.serve.writer.predictors import Predictors
 
 _COMPARED = 4
@@ -21,24 +22,24 @@ def figure(value: float, score: bool) -> str:
     return f"{value:.1%}" if value >= 0.01 else f"{value:.2%}" if value >= 1e-4 else "<0.01%"
 
 
-def shown_words(predictor: Predictor, text: str, k: int) -> list[tuple[Suggestion, float]]:
-    """Suggestions, each with the value that the page shows: a score, or the probability given the letters typed."""
-    found, scores = predictor.suggest(text, k), predictor.model.method.scores_only
-    values = [each.probability for each in found] if scores else predictor.given_letters(text, found)
-    return list(zip(found, values, strict=True))
+def shown_value(press: KeyPress, offer: Offer) -> float:
+    """A score, or the probability given the letters typed."""
+    return offer.probability if offer.reading.decoder.model.method.scores_only else press.given_letters(offer)
 
 
-def comparison(predictors: Predictors, predictor_of: Callable[[str], Predictor], text: str) -> TagList:
-    cards = [_card(method, predictor_of(method), text) for method in predictors.methods]
+def comparison(predictors: Predictors, predictor_of: Callable[[str], Predictor], before: str, after: str) -> TagList:
+    cards = [_card(method, predictor_of(method), before, after) for method in predictors.methods]
     note = "This model came from ARPA, which has no counts, so it has no other methods."
     return TagList(tags.div(*cards, class_="methods"), tags.p(note) if predictors.imported else None)
 
 
-def _card(method: str, predictor: Predictor, text: str) -> Tag:
+def _card(method: str, predictor: Predictor, before: str, after: str = "") -> Tag:
     scores = predictor.model.method.scores_only
+    with predictor.model.reporting_damage():
+        press = predictor.key_press(before, after)
+        shown = [(press.words(each), figure(shown_value(press, each), scores)) for each in press.offers(_COMPARED)]
     buttons = [
-        tags.button(tags.bdi(word), " ", tags.small(figure(value, scores)), data_word=word, data_method=method)
-        for (word, *_), value in shown_words(predictor, text, _COMPARED)
+        tags.button(tags.bdi(word), " ", tags.small(value), data_word=word, data_method=method) for word, value in shown
     ]
     personal = predictor.profile is not None and predictor.profile.state != "off"
     mixed = ", mixed" if predictor.neural or not predictor.plain else ", with profile" if personal else ""
@@ -50,20 +51,22 @@ def _card(method: str, predictor: Predictor, text: str) -> Tag:
     )
 
 
-def explanation(predictor: Predictor, text: str, word: str = "") -> TagList:
+def explanation(predictor: Predictor, before: str, after: str = "", word: str = "") -> TagList:
     """Without a word, the winner's."""
     method = predictor.model.method
-    word = word or next((each.word for each in predictor.suggest(text, 1)), "")
-    if not word:
-        return TagList(tags.h2("Nothing matches"), tags.p(f"{method} has no word to offer here."))
-    explained = predictor.explain(text, word)
+    with predictor.model.reporting_damage():
+        press = predictor.key_press(before, after)
+        word = word or next(map(press.words, press.offers(1)), "")
+        if not word:
+            return TagList(tags.h2("Nothing matches"), tags.p(f"{method} has no word to offer here."))
+        explained = explain(press, word)
     rows = (TagList(tags.dt(name), tags.dd(value)) for name, value in _sums(explained, method.scores_only))
     return TagList(
         tags.h2("Why “", tags.bdi(word), "”?"),
         tags.p(f"Under {method}. Each source adds its weight × its own value for the word.", class_="quiet"),
         tags.dl(*rows, class_="parts"),
         tags.h3("The n-grams, from the shortest context to the longest"),
-        *_steps(explained.steps, word.split()[0], method.name),
+        *_steps(explained, method.name),
     )
 
 
@@ -73,9 +76,11 @@ def _sums(explained: Explanation, scores: bool) -> list[tuple[str, str]]:
         (f"{name}: {_number(weight)} × {_number(value)}", _number(weight * value))
         for name, weight, value in explained.terms
     ]
-    if explained.probability and not isclose(explained.slip, 1, rel_tol=1e-4):
+    if explained.probability and not isclose(explained.slip, explained.fit, rel_tol=1e-4):
         slip = "the slip and the second word" if " " in explained.word else "a slip that gives the letters typed"
-        rows.append((f"Times the probability of {slip}", f"× {_number(explained.slip)}"))
+        rows.append((f"Times the probability of {slip}", f"× {_number(explained.slip / explained.fit)}"))
+    if explained.fit != 1:
+        rows.append(("Times how well the words after the cursor follow it", f"× {_number(explained.fit)}"))
     if scores:
         return [*rows, ("The score", figure(explained.probability, True))]
     if explained.given_letters == explained.probability:
@@ -84,19 +89,24 @@ def _sums(explained: Explanation, scores: bool) -> list[tuple[str, str]]:
     return [*rows, ("Its share of all that fits the letters typed", figure(explained.given_letters, False))]
 
 
-def _steps(steps: list[Step], word: str, method: str) -> list[Tag]:
+def _steps(explained: Explanation, method: str) -> list[Tag]:
+    steps = explained.steps
     if not steps:
         return [tags.p("The n-grams do not know this word.")]
     notes = []
     if not all(step.exact for step in steps):
         notes.append("A count marked ≈ was rounded to save space, so it can pass that of a shorter n-gram.")
-    if method == "stupid-backoff":
-        notes.append("Each longer context that the model lacks costs the backoff weight once more.")
-    items = (_step(step, word, method, below) for below, step in zip([None, *steps], steps, strict=False))
+    items = [_step(step, method, below) for below, step in zip([None, *steps], steps, strict=False)]
+    if explained.backoff != 1:
+        factor, value = explained.backoff, steps[-1].probability
+        arithmetic = tags.code(f"{_number(factor)} × {_number(value)} = ", tags.b(_number(factor * value)))
+        items.append(
+            tags.li(tags.div("The backoff weight, once for each longer context that is not known"), arithmetic)
+        )
     return [tags.ol(*items, class_="steps"), tags.p(" ".join(notes), class_="quiet")]
 
 
-def _step(step: Step, word: str, method: str, below: Step | None) -> Tag:
+def _step(step: Step, method: str, below: Step | None) -> Tag:
     facts, about = [], "" if step.exact else "≈"
     if step.occurrences is not None:
         facts.append(f"count {about}{step.occurrences:,}")
@@ -107,7 +117,7 @@ def _step(step: Step, word: str, method: str, below: Step | None) -> Tag:
     if step.order > 1 and method not in ("add-k", "longest-match"):
         facts.append(f"backoff weight {_number(step.weight)}")
     return tags.li(
-        tags.div(f"Order {step.order}: ", tags.bdi(" ".join([*step.context, ""]), tags.b(word))),
+        tags.div(f"Order {step.order}: ", tags.bdi(" ".join([*step.context, ""]), tags.b(step.word))),
         tags.small(", ".join(facts)),
         tags.code(_arithmetic(step, method, below), tags.b(_number(step.probability))),
     )

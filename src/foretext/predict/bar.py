@@ -1,0 +1,65 @@
+"""The bar: the words, corrections, phrases and entries of a key press that are expected to save the most presses."""
+
+from collections.abc import Iterator
+
+from foretext.decode.selection import Option, choose, entry_saving, word_saving
+from foretext.predict.key_press import KeyPress
+from foretext.predict.phrases import continuations
+from foretext.predict.reading import Offer
+from foretext.predict.suggestion import Edit
+
+_STEPS = 5  # passes through the network for phrases, at each key
+_LEAST_PHRASE = 0.02  # given the letters typed; less is noise, even if a slot is free
+_LEAST_CORRECTION = 0.002
+
+
+def bar(press: KeyPress, k: int) -> list[Edit]:
+    """The first is for Tab, and the others come likeliest first. Of two that read alike, the likelier stands."""
+    distinct: dict[tuple[str, str], tuple[Option, Edit]] = {}
+    for option, edit in sorted([*_entries(press), *_offers(press, k)], key=lambda each: -each[1].probability):
+        distinct.setdefault((edit.label, edit.text.strip()), (option, edit))
+    ranked = list(distinct.values())
+    return [ranked[place][1] for place in choose([option for option, _ in ranked], k)]
+
+
+def _entries(press: KeyPress) -> Iterator[tuple[Option, Edit]]:
+    cursor, entries = len(press.before), press.sources.entries
+    if not entries or (press.after[:1].isalnum() and not press.readings):
+        return
+    # Inside a word, an entry is only as likely as it is that the letters before the cursor start a new one.
+    inside = any(each.letters.whole for each in press.readings)
+    share = (
+        1 - sum(press.given_letters(each) for each in press.offers(5) if each.reading.letters.whole) if inside else 1
+    )
+    readings = sorted(press.readings, key=lambda each: -each.weight)
+    language = (readings[0].decoder if readings else press.sources.decoders[0]).language
+    for typed, text, probability in entries.matching(press.before) if share >= _LEAST_PHRASE else ():
+        edit = press.replacing(cursor - typed, cursor, text, "entry", share * probability, language)
+        yield Option((text,), edit.probability, entry_saving(len(text) - typed)), edit
+
+
+def _offers(press: KeyPress, k: int) -> Iterator[tuple[Option, Edit]]:
+    """Each word, correction and phrase that might be shown."""
+    words, savings = list[Offer](), dict[str, float]()
+    inside = any(each.letters.whole for each in press.readings)
+    for offer in _without_double_possessives(press.offers(k + 1)):  # the word as typed may not earn its slot
+        edit, letters = press.edit(offer), offer.reading.letters
+        if not words or edit.probability >= _LEAST_CORRECTION or (edit.kind == "word" and not inside):
+            words.append(offer)
+            savings[offer.text] = word_saving(letters.typed, offer.text, letters.whole)
+            yield Option((edit.label,), edit.probability, savings[offer.text]), edit
+    if words and k > 1 and press.after[:1] in ("", "\n", "\r"):
+        to_beat = words[k - 2].probability if len(words) >= k else 0.0
+        for first, phrase in continuations(words, max(to_beat, _LEAST_PHRASE * press.total), _STEPS):
+            later, edit = phrase.candidate.words[len(first.candidate.words) :], press.edit(phrase, "phrase")
+            yield Option((press.words(first), *later), edit.probability, savings[first.text] + len(later)), edit
+
+
+def _without_double_possessives(offers: list[Offer]) -> list[Offer]:
+    """Before an 's that stays, "friend's" and "friends" are no use."""
+    plurals = {each.text + "s" for each in offers}
+    return [
+        each
+        for each in offers
+        if not (each.reading.letters.ending and (each.text in plurals or each.text[-2:] == "'s"))
+    ]

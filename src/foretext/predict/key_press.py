@@ -1,0 +1,162 @@
+"""One key press: the text on both sides of the cursor, its readings, and one ranked list of offers.
+
+The bar, the app's table, an explanation and `suggest` are views of that list. Only `edit` makes an edit of an offer.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from foretext.decode.decoder import Decoder
+from foretext.decode.joins import joins
+from foretext.lm.context import WINDOW
+from foretext.predict.cursor import letters_at
+from foretext.predict.reading import Offer, Reading
+from foretext.predict.suggestion import Edit, Suggestion
+from foretext.text.language import Language
+from foretext.text.spacing import space_after, space_before
+from foretext.text.tokens import LONGEST_WORD
+
+if TYPE_CHECKING:
+    from foretext.decode.entries import Entries
+    from foretext.lm.languages import ModelWeights
+
+_RESCORED = 20  # candidates of each reading that the words after the cursor may reorder
+_FOLLOWING = re.compile(r"\S*(?:[^\S\r\n]+\S+){0,2}")  # the rest of the cursor's chunk, and two more on its line
+_LONGEST_LABEL = 40
+
+
+class Sources(NamedTuple):
+    """What a key press asks, for one version of the profile."""
+
+    version: int
+    decoders: list[Decoder]
+    entries: "Entries | None"
+    model_weights: "ModelWeights | None"
+
+
+class KeyPress:
+    def __init__(self, sources: Sources, before: str, after: str = "", *, editing: bool = True) -> None:
+        """Unless `editing`, an offer is a bare word: it joins no word before it, and keeps a small first letter."""
+        self._skipped = max(len(before) - WINDOW - 8 * LONGEST_WORD, 0)
+        self.sources, self.before, self.after = sources, before[self._skipped :], after[:WINDOW]
+        self.readings = list(self._readings(editing))
+        self._following_end = len(self.before) + len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
+        self._offers: list[Offer] = []
+        self._ranked = 0  # how many offers that list was made for
+        self._unknown = 0.0  # after rescoring, the probability that the letters are a word that no model knows
+
+    def _readings(self, editing: bool) -> Iterator[Reading]:
+        decoders, model_weights = self.sources.decoders, self.sources.model_weights
+        for letters in letters_at(decoders[0].model.tokenizer, self.before, self.after):
+            head = self.before[: letters.start]
+            for decoder, weight in zip(decoders, model_weights.after(head) if model_weights else [1.0], strict=True):
+                gap = space_before(head, decoder.language) if editing and not letters.typed else ""
+                yield Reading(decoder, weight, head + gap, letters, gap, editing)
+                for start, lead, odds in joins(decoder, head, letters.typed) if editing else ():
+                    joined = letters._replace(start=start)
+                    yield Reading(decoder, weight * odds, head[:start] + lead, joined, lead, editing)
+
+    def offers(self, k: int) -> list[Offer]:
+        """The k likeliest words and corrections. Asking for as many or fewer again costs nothing."""
+        if k > self._ranked:
+            self._ranked = max(k, _RESCORED) if self._reads_on else k
+            self._offers = self._merged(self._ranked)
+            if self._reads_on:
+                self._rescore()
+        return self._offers[:k]
+
+    @property
+    def _reads_on(self) -> bool:
+        return self._following_end > len(self.before)
+
+    def _merged(self, k: int) -> list[Offer]:
+        """A word that two readings propose for the same letters takes one slot, with the sum of their probabilities."""
+        proposed: dict[tuple[str, int], dict[Reading, Offer]] = {}
+        for reading in self.readings:
+            for candidate in reading.candidates(k):
+                offer = reading.offer(candidate)
+                # Capitals can make two words one ("straße" and "strasse"), and models can differ in their capitals.
+                text = offer.text.casefold() if len(self.sources.decoders) > 1 else offer.text
+                proposed.setdefault((text, reading.letters.end), {}).setdefault(reading, offer)
+        merged = [self._summed(next(iter(each.values())).text, end, each) for (_, end), each in proposed.items()]
+        return sorted(merged, key=lambda each: -each.probability)
+
+    def _summed(self, text: str, end: int, proposed: dict[Reading, Offer]) -> Offer:
+        offers = list(proposed.values())
+        for reading in self.readings:
+            if reading not in proposed and reading.letters.end == end and (candidate := reading.completion(text)):
+                offers.append(reading.offer(candidate))
+        if len(offers) == 1:
+            return offers[0]
+        offers.sort(key=lambda each: -each.probability)
+        supports = [each.supports[0] for each in offers]
+        return Offer(offers[0].text if offers else text, sum(each.probability for each in offers), supports)
+
+    def _rescore(self) -> None:
+        """Weigh each offer by the words after it. Every reading then accounts for the same text, so they compare."""
+        offers = self._offers + [each.offer(each.unknown) for each in self.readings]
+        whole = self.before + self.after
+        likelihoods = [
+            each.reading.likelihood_of(whole[each.reading.letters.end : self._following_end], each.candidate.words)
+            for each in offers
+        ]
+        best = max(likelihoods, default=0.0) or 1.0
+        offers = [
+            each._replace(probability=each.probability * likelihood / best, fit=likelihood / best)
+            for each, likelihood in zip(offers, likelihoods, strict=True)
+        ]
+        known = len(self._offers)
+        self._offers = sorted(offers[:known], key=lambda each: -each.probability)
+        self._unknown = sum(each.probability for each in offers[known:])
+
+    def find(self, text: str) -> Offer:
+        """The offer of any one word. Its probability is 0 if it is not offered here."""
+        same = [each for each in self.offers(50) if self.words(each).lower() == text.lower()]
+        exact = [each for each in same if self.words(each) == text]
+        return (exact or same or [self._summed(text, len(self.before), {})])[0]
+
+    @cached_property
+    def total(self) -> float:
+        """The probability of the letters typed. Dividing by it gives an offer's probability given those letters."""
+        if self._reads_on:
+            self.offers(1)
+            return sum(each.probability for each in self._offers) + self._unknown or 1.0
+        return sum(each.weight * (each.mass() if each.letters.typed else 1.0) for each in self.readings) or 1.0
+
+    def given_letters(self, offer: Offer) -> float:
+        return min(offer.probability / self.total, 1.0)
+
+    def suggestion(self, offer: Offer) -> Suggestion:
+        return Suggestion(offer.text, offer.probability, offer.order, self._skipped + offer.reading.letters.start)
+
+    def words(self, offer: Offer) -> str:
+        """What a pick writes, less the spaces around it."""
+        reading = offer.reading
+        return (reading.lead.lstrip() + offer.text).replace("'", self._apostrophe) + reading.letters.ending
+
+    def edit(self, offer: Offer, kind: str = "") -> Edit:
+        reading, words = offer.reading, self.words(offer)
+        kind = kind or ("correction" if reading.decoder.is_correction(reading.query, offer.candidate) else "word")
+        start, end, *_ = reading.letters
+        return self.replacing(start, end, words, kind, self.given_letters(offer), reading.decoder.language)
+
+    def replacing(self, start: int, end: int, words: str, kind: str, probability: float, language: Language) -> Edit:
+        """The edit that puts some words in place of a part of the text, with their spaces."""
+        removed, after = self.after[: end - len(self.before)], self.after[end - len(self.before) :]
+        text = (
+            ("" if start < end else space_before(self.before, language)) + words + space_after(words, after, language)
+        )
+        label = " ↵ ".join(filter(None, words.split("\n")))
+        if kind == "entry" and len(label) > _LONGEST_LABEL:
+            label = label[: _LONGEST_LABEL - 1].rstrip() + "…"
+        if not words.lower().endswith(removed.lower()):  # Those letters may be a word that the writer means to keep.
+            label = f"{self.before[start:]}{removed} → {label}"
+        start, end = self._skipped + start, self._skipped + end
+        return Edit(start, end, text, label, kind, probability, language.code, language.space_before)
+
+    @cached_property
+    def _apostrophe(self) -> str:
+        text = self.before + self.after
+        return "’" if text.count("’") > text.count("'") else "'"

@@ -1,0 +1,103 @@
+"""One model's reading of the letters at the cursor, and the offers that readings make together."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from foretext.decode.completion import prefix_mass
+from foretext.decode.decoder import Decoder
+from foretext.decode.joins import may_follow
+from foretext.decode.query import Candidate
+from foretext.model.context import Word
+from foretext.predict.cursor import Letters
+from foretext.text.tokens import straighten
+
+_EACH_LETTER = 1 / 16  # the probability of each letter of a word that no model knows
+_LEAST_CORRECTING = 0.05  # to a model with less weight nearly every word looks misspelt, so it corrects none
+_ADJACENT = 0.7  # the probability that the words after the cursor will come straight after the one being typed
+
+
+class Reading:
+    def __init__(
+        self, decoder: Decoder, weight: float, before: str, letters: Letters, lead: str = "", editing: bool = False
+    ) -> None:
+        """`before` is the text that the word would follow. It ends in `lead`, which a pick has to write too.
+
+        `weight` is the probability that the writer follows this model and means that lead.
+        When `editing`, a sentence's first word gets a capital that was not typed.
+        """
+        self.decoder, self.weight, self.letters, self.lead = decoder, weight, letters, lead
+        self.query = decoder.query(before, letters.typed, letters.whole)
+        self.place = decoder.casing.at(self.query.state.context.text, letters.typed, correcting=editing)
+        self._corrections: list[Candidate] | None = None
+
+    def candidates(self, k: int) -> list[Candidate]:
+        """The k best completions and all corrections, best first."""
+        found = self.decoder.as_typed(self.query, k)
+        if self.lead:
+            found = [each for each in found if may_follow(self.decoder, self.query, self.lead, each.words[0])]
+        if self._corrections is None:
+            correcting = self.weight >= _LEAST_CORRECTING and not self.lead.strip()
+            self._corrections = self.decoder.corrections(self.query, found[:1]) if correcting else []
+        return sorted(found + self._corrections, key=lambda each: -each.probability) if self._corrections else found
+
+    def word(self, text: str) -> Word:
+        model = self.decoder.model
+        return model.reader.word(self.decoder.key(text if model.tokenizer.pretokenized else straighten(text)))
+
+    def completion(self, text: str) -> Candidate | None:
+        """A word as a completion of the letters typed, if this reading would offer it as one."""
+        decoder, query, word = self.decoder, self.query, self.word(text)
+        key = decoder.model.reader.key(word)
+        fits = key == query.prefix if query.whole else key.startswith(query.prefix) and (query.span[1] or query.prefix)
+        if fits and decoder.offering.completes(query, word) and may_follow(decoder, query, self.lead, word):
+            return Candidate((word,), query.state.probability(word))
+        return None
+
+    def offer(self, candidate: Candidate) -> "Offer":
+        text = self.decoder.write(self.query, candidate, self.place)
+        return Offer(text, self.weight * candidate.probability, [(self, candidate)])
+
+    @cached_property
+    def unknown(self) -> Candidate:
+        """The letters as a word that no model knows."""
+        unknown = self.decoder.model.vocabulary.unknown
+        return Candidate((unknown,), self.query.state.probability(unknown), _EACH_LETTER ** len(self.query.prefix))
+
+    def mass(self) -> float:
+        """The probability of the letters typed, as the start of any word."""
+        if self._corrections is None:
+            self.candidates(1)
+        others = [self.unknown, *(self._corrections or ())]
+        return prefix_mass(self.query) + sum(each.probability for each in others)
+
+    def likelihood_of(self, following: str, words: tuple[Word, ...]) -> float:
+        """P(the text after the letters | some words in their place), by the n-grams."""
+        model, frequencies = self.decoder.model, self.decoder.models.frequencies
+        context, likelihood = model.reader.ids((*self.query.state.context.line, *words)), 1.0
+        for word in self.decoder.reader.chunks.of(following):
+            [known] = model.reader.ids([word])
+            adjacent = model.distribution(context).probabilities(model.levels[1].words[known : known + 1])[0]
+            likelihood *= _ADJACENT * float(adjacent) + (1 - _ADJACENT) * float(frequencies[known]) + 1e-9
+            likelihood *= _EACH_LETTER ** len(word) if isinstance(word, str) else 1
+            context += (known,)
+        return likelihood
+
+
+class Offer(NamedTuple):
+    text: str
+    probability: float  # `fit` x the sum, over its supports, of the reading's weight x the candidate's probability
+    supports: list[tuple[Reading, Candidate]]  # the weightiest first
+    fit: float = 1.0  # P(the words after the cursor | this offer), beside that of the offer which they fit best
+
+    @property
+    def reading(self) -> Reading:
+        return self.supports[0][0]
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.supports[0][1]
+
+    @property
+    def order(self) -> int:
+        reading, candidate = self.supports[0]
+        return reading.query.state.order_of(candidate.words[0])
