@@ -31,7 +31,7 @@ def test_tab_takes_the_grey_text_as_one_step_and_otherwise_leaves_the_box(writer
 
 def test_grey_text_is_switched_off(writer):
     choose(writer, "first suggestion in grey", False)
-    expect(writer.page.locator("#hint")).to_have_text("Pick with Alt+1 to Alt+8")
+    expect(writer.page.locator("#hint")).to_have_text("Pick with Alt+1 to Alt+8.")
     writer.type("my gar")
     writer.settle().press("Tab")
     assert writer.text == "my gar|"
@@ -40,7 +40,7 @@ def test_grey_text_is_switched_off(writer):
 def test_each_slot_has_a_single_key(writer):
     for keys, key, name in (("digits", "1", "1"), ("keypad", "Shift+Numpad1", "Keypad 1"), ("function", "F1", "F1")):
         choose(writer, "Keys for the slots", keys)
-        expect(writer.page.locator("#hint")).to_contain_text(f"and {name} to")
+        expect(writer.page.locator("#hint")).to_contain_text(f"with {name} to")
         writer.start("my gar")
         writer.press(key)  # Playwright's keypad has Num Lock off, so it gives digits with Shift.
         assert writer.settle().text == "my garden|"

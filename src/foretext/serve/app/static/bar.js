@@ -50,7 +50,7 @@ function layOut({ slots: wanted, size, keys }) {
 function describeKeys({ ghost, keys, slots: wanted, speak }) {
   const [first, last] = [0, slotCount(wanted) - 1].map((slot) => slotKey(slot, keys).full);
   const range = first === last ? first : `${first} to ${last}`;
-  setText(byId("hint"), ghost ? `Tab takes the grey text, and ${range} a slot` : `Pick with ${range}`);
+  setText(byId("hint"), `${ghost ? "Tab takes the grey text. " : ""}Pick with ${range}.`);
   setText(byId("slot-keys"), range);
   const applies = { ghost, speak, digits: keys === "digits" };
   for (const part of all("[data-with]")) part.hidden = !applies[part.dataset.with];

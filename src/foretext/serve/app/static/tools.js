@@ -3,7 +3,6 @@
 import { all, byId, notify } from "./dom.js";
 import { finish, learn, startNew } from "./draft.js";
 import { box, editor } from "./editor.js";
-import { server } from "./server.js";
 import { client } from "./suggestions.js";
 
 const { APPLE, MODIFIER, modified } = foretextClient;
@@ -25,17 +24,16 @@ async function copy() {
 }
 
 /**
- * A voice for a language that is being written, in the browser's own dialect if there is one. Safari calls every voice
+ * A voice for the language that is being written, in the browser's own dialect if there is one. Safari calls every voice
  * the default, so that only breaks ties. A voice that is not on the device would send the text away.
  */
 function chooseVoice() {
   const dialects = navigator.languages.map((tag) => tag.toLowerCase());
-  const written = server.status?.spoken.filter(Boolean) ?? [];
   const rank = (voice) => {
     const tag = voice.lang.toLowerCase().replace("_", "-");
     const [code] = tag.split("-");
     const spoken = dialects.some((dialect) => dialect.split("-")[0] === code);
-    return 8 * written.includes(code) + 4 * spoken + 2 * dialects.includes(tag) + Boolean(voice.default);
+    return 8 * (code === box.lang) + 4 * spoken + 2 * dialects.includes(tag) + Boolean(voice.default);
   };
   const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
   return voices.sort((one, other) => rank(other) - rank(one))[0];
