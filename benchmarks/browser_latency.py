@@ -14,14 +14,12 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.app_latency import FRAME, TYPED, document
-from tests.serve.browser.driving import Site, chromium_with_extension
+from tests.serve.browser.driving import Site, chromium_with_extension, in_extension
 
 STYLE = 'id="field" spellcheck="false" style="width: 680px; height: 320px; overflow: auto; font: 16px sans-serif"'
 STARTS = 3
@@ -47,21 +45,6 @@ WATCH = """(bare) => {
     if (state === "ready") ready();
   };
 }"""
-
-
-def in_extension(page: Page) -> Callable[[str], Any]:
-    """Runs JavaScript among the extension's content scripts."""
-    debugger, worlds = page.context.new_cdp_session(page), []
-    debugger.on("Runtime.executionContextCreated", lambda event: worlds.append(event["context"]))
-    debugger.send("Runtime.enable")
-    (world,) = (each["id"] for each in worlds if each["name"] == "foretext")
-
-    def evaluate(expression: str) -> Any:
-        reply = debugger.send("Runtime.evaluate", {"expression": expression, "contextId": world, "awaitPromise": True})
-        assert "exceptionDetails" not in reply, reply
-        return reply["result"].get("value")
-
-    return evaluate
 
 
 def field(kind: str, text: str, bare: bool) -> str:

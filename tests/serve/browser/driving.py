@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from playwright.sync_api import Error
 
@@ -51,10 +52,12 @@ def foretext_browser(*arguments, environment=None):
 
 
 @contextmanager
-def chromium_with_extension(playwright, executable, folder, **options):
-    """The browser's data, and the writer's profile and settings, are in `folder`."""
+def chromium_with_extension(playwright, executable, folder, installed=None, **options):
+    """The browser's data, and the writer's profile and settings, are in `folder`. `installed` gets the extension's."""
     environment = {**os.environ, "FORETEXT_PROFILE": str(folder / "profile.db")}
     extension = foretext_browser("install", "--user-data-dir", folder / "chromium", environment=environment)
+    if installed:
+        installed(Path(extension))
     context = playwright.chromium.launch_persistent_context(
         folder / "chromium",
         executable_path=executable,
@@ -64,6 +67,21 @@ def chromium_with_extension(playwright, executable, folder, **options):
     )
     with context:
         yield context
+
+
+def in_extension(page):
+    """Runs JavaScript among the extension's content scripts."""
+    debugger, worlds = page.context.new_cdp_session(page), []
+    debugger.on("Runtime.executionContextCreated", lambda event: worlds.append(event["context"]))
+    debugger.send("Runtime.enable")
+    (world,) = (each["id"] for each in worlds if each["name"] == "foretext")
+
+    def evaluate(expression):
+        reply = debugger.send("Runtime.evaluate", {"expression": expression, "contextId": world, "awaitPromise": True})
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    return evaluate
 
 
 class Site(ThreadingHTTPServer):
@@ -121,10 +139,12 @@ class Writer:
         self.page, self.press, self.type = page, page.keyboard.press, page.keyboard.type
         self._debugger = page.context.new_cdp_session(frame or page)
 
-    def _bar(self):
+    def _find(self, matches):
         document = self._debugger.send("DOM.getDocument", {"depth": -1, "pierce": True})["root"]
-        bars = (node for node in _descendants(document) if _attributes(node).get("aria-label") == "Word suggestions")
-        return next(bars, None)
+        return next(filter(matches, _descendants(document)), None)
+
+    def _bar(self):
+        return self._find(lambda node: _attributes(node).get("aria-label") == "Word suggestions")
 
     def _box(self, node):
         try:
@@ -136,6 +156,11 @@ class Writer:
     def bar_box(self):
         """None if no bar is shown."""
         return (bar := self._bar()) and self._box(bar)
+
+    def grey(self):
+        """What Tab would write, or None if there is no grey text."""
+        canvas = self._find(lambda node: node["localName"] == "canvas" and "popover" in _attributes(node))
+        return _attributes(canvas).get("aria-label") if canvas and self._box(canvas) else None
 
     def answered(self):
         """Whether the bar has its words, shown or not."""

@@ -16,11 +16,10 @@ class WithExtension(Firefox):
     def offered(self):
         """Remote control sees into closed shadow roots."""
         options = {"includeShadowTree": "all", "maxDomDepth": 3}
-        root = self.evaluate("document.documentElement.lastElementChild", serializationOptions=options)["shadowRoot"]
-        bar = root and root["value"]["children"][-1]["value"]
-        if not bar or bar["attributes"].get("data-state") != "ready":
-            return []
-        return [button["value"]["attributes"].get("aria-label") for button in bar["children"]]
+        hosts = self.evaluate("[...document.querySelectorAll('html > div')]", serializationOptions=options)
+        panels = [host["value"]["shadowRoot"]["value"]["children"][-1]["value"] for host in hosts]
+        bars = [panel for panel in panels if panel["attributes"].get("data-state") == "ready"]
+        return [button["value"]["attributes"].get("aria-label") for bar in bars for button in bar["children"]]
 
     def pick(self, label):
         self.type(str(slot_of(label, self.offered) + 1), holding=ALT)
@@ -54,8 +53,9 @@ def test_a_sentence_is_written_and_undone(firefox, site, editors, editor):
         return firefox.evaluate("state()").replace("\xa0", " ")
 
     firefox.click(40, 16)
-    firefox.type("Unfortun")
-    firefox.pick("Unfortunately")
+    firefox.type("Unfortunatel")
+    settles(lambda: firefox.offered()[:1], ["Unfortunately"])
+    firefox.type(TAB)
     firefox.type(", I did not recieve")
     firefox.pick("receive")
     firefox.type("it yesterd")

@@ -121,6 +121,7 @@ def test_the_page_keeps_its_keys_and_escape_hides_the_bar(visit):
     assert text_of(page) == "Thank you very mu"
     writer.type("c")
     writer.slot_of("much")
+    writer.press("Escape")
     writer.press("Tab")
     assert page.evaluate("heard") == [*keys, "Alt", "1", "Escape", "c", "Tab"]
     assert page.evaluate("document.activeElement.id") == "next"

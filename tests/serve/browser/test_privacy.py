@@ -34,16 +34,17 @@ SECRETS = [
 # Everything that a script might try, at a moment when the writer is doing nothing
 FAKE = """async () => {
   const pause = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const host = document.documentElement.lastElementChild;
+  const hosts = document.querySelectorAll("html > div");
   const options = { bubbles: true, cancelable: true, composed: true, detail: 1 };
   const pick = () => {
     for (const type of ["keydown", "keyup"]) {
       field.dispatchEvent(new KeyboardEvent(type, { ...options, key: "1", code: "Digit1", altKey: true }));
+      field.dispatchEvent(new KeyboardEvent(type, { ...options, key: "Tab", code: "Tab" }));
     }
     for (const type of ["pointerdown", "mousedown", "pointerup", "click"]) {
-      for (const target of [host, field]) target.dispatchEvent(new PointerEvent(type, options));
+      for (const target of [...hosts, field]) target.dispatchEvent(new PointerEvent(type, options));
     }
-    host.click();
+    for (const host of hosts) host.click();
     document.querySelector("label").click();
   };
   pick();
@@ -62,13 +63,15 @@ FAKE = """async () => {
   return [untouched, field.value];
 }"""
 READ = """() => {
-  const host = document.documentElement.lastElementChild;
-  const found = find("Zanzibarville");
+  const hosts = [...document.querySelectorAll("html > div")];
+  const found = find("ville");
   document.execCommand("selectAll");
-  const texts = [document.documentElement.getHTML({ serializableShadowRoots: true }), host.innerText, getSelection()];
+  const texts = [document.documentElement.getHTML({ serializableShadowRoots: true }), getSelection()];
+  texts.push(...hosts.map((host) => host.innerText));
   const covered = [];
-  for (let x = 0; x < innerWidth; x += 2) if (document.elementFromPoint(x, 45) === host) covered.push(x);
-  return { found, root: host.shadowRoot, seen: texts.join().includes("ville"), width: covered.length };
+  for (let x = 0; x < innerWidth; x += 2) if (hosts.includes(document.elementFromPoint(x, 45))) covered.push(x);
+  const open = hosts.some((host) => host.shadowRoot);
+  return { found, open, seen: texts.join().includes("ville"), width: covered.length };
 }"""
 
 
@@ -102,7 +105,7 @@ def test_secret_fields_are_never_read(visit, requests):
     assert [each["type"] for each in requests()] == ["state", "edits"]
 
 
-def test_a_page_cannot_read_the_bar(visit, profile):
+def test_a_page_cannot_read_the_bar_or_the_grey_text(visit, profile):
     profile.add([Entry("Zanzibarville", None)])
     writer = visit(AREA)
     widths = []
@@ -111,9 +114,10 @@ def test_a_page_cannot_read_the_bar(visit, profile):
         writer.press("Control+a")
         writer.type(typed)
         writer.slot_of(label)
+        until(lambda: label in (writer.grey() or ""))  # noqa: B023
         got = writer.page.evaluate(READ)
         widths.append(got.pop("width"))
-        assert got == {"found": False, "root": None, "seen": False}
+        assert got == {"found": False, "open": False, "seen": False}
     assert widths[0] == widths[1] > 0
 
 
@@ -127,7 +131,7 @@ def test_a_page_can_cause_no_query_and_no_pick(visit, profile, requests):
     page.click("#field")
     writer.press("Control+a")
     writer.type("Zanzib")
-    writer.slot_of("Zanzibarville")
+    settles(writer.grey, "Zanzibarville")
     page.evaluate("new Promise((done) => setTimeout(done, 500))")  # runs after the last key's own timer
     asked = texts(requests)
     assert page.evaluate(FAKE) == ["Zanzib", "I live in Zanzib"]
@@ -149,6 +153,22 @@ def test_a_page_cannot_swap_the_text_under_a_real_pick(visit, profile, swap):
     writer.press("Alt+1")
     writer.slot_of("Zanzibarville")  # for the writer to see, once they have let go of the keys
     assert writer.page.evaluate("document.activeElement.value") == "Zanzib"
+
+
+@pytest.mark.parametrize(("keys", "key"), [("chord", "Tab"), ("digits", "1"), ("function", "F1")])
+def test_a_page_cannot_swap_the_text_under_a_single_key(visit, profile, keys, key):
+    profile.add([Entry("Zanzibarville", None)])
+    change_settings(bar={"keys": keys})
+    writer = visit(f"""{AREA}<script>
+      addEventListener("keydown", (event) => {{ if (event.key === "{key}") field.value = "Zanzib"; }}, true);
+    </script>""")
+    writer.page.click("#field")
+    writer.type("Thank you very mu")
+    writer.slot_of("much")
+    until(writer.grey)
+    writer.press(key)
+    until(lambda: "much" not in (offered := writer.offered()) and offered)
+    assert writer.page.input_value("#field") == "Zanzib"
 
 
 def test_only_typed_text_is_learned_and_only_where_allowed(visit, site, profile, requests):

@@ -1,14 +1,15 @@
 """The toolbar button and its popup."""
 
+import json
 from pathlib import Path
 
 import psutil
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from foretext.profile.settings import read_settings, settings_path
-from foretext.serve.browser.registration import chromium_profile, unregister
-from tests.serve.browser.driving import PATIENCE, foretext_browser, settles, until
+from foretext.profile.settings import Bar, read_settings, settings_path
+from foretext.serve.browser.registration import chromium_id, chromium_profile, unregister
+from tests.serve.browser.driving import PATIENCE, chromium_with_extension, foretext_browser, settles, until
 
 AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
 WAIT = {"timeout": 1000 * PATIENCE}
@@ -50,6 +51,32 @@ def test_the_popup_chooses_the_languages(visit, popup):
     expect(options.get_by_label("Deutsch")).to_be_checked(**WAIT)  # one must stay
     write(writer, "Guten Mor")
     writer.slot_of("Morgen")
+
+
+def test_the_popup_sets_the_keys_and_the_slots(visit, popup):
+    writer = visit(AREA)
+    options = popup(writer)
+    options.get_by_label("grey").uncheck()
+    options.get_by_label("aloud").check()
+    options.get_by_label("Keys").select_option("function")
+    options.get_by_label("Slots").select_option("3")
+    options.get_by_label("Size").select_option("large")
+    settles(lambda: read_settings().bar, Bar(ghost=False, keys="function", slots=3, size="large", speak=True))
+    expect(options.locator("#help")).to_contain_text("F1 to F3", **WAIT)
+    write(writer, "Thank you very ")
+    settles(lambda: len(writer.offered()), 3)
+
+
+def test_after_an_upgrade_the_button_asks_for_a_reload(playwright, executable, tmp_path):
+    def make_it_older(extension):
+        manifest = json.loads((extension / "manifest.json").read_bytes())
+        (extension / "manifest.json").write_text(json.dumps(manifest | {"version": "1.0"}))
+
+    with chromium_with_extension(playwright, executable, tmp_path, installed=make_it_older) as browser:
+        page = browser.pages[0]
+        page.goto(f"chrome-extension://{chromium_id()}/popup.html")
+        expect(page.get_by_role("button", name="Reload the extension")).to_be_visible(**WAIT)
+        assert page.evaluate("chrome.action.getBadgeText({})") == "!"
 
 
 def test_without_its_host_typing_goes_on_and_the_button_says_what_to_do(visit, popup, background, folder):

@@ -8,7 +8,7 @@ _PARTS = {
     "typed.js": ["Typed"],
     "spaces.js": ["Spaces"],
     "caret.js": ["boxCaret", "revealCaret"],
-    "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "shortcutDigit", "slotKey"],
+    "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "shortcutDigit", "singleDigit", "slotKey"],
     "speech.js": [],
     "ghost.js": ["homeFor"],
     "client.js": ["AFTER", "BEFORE", "Client", "around", "textField"],

@@ -4,44 +4,52 @@
 // or see which of its own fonts the letters load. So the words are painted on canvases, in slots of a fixed size.
 "use strict";
 
-const SLOT = { width: 112, height: 40, most: 5 }; // px, and how many there are where the frame is wide enough
+const SLOT = { width: 112, height: 40 }; // px, at the normal size
+const SLOTS = { usual: 5, most: 9 };
 const STYLE = `
   :host { all: initial !important; display: contents !important; }
   :host::before, :host::after { content: none !important; }
-  .scratch { position: fixed; top: 0; left: 0; width: 0; height: 0; overflow: hidden; visibility: hidden; }
-  .scratch > div { box-sizing: border-box; }
   [popover] {
-    inset: auto; margin: 0; padding: 0; overflow: hidden; direction: ltr; user-select: none; white-space: nowrap;
-    background: light-dark(#ffffff, #1c2221); line-height: 0;
+    inset: auto; margin: 0; padding: 0; overflow: hidden; direction: ltr; user-select: none; line-height: 0;
+    background: light-dark(#ffffff, #1c2221);
     border: 1px solid light-dark(#868f8c, #6b7875); border-radius: 8px; box-shadow: 0 2px 10px #0003;
   }
+  :popover-open { display: grid; }
   button { margin: 0; padding: 0; border: 0; background: none; color: light-dark(#1b2220, #e9eeec); cursor: pointer; }
   button:first-child:enabled, button:enabled:hover { background: light-dark(#e0efeb, #1d3833); }
-  button + button { box-shadow: -1px 0 light-dark(#dddcd5, #323b39); }
+  button { outline: 1px solid light-dark(#dddcd5, #323b39); }
   button:disabled { cursor: default; }
-  canvas { display: block; width: ${SLOT.width}px; height: ${SLOT.height}px; pointer-events: none; }
+  canvas { display: block; pointer-events: none; }
 `;
+
+/** A slot's size in whole px, and how many such fit across the frame. */
+function slotSize({ size }) {
+  const scale = foretextClient.SCALES[size];
+  const [width, height] = [Math.round(SLOT.width * scale), Math.round(SLOT.height * scale)];
+  return { width, height, scale, across: Math.max(Math.floor((innerWidth - 2 * GAP) / width), 1) };
+}
+
+/** As many as the writer has chosen, in several rows if need be, or else at most one row. */
+const slotCount = (settings) => settings.slots || Math.min(slotSize(settings).across, SLOTS.usual);
 
 class Bar {
   host = document.createElement("div"); // A custom element could be defined by the page, and so opened.
-  scratch = Object.assign(document.createElement("div"), { className: "scratch" });
-  buttons;
+  buttons = Array.from({ length: SLOTS.most }, () => {
+    const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, disabled: true });
+    button.append(document.createElement("canvas"));
+    return button;
+  });
   #panel = Object.assign(document.createElement("div"), { popover: "manual", role: "group", lang: "en" });
+  #field;
   #left = -Infinity;
   #inTheWay = false;
 
-  constructor(signal) {
-    const slots = Math.min(Math.max(Math.floor((innerWidth - 2 * GAP) / SLOT.width), 1), SLOT.most);
-    this.buttons = Array.from({ length: slots }, (_, slot) => {
-      const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, disabled: true });
-      button.ariaKeyShortcuts = `${foretextClient.MODIFIER}+${slot + 1}`;
-      button.append(document.createElement("canvas"));
-      return button;
-    });
+  constructor(field, signal) {
+    this.#field = field;
     this.#panel.ariaLabel = "Word suggestions";
     this.#panel.append(...this.buttons);
     const style = Object.assign(document.createElement("style"), { textContent: STYLE });
-    this.host.attachShadow({ mode: "closed" }).append(style, this.scratch, this.#panel);
+    this.host.attachShadow({ mode: "closed" }).append(style, this.#panel);
     // To the page, a press here would be one outside its editor, which often closes that.
     for (const name of ["pointerdown", "pointerup", "mousedown", "mouseup", "click", "touchstart", "touchend"]) {
       this.#panel.addEventListener(name, (event) => event.stopPropagation());
@@ -54,43 +62,50 @@ class Bar {
     return this.#panel.matches(":popover-open");
   }
 
-  /** Whether the bar stays away although it has words. */
-  withheld(field) {
-    const place = this.#inTheWay && field.read();
+  /** Until they have begun, the writer is reading, and in a chat the newest message is just above the field. */
+  get withheld() {
+    const place = this.#inTheWay && this.#field.read();
     return Boolean(place) && !(place.before + place.selected + place.after).trim();
   }
 
   /** Show the labels that the client has given the buttons. */
-  draw(state, field, edits) {
+  draw(state, client) {
     this.#panel.dataset.state = state;
     if (state === "waiting") return;
-    this.follow(field);
-    const dark = [field.element, field.element.parentElement].some((each) => each && this.#hasLightText(each));
+    const size = slotSize(client.settings);
+    const rows = Math.ceil(client.slots / size.across);
+    this.#panel.style.gridTemplateColumns = `repeat(${Math.ceil(client.slots / rows)}, ${size.width}px)`;
+    this.#panel.style.gridAutoRows = `${size.height}px`;
+    this.follow(client);
+    if (!this.host.isConnected) return;
+    const { element } = this.#field;
+    const dark = [element, element.parentElement].some((each) => each && this.#hasLightText(each));
     this.#panel.style.colorScheme = dark ? "dark" : "light";
     const { color } = getComputedStyle(this.buttons[0]);
     this.buttons.forEach((button, slot) => {
-      Object.assign(button, { ariaLabel: button.value, lang: edits[slot]?.language ?? "" });
-      paint(button.firstChild, button.value, slot + 1, color);
+      button.ariaLabel = button.value;
+      if (!button.hidden) paint(button.firstChild, size, button.value, client.key(slot).short, color);
     });
   }
 
   /** Stay by the cursor, or hide if that is out of view or there is nothing to offer. */
-  follow(field) {
+  follow(client) {
     if (this.buttons.every((button) => button.disabled)) return this.hide();
-    const home = homeFor(field.element);
+    const { element } = this.#field;
+    const home = foretextClient.homeFor(element);
     if (this.host.parentNode !== home) home.append(this.host);
-    const [caret, box] = [field.caret(this.scratch), field.element.getBoundingClientRect()];
+    const [caret, box] = [client.caret(), element.getBoundingClientRect()];
     const middle = (caret.top + caret.bottom) / 2;
-    const fillsFrame = field.element === document.body; // whose box may be shorter than its text
+    const fillsFrame = element === document.body; // whose box may be shorter than its text
     if (middle < 0 || middle > innerHeight || (!fillsFrame && (middle < box.top || middle > box.bottom))) {
       return this.hide();
     }
     if (!this.visible) this.#panel.showPopover(); // in the top layer, where no ancestor can clip or fade it
     const size = { width: this.#panel.offsetWidth, height: this.#panel.offsetHeight };
-    const { left, top, cost } = placeBar(size, caret, field.element, this.host, this.#left);
-    // Until they have begun, the writer is reading, and in a chat the newest message is just above the field.
+    const headroom = this.#roomForTag(client, caret, box);
+    const { left, top, cost } = placeBar(size, caret, element, { host: this.host, lastLeft: this.#left, headroom });
     this.#inTheWay = cost > 0;
-    if (this.withheld(field)) return this.hide();
+    if (this.withheld) return this.hide();
     this.#left = left;
     const sharp = (length) => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
     Object.assign(this.#panel.style, { left: sharp(left), top: sharp(top) });
@@ -100,29 +115,32 @@ class Bar {
     if (this.visible) this.#panel.hidePopover();
   }
 
+  /**
+   * Grey text that has no room in its line stands on a tag above it. This goes by the text and not by whether there is
+   * a tag, as the bar's place would then tell the page how long the suggestion is.
+   */
+  #roomForTag(client, caret, box) {
+    const em = parseFloat(getComputedStyle(this.#field.element).fontSize);
+    const crowded = /^.*\S/.test(this.#field.read()?.after ?? "") || box.right - caret.left < 10 * em;
+    return client.settings.ghost && crowded ? Math.ceil(1.4 * em) : 0;
+  }
+
   /** A page's background may be a picture, or an ancestor's, but its text always has a colour that stands out on it. */
   #hasLightText(element) {
-    this.scratch.style.color = `oklab(from ${getComputedStyle(element).color} l 0 0)`;
-    return parseFloat(getComputedStyle(this.scratch).color.slice("oklab(".length)) > 0.65;
+    this.#panel.style.color = `oklab(from ${getComputedStyle(element).color} l 0 0)`;
+    return parseFloat(getComputedStyle(this.#panel).color.slice("oklab(".length)) > 0.65;
   }
 }
 
-/** Outside a modal dialog nothing can be clicked, and a click outside a popover closes it. */
-function homeFor(element) {
-  for (let node = element; node; node = node.assignedSlot ?? node.parentElement ?? node.getRootNode().host) {
-    if (node !== element && node.matches(":modal, :popover-open")) return node;
-  }
-  return document.documentElement;
-}
-
-function paint(canvas, label, number, color) {
-  const [width, height, margin] = [SLOT.width, SLOT.height, 14];
+function paint(canvas, size, label, key, color) {
+  const [{ width, height }, margin] = [SLOT, 14];
   const context = canvas.getContext("2d", { willReadFrequently: true }); // This keeps so small a job off the GPU.
-  const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-  if (canvas.width !== pixels.width) Object.assign(canvas, pixels);
+  const [across, down] = [size.width, size.height].map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== across) Object.assign(canvas, { width: across, height: down });
+  Object.assign(canvas.style, { width: `${size.width}px`, height: `${size.height}px` });
   context.reset();
   if (!label) return;
-  context.scale(devicePixelRatio, devicePixelRatio);
+  context.scale(size.scale * devicePixelRatio, size.scale * devicePixelRatio);
   Object.assign(context, { fillStyle: color, textAlign: "center", textBaseline: "middle" });
   const room = width - margin - 4;
   context.font = "16px system-ui";
@@ -131,8 +149,8 @@ function paint(canvas, label, number, color) {
   lines.forEach((text, row) => {
     context.fillText(text, margin + room / 2, height / 2 + 1 + 15 * (row - (lines.length - 1) / 2), room);
   });
-  Object.assign(context, { font: "10px system-ui", globalAlpha: 0.7 });
-  context.fillText(number, margin / 2 + 1, 9);
+  Object.assign(context, { font: "10px system-ui", globalAlpha: 0.7, textAlign: "left" });
+  context.fillText(key, 4, 8);
 }
 
 /** Broken at the space nearest its middle. A word alone is left whole, and is painted narrower. */

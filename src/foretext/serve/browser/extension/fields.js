@@ -1,9 +1,8 @@
 // Which element has the focus, whether it may be read, and the field of a <textarea> or an <input>.
 //
-// A field is what client.js describes, with two more methods:
+// A field is what client.js describes, with one more method:
 //
-//   whole()         {text, caret}, or null if the text is longer than LONGEST_DRAFT
-//   caret(scratch)  the cursor's {left, top, bottom} in the viewport. `scratch` is an element to measure text in.
+//   whole()  {text, caret}, or null if the text is longer than LONGEST_DRAFT
 "use strict";
 
 const LONGEST_DRAFT = 100_000; // UTF-16 units
@@ -27,10 +26,6 @@ const RECIPIENTS = /^(to|b?cc|cc[io]|recipients?|empfänger|(blind)?kopie|destin
 const FILLER = /^(add|address(es)?|adresse|box|compose|e|email|field|input|mail)$/;
 const TO = /^(an|para|à)$/; // These count only alone, unlike in "Compose an email".
 const NAMING = ["name", "placeholder", "title", "aria-label", "aria-placeholder"];
-// What decides where a text box's lines break
-const LAYOUT = `direction font-family font-feature-settings font-kerning font-size font-stretch font-style font-variant
-  font-weight letter-spacing line-height overflow-wrap padding-left padding-right padding-top tab-size text-align
-  text-indent text-transform white-space word-break word-spacing`.split(/\s+/);
 
 const passwords = new WeakSet(); // a password stays one when the page's "show" button makes its field a text box
 const typeChanges = new MutationObserver(notePasswords);
@@ -105,33 +100,12 @@ function isForProse(element) {
   return element.checkVisibility({ checkOpacity: true }) && element.getBoundingClientRect().width >= NARROWEST;
 }
 
+/** Whether the page's own list of completions, as of names after "@", has a choice that its keys will take. */
+const pageIsOffering = (element) => Boolean(element.getAttribute("aria-activedescendant"));
+
 function boxField(element, signal) {
-  const [mirror, earlier, current, marker] = ["div", "div", "div", "span"].map((tag) => document.createElement(tag));
-  mirror.append(earlier, current);
   return {
     ...foretextClient.textField(element, signal),
     whole: () => (element.textLength > LONGEST_DRAFT ? null : { text: element.value, caret: element.selectionEnd }),
-
-    /** No call gives the place of a text box's cursor, so its text is laid out again in a copy. */
-    caret(scratch) {
-      const style = getComputedStyle(element);
-      const { value, selectionEnd: end } = element;
-      const single = element.localName === "input";
-      for (const name of LAYOUT) mirror.style.setProperty(name, style.getPropertyValue(name));
-      mirror.style.width = `${element.clientWidth}px`;
-      if (single) mirror.style.whiteSpace = "pre";
-      // The lines above are a block of their own, which need not be laid out again at each key.
-      const start = end && value.lastIndexOf("\n", end - 1) + 1;
-      if (earlier.textContent !== value.slice(0, start)) earlier.textContent = value.slice(0, start);
-      marker.textContent = value.slice(end, end + foretextClient.AFTER) + "\u200b";
-      current.replaceChildren(value.slice(start, end), marker);
-      if (mirror.parentNode !== scratch) scratch.replaceChildren(mirror);
-
-      const [box, origin, mark] = [element, mirror, marker].map((each) => each.getClientRects()[0] ?? new DOMRect());
-      const across = (style.direction === "rtl" ? mark.right : mark.left) - origin.left;
-      const left = box.left + element.clientLeft + across - element.scrollLeft;
-      const top = box.top + element.clientTop + mark.top - origin.top - element.scrollTop;
-      return single ? { left, top: box.top, bottom: box.bottom } : { left, top, bottom: top + mark.height };
-    },
   };
 }

@@ -11,9 +11,9 @@ const PICTURES = "img, svg, canvas, video, iframe";
 
 /**
  * The {left, top, cost} for a bar of some `size` by the caret of `field`, an element. `host` is the bar's own element,
- * and `lastLeft` is where it has been.
+ * `lastLeft` is where it has been, and `headroom` is to stay free above the caret.
  */
-function placeBar({ width, height }, caret, field, host, lastLeft) {
+function placeBar({ width, height }, caret, field, { host, lastLeft, headroom }) {
   const box = field.getBoundingClientRect();
   const fitting = (left) => Math.max(Math.min(left, innerWidth - width - GAP), 0);
   // A target that moves at every key is hard to hit, so the bar stays until the cursor leaves its span.
@@ -21,7 +21,7 @@ function placeBar({ width, height }, caret, field, host, lastLeft) {
   const lefts = [Math.min(near, Math.max(box.right - width, box.left)), caret.left - width, caret.left].map(fitting);
 
   // Under a field of one line there is often a list of completions, or the button that sends it.
-  const [above, below] = [caret.top - GAP - height, caret.bottom + GAP];
+  const [above, below] = [caret.top - headroom - GAP - height, caret.bottom + GAP];
   const oneLine = field !== document.body && box.height < 3 * (caret.bottom - caret.top);
   const tops = (oneLine ? [above, below] : [below, above]).filter((top) => top >= 0 && top + height <= innerHeight);
 

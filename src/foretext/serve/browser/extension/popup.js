@@ -7,6 +7,7 @@ const LEARNING = {
   damaged: "Your profile is damaged, so it is not used. Run “foretext profile off” to set it aside.",
   private: "Nothing is learned in a private window.",
 };
+const { MODIFIER, slotKey } = foretextClient;
 const byId = (id) => document.getElementById(id);
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
 // The browser's own pages have no content script, and neither has one that was open before the extension was loaded.
@@ -33,8 +34,21 @@ function show() {
   if (!byId("languages").firstChild) byId("languages").append(...Object.entries(included).map(languageChoice));
   for (const box of byId("languages").querySelectorAll("input")) box.checked = languages.includes(box.value);
   byId("neural").textContent = neural && neuralProblem ? `The neural model is not in use. ${neuralProblem}` : "";
-  const modifier = navigator.platform.startsWith("Mac") ? "Control" : "Alt";
-  byId("keys").textContent = `Click a word, or press ${modifier}+1 to ${modifier}+5. Esc hides the bar.`;
+  showBar(options.bar);
+}
+
+function showBar(bar) {
+  byId("bar").hidden = false;
+  for (const control of byId("bar").elements) {
+    control[control.type === "checkbox" ? "checked" : "value"] = bar[control.name];
+  }
+  const [first, last] = [0, (bar.slots || 5) - 1].map((slot) => slotKey(slot, bar.keys).full);
+  byId("help").textContent = [
+    `Click a word, or press ${first === last ? first : `${first} to ${last}`}.`,
+    bar.keys === "digits" ? `To start a number, hold ${MODIFIER}.` : "",
+    bar.speak ? `${MODIFIER}+0 reads them all.` : "",
+    "Esc hides the bar.",
+  ].join(" ");
 }
 
 function languageChoice([code, name]) {
@@ -46,6 +60,13 @@ function languageChoice([code, name]) {
 for (const name of ["on", "allowed"]) {
   byId(name).addEventListener("change", () => update({ [name]: byId(name).checked }));
 }
+const menus = byId("bar").elements;
+menus.keys.options[0].text = `${MODIFIER}+digit`;
+for (let slots = 1; slots <= 9; slots++) menus.slots.add(new Option(slots));
+byId("bar").addEventListener("change", ({ target: { name, type, checked, value } }) => {
+  const chosen = type === "checkbox" ? checked : value;
+  update({ bar: { [name]: name === "slots" ? Number(chosen) : chosen } });
+});
 byId("outdated").firstChild.addEventListener("click", () => chrome.runtime.reload());
 // The host ignores an empty choice, so the last language stays.
 byId("languages").addEventListener("change", ({ target: { value, checked } }) => {

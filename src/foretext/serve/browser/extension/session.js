@@ -10,7 +10,7 @@ const remembered = new WeakMap(); // element -> what outlasts a session in it
 
 class Session {
   #ending = new AbortController();
-  #bar = new Bar(this.#ending.signal);
+  #bar;
   #field;
   #client;
   #draft;
@@ -24,25 +24,28 @@ class Session {
     if (!remembered.has(element)) remembered.set(element, { spaces: new foretextClient.Spaces(), draft: new Draft() });
     const { spaces, draft } = remembered.get(element);
     const field = isTextBox(element) ? boxField(element, signal) : richField(element);
-    [this.element, this.#field, this.#draft] = [element, field, draft];
+    [this.element, this.#field, this.#draft, this.#bar] = [element, field, draft, new Bar(field, signal)];
     const guarded = {
       ...field,
-      read: () => (!this.#dismissed && isForProse(element) ? field.read() : null),
+      read: () => (!this.#dismissed && isForProse(element) && !pageIsOffering(element) ? field.read() : null),
       replace: (back, forward, text, kind) => {
-        if (kind === "pick") this.#picked(text);
+        this.#track();
+        draft.expect("insertText", text);
+        if (kind === "pick") this.#allowQuestions();
         field.replace(back, forward, text);
       },
     };
     this.#client = new foretextClient.Client(guarded, {
       ask: (...question) => this.#ask(...question),
-      show: (state, edits) => this.#bar.draw(state, field, edits),
+      show: (state) => this.#bar.draw(state, this.#client),
       // Chromium does not mark the end of a composition as trusted. A false one could only move a space.
       accepts: (event) => event.isTrusted || event.type === "compositionend",
-      digit: (event) => (this.#offering ? foretextClient.shortcutDigit(event) : 0),
+      offering: () => this.#offering,
+      slots: () => slotCount(this.#client.settings),
       buttons: this.#bar.buttons,
       spaces,
     });
-    const follow = () => this.#bar.follow(field);
+    const follow = () => this.#bar.follow(this.#client);
     for (const target of new Set([window, element.getRootNode()])) {
       target.addEventListener("scroll", follow, { capture: true, passive: true, signal });
     }
@@ -59,7 +62,7 @@ class Session {
 
   /** Whether the shortcuts are ours. With no bar they are the page's and the browser's. */
   get #offering() {
-    return !this.#dismissed && !this.#unanswered && this.#state?.on !== false && !this.#bar.withheld(this.#field);
+    return !this.#dismissed && !this.#unanswered && this.#state?.on !== false && !this.#bar.withheld;
   }
 
   /** A real key or click, before the page hears of it. */
@@ -68,7 +71,8 @@ class Session {
     if (event.type === "keydown") this.#track();
     if (event.type === "keydown" && event.key === "Escape" && !event.isComposing) return this.#dismiss(event);
     // The writer is choosing among the words that they see, so the page may not have others put in their place.
-    if (foretextClient.modified(event)) return void this.#endQuestions(this.#permit);
+    const single = event.type === "keydown" && foretextClient.singleDigit(event, this.#client.settings.keys);
+    if (single || foretextClient.modified(event)) return void this.#endQuestions(this.#permit);
     this.#allowQuestions();
     if (event.type === "beforeinput") {
       this.#draft.expect(event.inputType, event.data);
@@ -81,7 +85,7 @@ class Session {
     if (focusedElement() !== this.element || !document.hasFocus()) return this.close();
     this.#track();
     this.#client.refresh();
-    this.#bar.follow(this.#field);
+    this.#bar.follow(this.#client);
   }
 
   /** `leaving` says that the page is going, as when a form is sent. */
@@ -111,12 +115,6 @@ class Session {
     this.#client.refresh();
   }
 
-  #picked(text) {
-    this.#track();
-    this.#draft.expect("insertText", text);
-    this.#allowQuestions();
-  }
-
   #allowQuestions() {
     const permit = (this.#permit = { questions: PERMIT.questions });
     setTimeout(() => this.#endQuestions(permit), PERMIT.lasts);
@@ -138,10 +136,15 @@ class Session {
 
   /** No text leaves a site where the extension is off. */
   async #edits(before, after, refine) {
-    if (!this.#state?.on) this.#state = await line.request({ type: "state" });
+    if (!this.#state?.on) this.#note(await line.request({ type: "state" }));
     if (!this.#state?.on) return null;
-    this.#state = await line.request({ type: "edits", before, after, slots: this.#bar.buttons.length }, refine);
+    this.#note(await line.request({ type: "edits", before, after, slots: this.#client.slots }, refine));
     return this.#state;
+  }
+
+  #note(state) {
+    this.#state = state;
+    if (state) this.#client.configure(state.bar);
   }
 
   /** Until the host has answered, the site may be one to learn from. */

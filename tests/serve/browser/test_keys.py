@@ -1,0 +1,87 @@
+"""The grey text and Tab, single keys, the slots' number and size, and speech."""
+
+import pytest
+
+from foretext.profile.settings import change_settings
+from tests.serve.browser.driving import in_extension, settles, until
+
+FORM = '<textarea id="field" style="width: 600px; height: 150px; font: 20px serif"></textarea><button>Send</button>'
+# Headless Chromium has no voice.
+VOICE = """{
+  self.spoken = [];
+  self.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+  speechSynthesis.getVoices = () => [{ localService: true, lang: "en-GB" }];
+  speechSynthesis.speak = ({ text }) => spoken.push(text);
+}"""
+
+
+@pytest.fixture
+def start(visit):
+    """start(**bar) gives a writer who has typed most of "Unfortunately", with those settings."""
+
+    def start(**bar):
+        change_settings(bar=bar)
+        writer = visit(FORM)
+        writer.text = lambda: writer.page.input_value("#field")
+        writer.focus = lambda: writer.page.evaluate("document.activeElement.localName")
+        writer.page.click("#field")
+        writer.type("Unfortunatel")
+        settles(lambda: writer.offered()[:1], ["Unfortunately"])
+        return writer
+
+    return start
+
+
+def test_tab_takes_the_grey_text_and_then_reaches_send(start):
+    writer = start()
+    settles(writer.grey, "Unfortunately")
+    writer.press("Tab")
+    writer.type(".")
+    until(writer.offered)
+    writer.press("Tab")
+    assert (writer.text(), writer.focus()) == ("Unfortunately.", "button")
+
+
+def test_the_grey_text_can_be_switched_off(start):
+    writer = start(ghost=False)
+    assert writer.grey() is None
+    writer.press("Tab")
+    assert (writer.text(), writer.focus()) == ("Unfortunatel", "button")
+
+
+def test_tab_is_the_pages_while_its_own_list_has_a_choice(start):
+    writer = start()
+    until(writer.grey)
+    writer.page.evaluate("field.setAttribute('aria-activedescendant', 'ada')")
+    writer.press("Tab")
+    assert (writer.text(), writer.focus()) == ("Unfortunatel", "button")
+
+
+@pytest.mark.parametrize(("keys", "key"), [("digits", "1"), ("function", "F1")])
+def test_a_single_key_picks(start, keys, key):
+    writer = start(keys=keys)
+    assert writer.slot(0)["aria-keyshortcuts"] == key
+    writer.press(key)
+    settles(writer.text, "Unfortunately")
+    until(writer.offered)
+    writer.press("Escape")
+    writer.press("7")
+    settles(writer.text, "Unfortunately 7")
+
+
+def test_slots_that_do_not_fit_in_a_row_take_more_rows(start):
+    writer = start(slots=8, size="huge")
+    writer.type("y I ")
+    settles(lambda: len(writer.offered()), 8)
+    bar, last = writer.bar_box(), writer.offered()[-1]
+    assert bar["right"] <= 800 and bar["bottom"] - bar["top"] == 3 * 72 + 2
+    writer.click(last)
+    settles(writer.text, f"Unfortunately I {last}")
+
+
+def test_the_first_suggestion_is_read_aloud(start):
+    writer = start(speak=True)
+    evaluate = in_extension(writer.page)
+    evaluate(VOICE)
+    writer.press("Backspace")
+    settles(lambda: evaluate("spoken.at(-1)"), "Unfortunately")
