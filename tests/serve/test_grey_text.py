@@ -24,7 +24,7 @@ PAGE = """([words, style]) => {
   window.client = new foretextClient.Client(foretextClient.textField(area), { ask, buttons, show });
   area.focus();
 }"""
-WORDS = ["tonight", "receive", "London", "always", "tomorrow", "שלום"]
+WORDS = ["tonight", "receive", "London", "always", "tomorrow"]
 
 
 class Writer:
@@ -55,6 +55,10 @@ class Writer:
                 self.page.keyboard.press(key)
             self.page.keyboard.type(text)
 
+    def compose(self, text, **replaced):
+        caret = {"selectionStart": len(text), "selectionEnd": len(text)}
+        self.devtools.send("Input.imeSetComposition", {"text": text, **caret, **replaced})
+
     @property
     def text(self):
         return self.page.evaluate(
@@ -80,6 +84,7 @@ class Writer:
 def writer(chromium):
     page, errors = chromium.new_page(viewport={"width": 480, "height": 240}), []
     page.on("pageerror", lambda error: errors.append(error))
+    page.clock.install()
     page.set_content("<!doctype html>")
     page.add_script_tag(content=client_script())
     yield Writer(page)
@@ -194,3 +199,109 @@ def test_the_settings_switch_the_grey_text_off_and_limit_the_slots(writer):
     writer.do("to<F2><Tab>")
     assert (writer.text, writer.focus) == ("to|", "button")
     assert writer.page.evaluate("buttons.filter((each) => !each.hidden).map((each) => each.ariaKeyShortcuts)") == ["F1"]
+
+
+@pytest.mark.parametrize("ending", ["commit", "pick", "click on Send"])
+@pytest.mark.parametrize("reopens", [False, True], ids=["a new word", "the pick reopened"])
+def test_a_word_composed_after_a_pick_is_a_new_word(writer, ending, reopens):
+    """An Android keyboard may take the word before the cursor into its composition."""
+    writer.start("recie| it")
+    writer.do("<Alt+1>")
+    composed = "receiveal" if reopens else "al"
+    writer.compose(composed[:-1], **({"replacementStart": 0, "replacementEnd": 7} if reopens else {}))
+    writer.compose(composed)
+    assert writer.page.evaluate("buttons[0].value") == "always"
+    if ending == "commit":
+        writer.devtools.send("Input.insertText", {"text": composed})
+    else:
+        writer.page.get_by_role("button", name="always" if ending == "pick" else "Send").click()
+    assert writer.text == ("receive always| it" if ending == "pick" else "receive al| it")
+    assert writer.focus == ("button" if ending == "click on Send" else "textarea")
+
+
+def test_an_input_method_keeps_its_tab(writer):
+    writer.start()
+    writer.compose("ton")
+    assert (writer.page.evaluate("buttons[0].value"), writer.grey) == ("tonight", None)
+    writer.devtools.send("Input.insertText", {"text": "ton"})
+    assert writer.grey == "tonight"
+
+
+def test_a_page_learns_nothing_of_the_grey_text(writer):
+    """Neither by a search, by a selection, by what is on top, nor by which of its fonts are loaded."""
+    spy = """() => {
+      const spots = Array.from({ length: 48 }, (_, step) => document.elementFromPoint(10 * step, 20)?.localName);
+      const found = ["ight", "orrow"].map((word) => (getSelection().removeAllRanges(), find(word)));
+      getSelection().selectAllChildren(document.documentElement);
+      const { scrollWidth, scrollHeight, outerHTML } = document.documentElement;
+      const fonts = [...document.fonts].map((font) => font.status);
+      return { spots, found, fonts, scrollWidth, scrollHeight, outerHTML, selected: String(getSelection()) };
+    }"""
+    # The face for a space gives the font its metrics, so the one for "g" is loaded only to draw that letter.
+    writer.page.add_style_tag(
+        content="".join(
+            f"@font-face {{ font-family: Spy; src: url(data:,{code}); unicode-range: U+{code} }}" for code in (20, 67)
+        )
+    )
+    seen = []
+    for word in ("tonight", "tomorrow and on"):
+        writer.start(words=[word], style="font-family: Spy, serif")
+        writer.page.evaluate("buttons.forEach((button) => button.remove())")
+        writer.do("to")
+        assert writer.grey == word
+        seen.append(writer.page.evaluate(spy))
+    assert seen[0] == seen[1]
+    assert (seen[0]["found"], seen[0]["fonts"][1]) == ([False, False], "unloaded")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "area.scrollTop = 0; new Promise((done) => (area.onscroll = done))",
+        "area.value = 'other text'",
+        "document.documentElement.lastChild.remove()",
+    ],
+    ids=["scrolled away", "rewritten", "removed"],
+)
+def test_grey_text_that_is_not_in_view_is_not_taken(writer, change):
+    writer.start("a\n" * 20 + "|")
+    writer.do("ton")
+    assert writer.grey == "tonight"
+    writer.page.evaluate(change)
+    writer.do("<Tab>")
+    assert "tonight" not in writer.text
+
+
+def test_a_screen_reader_is_told_what_tab_will_do(writer):
+    writer.start()
+    writer.do("ton")
+    writer.page.clock.run_for(1000)
+    assert "tonight, Tab" in writer.images
+
+
+VOICES = """(voices) => {
+  window.spoken = [];
+  window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+  speechSynthesis.getVoices = () => voices.map(([lang, localService]) => ({ lang, localService }));
+  speechSynthesis.speak = ({ text, voice }) => spoken.push([text, voice.lang]);
+}"""
+
+
+@pytest.mark.parametrize(
+    ("speak", "voices", "voice"),
+    [
+        (True, [("de-DE", False), ("en-US", True), ("de-AT", True)], "de-AT"),
+        (True, [("de-DE", False)], None),
+        (False, [("de-DE", True)], None),
+    ],
+)
+def test_suggestions_are_spoken_by_local_voices_only(writer, speak, voices, voice):
+    writer.page.mouse.move(0, 0)
+    writer.page.evaluate(VOICES, voices)
+    writer.start(speak=speak)
+    writer.do("to")
+    writer.page.clock.run_for(1000)
+    writer.page.get_by_role("button", name="tomorrow").hover()
+    writer.do("<Alt+0>")
+    heard = [[text, voice] for text in ("tonight", "tomorrow", "1: tonight. 2: tomorrow.") if voice]
+    assert writer.page.evaluate("spoken") == heard

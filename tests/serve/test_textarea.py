@@ -51,7 +51,7 @@ def test_a_pick_after_emoji_is_undone_with_its_letters_unselected(page):
     area = page.locator("textarea")
     page.keyboard.type("🙂🙂 my wheelc")
     button(page, "wheelchair").click()
-    expect(area).to_have_value("🙂🙂 my wheelchair ")
+    expect(area).to_have_value("🙂🙂 my wheelchair")
     expect(area).to_be_focused()
     page.keyboard.press("Control+z")
     page.keyboard.type("h")
@@ -67,7 +67,7 @@ def test_a_press_keeps_its_word_when_an_answer_changes_the_button(page):
     page.keyboard.type("ch")
     expect(first).to_have_text("wheelchair")
     page.mouse.up()
-    expect(page.locator("textarea")).to_have_value("I need my wheelchair ")
+    expect(page.locator("textarea")).to_have_value("I need my wheelchair")
 
 
 @pytest.mark.parametrize(("platform", "modifier"), [("Linux", "Alt"), ("MacIntel", "Control")])
@@ -79,7 +79,7 @@ def test_the_shortcut_leaves_a_macs_option_key_alone(page, platform, modifier):
     page.reload()
     page.locator("textarea").press_sequentially("Thank you very m")
     page.keyboard.press(f"{modifier}+Shift+1")
-    expect(page.locator("textarea")).to_have_value("Thank you very much ")
+    expect(page.locator("textarea")).to_have_value("Thank you very much")
     page.keyboard.type(".So")
     expect(page.locator("textarea")).to_have_value("Thank you very much. So")
     page.keyboard.press("Alt+Shift+2")
@@ -98,9 +98,9 @@ def test_the_rest_of_a_text_past_the_body_limit_is_untouched(page):
 def test_tab_and_enter_work_without_a_mouse_and_a_reset_renews_the_bar(page):
     page.keyboard.insert_text("Thank you very ")
     expect(page.get_by_role("button").first).to_have_text("much")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.locator("textarea")).to_have_value("Thank you very much ")
+    for key in ("Escape", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("textarea")).to_have_value("Thank you very much")
     expect(page.locator("textarea")).to_be_focused()
     page.keyboard.insert_text("Thank you very mu")
     expect(page.get_by_role("button").first).to_have_text("much")
@@ -113,7 +113,7 @@ def test_a_word_that_is_being_composed_is_completed(page):
     page.context.new_cdp_session(page).send("Input.imeSetComposition", composition)
     expect(page.get_by_role("button").first).to_have_text("Thank")
     button(page, "Thank").click()
-    expect(page.locator("textarea")).to_have_value("Thank ")
+    expect(page.locator("textarea")).to_have_value("Thank")
 
 
 def test_a_page_that_was_not_named_is_told_so_and_can_still_be_typed_in(page, port):
@@ -127,3 +127,47 @@ def test_it_can_be_detached(page):
     expect(page.get_by_role("group")).to_have_count(1)
     page.evaluate("foretext.attach(document.querySelector('textarea'))()")
     expect(page.get_by_role("group")).to_have_count(0)
+
+
+def test_tab_takes_the_first_suggestion(page):
+    page.keyboard.type("Thank you very m")
+    expect(page.get_by_role("button").first).to_have_text("much")
+    page.keyboard.press("Tab")
+    expect(page.locator("textarea")).to_have_value("Thank you very much")
+    expect(page.locator("textarea")).to_be_focused()
+
+
+def test_the_bar_follows_a_page_that_clears_the_field(page):
+    page.keyboard.insert_text("Thank you very mu")
+    expect(page.get_by_role("button").first).to_have_text("much")
+    page.locator("textarea").evaluate("(area) => { area.blur(); area.value = '' }")
+    expect(page.get_by_role("button").first).to_have_text("I")
+
+
+def test_the_pages_styles_win(page):
+    page.add_style_tag(content=".foretext { gap: 9px } button { min-height: 20px }")
+    expect(page.get_by_role("group")).to_have_css("column-gap", "9px")
+    expect(page.get_by_role("button").first).to_have_css("min-height", "20px")
+
+
+@pytest.mark.parametrize(
+    "attach",
+    [
+        "foretext.attach(area, { language: 'de', slots: 2, keys: 'function', size: 'huge', ghost: false })",
+        "Object.assign(area.dataset, { language: 'de', slots: 2, keys: 'function', size: 'huge', ghost: false });"
+        "foretext.attach(area)",
+    ],
+    ids=["options", "attributes"],
+)
+def test_the_settings_and_the_language_reach_the_bar(page, attach):
+    area = page.locator("textarea")
+    area.evaluate(f"(area) => {{ foretext.attach(area)(); {attach} }}")
+    page.keyboard.type("Vielen Dan")
+    expect(page.get_by_role("button").first).to_have_text("Dank")
+    expect(page.get_by_role("group")).to_have_attribute("lang", "de")
+    expect(page.get_by_role("button")).to_have_count(2)
+    assert page.get_by_role("button").first.bounding_box()["height"] > 1.7 * 44
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("button").first).to_be_focused()
+    area.press("F1")
+    expect(area).to_have_value("Vielen Dank")

@@ -1,7 +1,6 @@
 """The HTTP API. `create_api(predictor)` is an ASGI app whose paths begin with /api; `server.site` guards it."""
 
 import asyncio
-import json
 import re
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
@@ -17,7 +16,7 @@ from foretext.predict.predictor import Predictor
 from foretext.predict.suggestion import Suggestion
 from foretext.serve.bodies import JsonRoute
 from foretext.serve.client import client_script, source
-from foretext.serve.languages import Languages, spaced_marks
+from foretext.serve.languages import Languages
 from foretext.serve.schema import (
     MAX_BODY,
     MAX_SCORED,
@@ -31,7 +30,6 @@ from foretext.serve.schema import (
     Suggestions,
     listed,
 )
-from foretext.text.language import language
 
 _QUERIES = {
     "suggest": "Complete the word in progress, or else give the next word",
@@ -88,20 +86,13 @@ def create_api(predictor: Predictor) -> FastAPI:
         codes = list(included_languages())
         return Health(order=model.order, method=str(model.method), neural=neural, profile=profile, languages=codes)
 
-    script = _textarea_script(predictor)
+    script = f"(() => {{\n{client_script()}{source('textarea.js')}}})();\n"  # one scope, so that a page gains one name
 
     @api.get("/api/textarea.js", include_in_schema=False)
     async def textarea() -> Response:
         return Response(script, media_type="text/javascript")
 
     return api
-
-
-def _textarea_script(predictor: Predictor) -> str:
-    """The shared client and the script that uses it, with what they must know of each language, in one scope."""
-    client, script = client_script(), source("textarea.js")
-    marks = {code: language(code).space_before for code in included_languages()} | {"": spaced_marks(predictor)}
-    return f"(() => {{\nconst SPACED_MARKS = {json.dumps(marks)};\n{client}{script}}})();\n"
 
 
 def _suggesting(languages: Languages, name: str) -> Callable[[Question], Awaitable[Response]]:

@@ -86,6 +86,14 @@ function typedBetween(earlier, later) {
   return null;
 }
 
+/** What a composition has added. An Android keyboard may take the word that was picked into its composition too. */
+function newlyComposed({ before, selected }, composition, spaces) {
+  if (selected || !before.endsWith(composition)) return "";
+  let length = 0;
+  while (length < composition.length && !spaces.at(before.slice(0, before.length - length))) length += 1;
+  return before.slice(before.length - length);
+}
+
 class Client {
   settings = SETTINGS;
   #field;
@@ -95,6 +103,7 @@ class Client {
   #asking = null; // the one request in flight, so that answers cannot overtake each other
   #outdated = false;
   #composing = false;
+  #composition = ""; // the text that an input method has open
   #replacing = false;
   #lastPress = null;
   #pressed = null; // the label that was under the pointer when it went down
@@ -131,6 +140,7 @@ class Client {
     this.#on(element, "keydown", (event) => this.#keyDown(event));
     this.#on(element, "pointerdown", () => spaces.forgetOwed());
     this.#on(element, "compositionstart", () => (this.#composing = true));
+    this.#on(element, "compositionupdate", (event) => (this.#composition = event.data));
     this.#on(element, "compositionend", (event) => this.#composed(event.data));
     for (const name of ["focus", "keyup", "click"]) this.#on(element, name, () => this.refresh());
     this.#on(page, "selectionchange", () => element.matches(":focus") && this.refresh());
@@ -243,7 +253,7 @@ class Client {
     if (this.#listening.signal.aborted) return false;
     const { place, asked } = this.#shown;
     if (this.#outdated || !samePlace(this.#place, place)) return true;
-    return Boolean(place) && question(place, this.spaces).before !== asked.before;
+    return Boolean(place) && this.#question(place).before !== asked.before;
   }
 
   async #catchUp() {
@@ -253,7 +263,7 @@ class Client {
       do {
         this.#outdated = false;
         const place = this.#place;
-        const turn = (next = { place, asked: place && question(place, this.spaces), edits: [], time: 0 });
+        const turn = (next = { place, asked: place && this.#question(place), edits: [], time: 0 });
         const refine = (answer) => this.#refine(turn, answer);
         turn.answer = await (place ? this.#options.ask(turn.asked.before, turn.asked.after, refine) : { edits: [] });
         this.#shown = turn;
@@ -266,10 +276,29 @@ class Client {
     this.#drawGhost();
   }
 
+  /** A word that is being composed cannot yet be given the space that it is owed, so it is asked about as if it had. */
+  #question(place) {
+    const word = newlyComposed(place, this.#composition, this.spaces);
+    const head = place.before.slice(0, place.before.length - word.length);
+    const unspaced = word && this.spaces.due(head, word) ? word : "";
+    const spaced = unspaced ? { ...place, before: `${head} ${word}`, room: (place.room ?? Infinity) - 1 } : place;
+    return { ...question(spaced, this.spaces), spaced, unspaced };
+  }
+
+  /** An edit of the answer that is shown, as the arguments of `replace`. Null if it cannot fit. */
+  #change(edit) {
+    const { asked } = this.#shown;
+    const { spaced, unspaced: word } = asked;
+    const change = replacement(edit, asked, spaced, this.spaces);
+    if (!change || !word) return change;
+    if (change.back > word.length) return { ...change, back: change.back - 1 };
+    return { ...change, back: word.length, text: ` ${word.slice(0, word.length - change.back)}${change.text}` };
+  }
+
   #fitting(answer) {
-    const { asked, place } = this.#shown;
+    const { place } = this.#shown;
     if (place?.room === undefined || place.room === Infinity) return answer?.edits ?? [];
-    return answer?.edits.filter((edit) => replacement(edit, asked, place, this.spaces)) ?? [];
+    return answer?.edits.filter((edit) => this.#change(edit)) ?? [];
   }
 
   #show(state, edits) {
@@ -284,9 +313,9 @@ class Client {
       button.setAttribute("aria-keyshortcuts", this.key(slot).aria);
       if (edits[slot]?.language) button.lang = edits[slot].language;
     });
-    const [[edit], { asked, place }] = [edits, this.#shown];
-    const change = edit && replacement(edit, asked, place, this.spaces);
-    this.#offer = change && { edit, place, change };
+    const [edit] = edits;
+    const change = edit && this.#change(edit);
+    this.#offer = change && { edit, place: this.#shown.place, change };
     clearTimeout(this.#pause);
     if (edit) this.#pause = setTimeout(() => this.#paused(edit), PAUSE);
     show(state, edits, this.#shown.answer);
@@ -428,7 +457,7 @@ class Client {
     const overtaking = typedBetween(place, this.#field.read());
     if (overtaking === null || !samePlace(place, this.#shown.place) || performance.now() - since > PICK_WITHIN) return;
     const edit = !this.#listening.signal.aborted && choose();
-    const change = edit && replacement(edit, this.#shown.asked, place, this.spaces);
+    const change = edit && this.#change(edit);
     if (change) this.#apply(edit, place, change, overtaking);
   }
 
@@ -506,15 +535,12 @@ class Client {
   }
 
   /** A composition cannot be changed while it is open, so its spaces are put right once it ends. */
-  #composed(typed) {
-    this.#composing = false;
-    const place = typed && !this.#replacing && this.#field.element.matches(":focus") && this.#field.read();
-    if (!place || place.selected || !place.before.endsWith(typed)) return;
-    const before = place.before.slice(0, -typed.length);
-    const { back, text } = this.spaces.type(before, typed);
-    if (!back && text === typed) return;
-    // One character more is retyped, so that the replacement is never empty.
-    const kept = text ? "" : before.slice(-1);
-    this.#replace({ back: kept.length + back + typed.length, text: kept + text }, "type");
+  #composed(composition) {
+    [this.#composing, this.#composition] = [false, ""];
+    const place = !this.#replacing && this.#focused && this.#field.read();
+    const typed = place && newlyComposed(place, composition, this.spaces);
+    const text = typed && this.spaces.type(place.before.slice(0, -typed.length), typed).text;
+    if (text !== typed) this.#replace({ back: typed.length, text }, "type");
+    else this.refresh();
   }
 }

@@ -87,8 +87,6 @@ function replacement(edit, asked, { before, selected, after, room = Infinity }, 
   const back = Math.max(before.length - head.length, 0);
   const forward = Math.max(after.length - tail.length, 0);
   let text = head.slice(before.length) + edit.text + tail.slice(0, Math.max(tail.length - after.length, 0));
-  // A word that is still being composed has not yet been given the space that it is owed.
-  if (back && STARTS_A_WORD.test(before.slice(head.length)) && spaces.due(head, text)) text = ` ${text}`;
   if (!/^\S/.test(after.slice(forward))) text = text.replace(/ $/, "");
   return text.length > room + back + selected.length + forward ? null : { back, forward, text };
 }

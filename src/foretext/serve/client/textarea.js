@@ -3,17 +3,33 @@
 //   <textarea data-foretext></textarea>
 //   <script src="http://127.0.0.1:8000/api/textarea.js"></script>
 //
-// foretext.attach(textarea, {k: 5, language: "de"}) does the same for one element, and returns a function that undoes
-// it. The server puts client.js before this, and SPACED_MARKS, in which "" stands for its own model's language.
+// foretext.attach(textarea, {language: "de", slots: 5}) does the same for one element, and returns a function that
+// undoes it. Its options are `language` and the settings in keys.js, and each has a data attribute of the same name.
+// The server puts the shared client before this.
 (() => {
   "use strict";
-  const { Client, MODIFIER, shortcutDigit, textField } = foretextClient;
+  const { Client, SCALES, textField } = foretextClient;
   const ENDPOINT = new URL("edits", document.currentScript.src);
+  const SLOTS = { usual: 3, most: 9 };
+  const CHECK_EVERY = 300; // ms. No event tells that the page has set the field's value.
+  // In a layer and without specificity, these give way to any rule of the page's.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`@layer foretext {
+    :where(.foretext) { display: flex; flex-wrap: wrap; align-items: center; gap: 4px; margin: 4px 0; }
+    :where(.foretext button) {
+      min-width: 6em; min-height: calc(44px * var(--foretext-scale));
+      font: inherit; font-size: calc(1em * var(--foretext-scale));
+    }
+    :where(.foretext button:disabled) { visibility: hidden; }
+    :where(.foretext button[data-key])::before { content: attr(data-key) / ""; margin-inline-end: 0.5em; font-size: 0.7em; }
+  }`);
   const attached = new WeakMap();
 
-  function attach(area, { k = Number(area.dataset.foretext) || 3, language = languagesOf(area) } = {}) {
+  function attach(area, options = {}) {
     if (attached.has(area)) return attached.get(area);
-    const { bar, status, buttons } = makeBar(area, Math.min(k, 9));
+    const { language = languagesOf(area), ...settings } = { ...settingsOf(area), ...options };
+    const slots = Number(options.slots || options.k || area.dataset.slots || area.dataset.foretext) || SLOTS.usual;
+    const { bar, status, buttons } = makeBar(area, Math.min(slots, SLOTS.most), settings.size);
     const listening = new AbortController();
     const field = textField(area, listening.signal);
     let used = area.matches(":focus"); // nothing is sent before the writer comes to the field
@@ -23,23 +39,25 @@
       {
         buttons,
         ask: (before, after) => ask({ before, after, k: buttons.length, language }),
-        digit: (event) => shortcutDigit(event, true),
-        show(state) {
+        shift: true,
+        pageFonts: true,
+        show(state, [first]) {
           if (state === "waiting") return;
-          for (const button of buttons) {
-            button.textContent = button.value;
-            button.style.visibility = button.value ? "visible" : "hidden";
-          }
+          for (const button of buttons) button.textContent = button.value;
+          if (first?.language) bar.lang = first.language;
           status.textContent = state === "failed" ? "Suggestions are not available." : "";
         },
       },
     );
-    client.spaces.spacedMarks = SPACED_MARKS[[language].flat()[0] ?? ""] ?? "";
-    // The event comes before the form's fields are reset.
-    area.form?.addEventListener("reset", () => setTimeout(() => client.refresh()), { signal: listening.signal });
-    client.refresh();
+    client.configure({ ...settings, slots: buttons.length });
+    buttons.forEach((button, slot) => {
+      button.title = client.key(slot).full;
+      if (client.settings.keys !== "chord") button.dataset.key = client.key(slot).short;
+    });
+    const timer = setInterval(() => client.refresh(), CHECK_EVERY);
 
     attached.set(area, () => {
+      clearInterval(timer);
       listening.abort();
       client.close();
       bar.remove();
@@ -48,21 +66,21 @@
     return attached.get(area);
   }
 
+  function settingsOf({ dataset: { ghost, keys, size, speak } }) {
+    const isOn = (attribute) => (attribute === undefined ? undefined : attribute !== "false");
+    return { ghost: isOn(ghost), keys, size, speak: isOn(speak) };
+  }
+
   const languagesOf = (area) => area.dataset.language?.match(/[^\s,]+/g) ?? [];
 
-  function makeBar(area, k) {
-    const bar = Object.assign(document.createElement("div"), { className: "foretext" });
-    bar.setAttribute("role", "group");
-    bar.setAttribute("aria-label", "Word suggestions");
-    bar.style.cssText = "display: flex; flex-wrap: wrap; align-items: center; gap: 4px; margin: 4px 0";
-    const buttons = Array.from({ length: k }, (_, slot) => {
-      const button = Object.assign(document.createElement("button"), { type: "button", dir: "auto" });
-      button.setAttribute("aria-keyshortcuts", (button.title = `${MODIFIER}+Shift+${slot + 1}`));
-      button.style.cssText = "min-width: 6em; min-height: 44px; font: inherit; visibility: hidden";
-      return button;
-    });
-    const status = document.createElement("span");
-    status.setAttribute("role", "status");
+  function makeBar(area, slots, size) {
+    const root = area.getRootNode() instanceof ShadowRoot ? area.getRootNode() : document;
+    if (!root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets = [sheet, ...root.adoptedStyleSheets];
+    const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+    const bar = make("div", { className: "foretext", role: "group", ariaLabel: "Word suggestions" });
+    bar.style.setProperty("--foretext-scale", SCALES[size] ?? 1);
+    const buttons = Array.from({ length: slots }, () => make("button", { type: "button", dir: "auto", disabled: true }));
+    const status = make("span", { role: "status", lang: "en" });
     bar.append(...buttons, status);
     (area.closest("label") ?? area).after(bar); // inside a label, the words would become the field's name
     return { bar, status, buttons };
