@@ -4,9 +4,15 @@ import argparse
 import sys
 import threading
 
-import foretext
-from foretext.cli.options import add_predictor_options, add_profile_options, mix_choices, named_models
-from foretext.cli.serving import add_server_options, add_settings_options, announce, exposure_of, fixed_by
+from foretext.cli.options import add_predictor_options, add_profile_options
+from foretext.cli.serving import (
+    add_server_options,
+    add_settings_options,
+    announce,
+    exposure_of,
+    overrides_of,
+    writer_predictor,
+)
 
 
 def define_app(parser: argparse.ArgumentParser) -> None:
@@ -26,11 +32,12 @@ def _run(options: argparse.Namespace) -> None:
     from foretext.serve.app.secret import Secret
     from foretext.serve.server import listen, run, site, url_of
 
-    exposure, fixed = exposure_of(options), fixed_by(options)
+    exposure, overrides = exposure_of(options), overrides_of(options)
     with listen(exposure, options.port) as listener:
-        predictor = foretext.load(named_models(options, copy=True), method=options.method, **mix_choices(options))
+        predictor = writer_predictor(options)
         secret = None if exposure.public else Secret()
-        app = create_app(predictor, secret, None if options.no_profile else options.profile or default_profile(), fixed)
+        profile = None if options.no_profile else options.profile or default_profile()
+        app = create_app(predictor, secret, profile, overrides)
         announce(listener, exposure, f"/?token={secret.token}" if secret else "")
         if sys.stdout.isatty() and not options.no_browser:
             address = url_of(listener) + (f"/?token={secret.ticket()}" if secret else "")

@@ -2,12 +2,15 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
 
-from foretext.cli.options import add_predictor_options, add_profile_options, load_for_writer
-from foretext.cli.serving import add_settings_options, fixed_by
-from foretext.errors import ForetextError
-from foretext.predict.predictor import Predictor
+from foretext.cli.options import add_predictor_options, add_profile_options
+from foretext.cli.serving import add_settings_options, overrides_of, writer_predictor
+from foretext.locations import default_profile, existing_profile
 from foretext.profile.settings import read_settings
+
+if TYPE_CHECKING:
+    from foretext.serve.writer.session import WriterSession
 
 
 def define_lsp(parser: argparse.ArgumentParser) -> None:
@@ -19,26 +22,24 @@ def define_lsp(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(run=_run)
 
 
-def load_with_settings(options: argparse.Namespace) -> Predictor:
-    """What the flags ask for, and where they are silent, what the writer's settings do."""
-    fixed, settings = fixed_by(options), read_settings()
-    if not fixed.models:
-        options.language = list(settings.languages)
-    predictor = load_for_writer(options)
-    if settings.neural and not fixed.neural:
-        try:
-            return predictor.replace(neural=True)
-        except ForetextError as error:  # the editor may run another installation than the app did
-            print(f"foretext: Going on without the neural model. {error}", file=sys.stderr)
-    return predictor
+def start_session(options: argparse.Namespace) -> "WriterSession":
+    """With what the flags ask for, and where they are silent, what the writer's settings do."""
+    from foretext.serve.writer.session import WriterSession
+    from foretext.serve.writer.shared import Shared
+
+    overrides = overrides_of(options)
+    profile = None if options.no_profile else existing_profile(options.profile) or default_profile()
+    writer = WriterSession(Shared(writer_predictor(options), profile, overrides), owner=True)
+    writer.follow(read_settings())
+    return writer
 
 
 def _run(options: argparse.Namespace) -> None:
     from foretext.serve.logs import log_without_text
     from foretext.serve.lsp.server import create_server
 
-    predictor = load_with_settings(options)
-    predictor.suggest("", options.k)  # so that a bad -k is refused now, and not at every key press
+    writer = start_session(options)
+    writer.ask(lambda predictor: predictor.suggest("", options.k), refined=True)  # so that a bad -k is refused now
     log_without_text()
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes what it is given
-        create_server(predictor, options.k).start_io(stdout=output)
+        create_server(writer, options.k).start_io(stdout=output)

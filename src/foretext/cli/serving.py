@@ -12,8 +12,10 @@ import argparse
 import socket
 from typing import TYPE_CHECKING
 
+import foretext
+from foretext.cli.options import mix_choices, named_models
 from foretext.errors import ForetextError
-from foretext.profile.settings import Fixed
+from foretext.profile.settings import Overrides
 
 if TYPE_CHECKING:
     from foretext.serve.guard import Exposure
@@ -35,11 +37,16 @@ def add_settings_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-neural", action="store_true", help="no neural model, even if your settings have it on")
 
 
-def fixed_by(options: argparse.Namespace) -> Fixed:
+def overrides_of(options: argparse.Namespace) -> Overrides:
     neural = options.neural or options.neural_model
     if neural and options.no_neural:
         raise ForetextError("--no-neural contradicts --neural and --neural-model. Leave one out.")
-    return Fixed(bool(options.model or options.language), bool(neural or options.no_neural or options.plain))
+    return Overrides(bool(options.model or options.language), bool(neural or options.no_neural or options.plain))
+
+
+def writer_predictor(options: argparse.Namespace) -> "foretext.Predictor":
+    """For a server that follows the writer's settings. Its sessions add the profile."""
+    return foretext.load(named_models(options, copy=True), method=options.method, **mix_choices(options))
 
 
 def exposure_of(options: argparse.Namespace) -> "Exposure":

@@ -41,7 +41,7 @@ class Settings(NamedTuple):
     bar: Bar = Bar()
 
 
-class Fixed(NamedTuple):
+class Overrides(NamedTuple):
     """The choices that a command's flags have made, and for which the settings are then ignored."""
 
     models: bool = False

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from foretext.profile import Profile
 from foretext.profile.exchange import export_profile
-from foretext.serve.writer.keeper import whole_sentences
+from foretext.serve.writer.profile import whole_sentences
 from tests.serve.app.writer import Line, on_both_screens
 
 

@@ -3,8 +3,8 @@ import threading
 from playwright.sync_api import expect
 
 from foretext.predict.predictor import Predictor
-from foretext.serve.app.session import Visit
 from foretext.serve.writer.predictors import Predictors
+from foretext.serve.writer.session import WriterSession
 from tests.serve.app.writer import Line
 
 
@@ -19,7 +19,7 @@ def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_
             found = super().edits(before, after, k - 2)
             return [*(found[0]._replace(label=word, text=word) for word in ("zebra", "yak")), *found]
 
-    monkeypatch.setattr(Visit, "_neural", lambda _: Refined(small_model))
+    monkeypatch.setattr(WriterSession, "_pretrained", lambda _: Refined(small_model))
     monkeypatch.setattr(Predictors, "get", lambda self, method, profile, neural: neural or get(self, method, profile))
 
     def prepare(page):

@@ -199,3 +199,22 @@ def test_the_token_outlives_a_restart_and_only_its_owner_can_read_it(tmp_path):
         assert Secret().token != first
     path.write_text("")
     assert not Secret().admits("")
+
+
+def test_ticking_a_language_ends_the_use_of_an_upload_on_that_page_alone(serve, two_languages):
+    with session(url := serve()) as client, session(url) as other:
+        for each in (client, other):
+            post(url, each, "corpus", content=b"Vielen Dank Zorvik")
+            assert each.next("custom")["status"]["trained"]
+        post(url, client, "settings", json={"languages": ["de"]})
+        assert [each.next("custom")["status"]["trained"] for each in (client, other)] == [False, True]
+        assert [each.words("Vielen Dank ")[0] for each in (client, other)] == ["für", "Zorvik"]
+
+
+def test_the_bar_reaches_every_page_of_the_owner_and_a_bad_one_is_refused(serve):
+    with session(url := serve()) as client, session(url) as other:
+        assert "slots" in post(url, client, "settings", json={"bar": {"slots": 10}}).json()["detail"]
+        post(url, client, "settings", json={"bar": {"slots": 9}})
+        bars = [each.next("custom")["status"]["bar"] for each in (client, other)]
+        assert bars == [client.status["bar"] | {"slots": 9}] * 2
+        assert len(client.send("Thank you very ", slots=9)["suggestions"]["edits"]) == 9

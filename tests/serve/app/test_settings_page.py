@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from foretext.profile.settings import Fixed, Settings, change_settings, read_settings
+from foretext.profile.settings import Overrides, Settings, change_settings, read_settings
 from foretext.serve.writer import neural
 from tests.lm.pretrained.conftest import cache, extra, folder  # noqa: F401
 from tests.serve.app.writer import origin_of
@@ -54,7 +54,7 @@ def test_ticking_a_language_after_an_upload_writes_in_it(writer, two_languages):
 
 def test_flags_overrule_the_settings(visit, serve, two_languages):
     change_settings(languages=["de"], neural=True)
-    writer = visit(serve(fixed=Fixed(models=True, neural=True)))
+    writer = visit(serve(fixed=Overrides(models=True, neural=True)))
     writer.start("Thank you very ")
     assert writer.offered()[0] == "much"
     writer.go("Settings")

@@ -22,15 +22,16 @@ def position(before, encoding):
 def test_an_edit_replaces_its_range(encoding, before, old, after, new, ending):
     document = Document((before + old + after).replace("\n", ending), encoding)
     span = types.Range(position(before, encoding), position(before + old, encoding))
-    assert document.nearest(span.end) == span.end
+    row, column = document.locate(span.end)
+    assert document.span(row, document.lines[row], 0, column).end == span.end
     document.apply(types.TextDocumentContentChangePartial(span, new.replace("\n", ending)))
     assert "\n".join(document.lines) == before + new + after
 
 
 def test_a_position_outside_the_text_is_brought_inside():
     document = Document("a🙂\r\nb", "utf-16")
-    found = [document.nearest(types.Position(*each)) for each in [(0, 2), (0, 99), (9, 0)]]
-    assert found == [types.Position(0, 1), types.Position(0, 3), types.Position(1, 1)]
+    found = [document.locate(types.Position(*each)) for each in [(0, 2), (0, 99), (9, 0)]]
+    assert found == [(0, 1), (0, 2), (1, 1)]
 
 
 def test_the_whole_text_can_be_replaced():

@@ -3,8 +3,12 @@
 import os
 import subprocess
 import sysconfig
+from contextlib import closing
 
 import pytest
+
+from foretext.profile import Profile
+from foretext.profile.entries import Entry
 
 # Each step waits for its condition and then presses its keys. A timer, because insert mode must stay live.
 DRIVER = """
@@ -14,8 +18,9 @@ local steps = {
   { function() return ready end, vim.env.TYPE },
   { function() return %s end, vim.env.TAKE },
   { function() return vim.fn.pumvisible() == 0 and vim.api.nvim_get_current_line():find(vim.env.AWAIT) end,
-    "<Esc>:wq<CR>" },
+    vim.env.LEAVE },
 }
+vim.defer_fn(function() vim.cmd("wq") end, 20000)  -- so that a failure shows the text
 vim.fn.timer_start(20, function()
   if steps[1] and steps[1][1]() then vim.api.nvim_input(table.remove(steps, 1)[2]) end
 end, { ["repeat"] = -1 })
@@ -28,7 +33,7 @@ GHOST = "#vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'virt_text' }) > 
 def edit(program, documented, tmp_path):
     nvim = program("FORETEXT_NVIM", "nvim")
 
-    def run(name, text, keys, until, take, result):
+    def run(name, text, keys, until, take, result, then=""):
         (tmp_path / name).write_bytes(text.encode())
         (tmp_path / "init.lua").write_text(documented("editors.md", "lua") + DRIVER % until)
         environment = {
@@ -37,6 +42,7 @@ def edit(program, documented, tmp_path):
             "TYPE": keys,
             "TAKE": take,
             "AWAIT": result,
+            "LEAVE": then + "<Esc>:wq<CR>",
             "FORETEXT_PROFILE": str(tmp_path / "profile.db"),
             "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
         }
@@ -65,3 +71,21 @@ def test_a_space_opens_the_menu_in_a_wrapped_commit_message(edit):
 def test_an_inline_phrase(edit, english):
     phrase = next(each.text for each in english.edits("🙂 Thank you ver", "", 12) if each.kind == "phrase")
     assert edit("note.md", "🙂 Thank you ve\n", "Ar", GHOST, "<C-l>", phrase) == f"🙂 Thank you {phrase}\n"
+
+
+def test_a_correction_takes_the_rest_of_its_word_and_leaves_the_cursor_after_it(edit):
+    text = "🙂 I will recieve the parcel\n"
+    result = edit("note.md", text, "fca<C-x><C-o>", MENU, "<C-n><C-y>", "receive the", then="|")
+    assert result == "🙂 I will receive| the parcel\n"
+
+
+def test_a_correction_that_is_chosen_but_not_taken_leaves_the_word_alone(edit):
+    text = "I will recieve the parcel\n"
+    assert edit("note.md", text, "fca<C-x><C-o>", MENU, "<C-n>|", "|") == "I will rec|ieve the parcel\n"
+
+
+def test_an_entry_of_two_lines_comes_whole(edit, tmp_path):
+    with closing(Profile(tmp_path / "profile.db")) as profile:
+        profile.add([Entry("12 High St, $5 ${1:a} C:\\dir\nLeeds", ";addr")])
+    result = edit("note.md", "I live at\n", "A ;addr<C-x><C-o>", MENU, "<C-n><C-y>", "Leeds", then="|")
+    assert result == "I live at 12 High St, $5 ${1:a} C:\\dir\nLeeds |\n"

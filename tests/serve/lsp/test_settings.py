@@ -1,32 +1,64 @@
 import argparse
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from foretext import ForetextError
-from foretext.cli.lsp import define_lsp, load_with_settings
+from foretext.cli.lsp import define_lsp, start_session
+from foretext.locations import default_profile
 from foretext.predict import predictor
-from foretext.profile.settings import change_settings
+from foretext.profile import Profile
+from foretext.profile.entries import Entry
+from foretext.profile.settings import change_settings, settings_path
+from foretext.serve.lsp.server import edits_and_problems
+from foretext.serve.writer import neural
 
 
-def loaded(*flags):
+def started(*flags):
     define_lsp(parser := argparse.ArgumentParser())
-    return load_with_settings(parser.parse_args(flags))
+    return start_session(parser.parse_args(flags))
+
+
+def answer(writer, text):
+    edits, problems = edits_and_problems(writer, text, "", 1)
+    return edits[0].label, " ".join(problems)
 
 
 def test_the_languages_are_the_writers_unless_a_flag_chooses(two_languages):
-    assert loaded().languages == ["en"]
+    assert started().predictor().languages == ["en"]
     change_settings(languages=["de", "en"])
-    assert (loaded().languages, loaded("--language", "en").languages) == (["de", "en"], ["en"])
+    assert started().predictor().languages == ["de", "en"]
+    assert started("--language", "en").predictor().languages == ["en"]
 
 
-def test_a_neural_model_from_the_settings_is_tried_but_not_required(two_languages, monkeypatch, capsys):
-    def missing(choice):
+def test_settings_and_a_new_profile_are_followed_without_a_restart(two_languages):
+    writer = started()
+    change_settings(languages=["de"])
+    assert answer(writer, "Vielen Dank ") == ("für", "")
+    with closing(Profile(default_profile())) as profile:
+        profile.add([Entry("Zorvik Lane", None)])
+    assert answer(writer, "Zorv") == ("Zorvik Lane", "")
+
+
+def test_writing_goes_on_with_a_damaged_profile_and_broken_settings(two_languages):
+    change_settings(languages=["de"])
+    Path(default_profile()).write_bytes(b"SQLite format 3\0" + bytes(100))
+    writer = started()
+    Path(settings_path()).write_text("{")
+    word, problems = answer(writer, "Vielen Dank ")
+    assert word == "für" and "not JSON" in problems and "profile, which is damaged" in problems
+
+
+def test_a_neural_model_from_the_settings_is_tried_but_not_required(two_languages, monkeypatch):
+    def missing(*choice):
         raise ForetextError("No extra.")
 
     monkeypatch.setattr(predictor, "_token_model", missing)
+    monkeypatch.setattr(neural, "_require_extra", missing)
     change_settings(neural=True)
-    for flags, warning in (([], True), (["--no-neural"], False), (["--plain"], False)):
-        assert loaded(*flags).neural is None
-        assert ("without the neural model. No extra." in capsys.readouterr().err) == warning
+    warning = "Going on without the neural model. No extra."
+    for flags, problems in (([], warning), (["--no-neural"], ""), (["--plain"], "")):
+        assert answer(started(*flags), "Thank you very ") == ("much", problems)
     with pytest.raises(ForetextError, match="No extra"):
-        loaded("--neural")
+        started("--neural")

@@ -10,14 +10,13 @@ from starlette.routing import Mount, Route, Router
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from foretext.predict.predictor import Predictor
-from foretext.profile.settings import Fixed
+from foretext.profile.settings import Overrides
 from foretext.serve.app.local import local_routes
 from foretext.serve.app.secret import Secret
-from foretext.serve.app.session import Visit
-from foretext.serve.app.shared import Owner, Shared
+from foretext.serve.app.session import PageSession
 from foretext.serve.client import client_script
-from foretext.serve.writer.keeper import Keeper
-from foretext.serve.writer.neural import NeuralSwitch
+from foretext.serve.languages import KEPT
+from foretext.serve.writer.shared import Shared
 
 _HERE = Path(__file__).parent
 _HEADERS = {
@@ -32,26 +31,24 @@ _EMPTY_FLUSH = '{"values": {}, "inputMessages": [], "errors": {}}'
 
 
 def create_app(
-    predictor: Predictor, secret: Secret | None, profile: str | None = None, fixed: Fixed | None = None
+    predictor: Predictor, secret: Secret | None, profile: str | None = None, overrides: Overrides | None = None
 ) -> ASGIApp:
     """The app for a predictor's models and choices. `serve.server.site` guards it.
 
     A page that knows the `secret` may use the profile, the settings and uploads. A public app has no secret.
     `profile` is where the writer's profile is, or will be once they switch it on.
     """
-    owner = Owner(secret, Keeper(profile), NeuralSwitch()) if secret else None
-    if owner:
-        owner.keeper.existing()  # so that a file which is no profile is refused now, and not at every key
-    shared = Shared(predictor, fixed or Fixed(), owner)
-    visits: dict[str, Visit] = {}
+    shared = Shared(predictor, profile if secret else None, overrides or Overrides(), KEPT)
+    shared.profile.existing()  # so that a file which is no profile is refused now, and not at every key
+    pages: dict[str, PageSession] = {}
 
     def server(inputs: Inputs, outputs: Outputs, session: Session) -> None:
         def forget() -> None:
-            del visits[session.id]
+            del pages[session.id]
 
         for name in ("uploadInit", "uploadEnd"):  # Shiny's own uploads are open to anyone, and have no limit
             session.set_message_handler(name, None)
-        visits[session.id] = Visit(session, shared)
+        pages[session.id] = PageSession(session, shared, secret)
         session.on_ended(forget)
 
     assets = {"/static": _HERE / "static"}
@@ -59,7 +56,7 @@ def create_app(
     shiny.sanitize_errors = True
     if isinstance(shiny.ui, dict):  # Shiny's one inline script switches on a spinner, which would flash at every key
         shiny.ui["html"] = re.sub("<script>.*?</script>", "", shiny.ui["html"])
-    local = [Mount("/local", local_routes(visits, shared, owner))] if owner else []
+    local = [Mount("/local", local_routes(pages, shared, secret))] if secret else []
     client = Route("/client.js", Response(client_script(), media_type="text/javascript"))
     return _hardened(Router([*local, client, Mount("/", shiny)]))
 

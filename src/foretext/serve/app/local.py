@@ -17,33 +17,33 @@ from foretext.errors import ChoiceNeeded, ForetextError
 from foretext.predict.predictor import Predictor
 from foretext.profile.database import DamagedProfile
 from foretext.profile.exchange import export_profile
-from foretext.profile.settings import change_settings
 from foretext.serve.app.messages import UNREADABLE, Action, Change, Draft, FileChoices
-from foretext.serve.app.session import Visit
-from foretext.serve.app.shared import Owner, Shared
+from foretext.serve.app.secret import Secret
+from foretext.serve.app.session import PageSession
 from foretext.serve.app.uploads import received
-from foretext.serve.writer.keeper import Keeper
 from foretext.serve.writer.predictors import Predictors
+from foretext.serve.writer.profile import WriterProfile
+from foretext.serve.writer.shared import Shared
 from foretext.text.blocking import rule_key
 
 _LISTED = 50
 Choices = Annotated[FileChoices, Query()]
 
 
-def local_routes(visits: Mapping[str, Visit], shared: Shared, owner: Owner) -> FastAPI:
+def local_routes(pages: Mapping[str, PageSession], shared: Shared, secret: Secret) -> FastAPI:
     """Each request has the token in its Authorization header. Those that concern one page name its `session`."""
-    keeper, offensive = owner.keeper, shared.default.first.offensive
+    own_profile, offensive = shared.profile, shared.default.first.offensive
 
     async def as_owner(authorization: Annotated[str, Header()] = "") -> AsyncIterator[None]:
-        if not owner.secret.admits(authorization.removeprefix("Bearer ")):
+        if not secret.admits(authorization.removeprefix("Bearer ")):
             raise HTTPException(403, "Open the address that `foretext app` printed, with its token.")
-        with keeper.watching():
+        with own_profile.watching():
             yield
 
-    def visit_of(session: str) -> Visit:
-        if session not in visits:
+    def page_of(session: str) -> PageSession:
+        if session not in pages:
             raise ForetextError("The page has lost its connection. Try again in a moment.")
-        return visits[session]
+        return pages[session]
 
     routes = FastAPI(
         openapi_url=None,
@@ -53,85 +53,85 @@ def local_routes(visits: Mapping[str, Visit], shared: Shared, owner: Owner) -> F
     )
 
     @routes.post("/profile")
-    async def profile(body: Action, session: str) -> dict[str, Any]:
-        visit = visit_of(session)
-        await run_in_threadpool(_act, keeper, body)
+    async def act(body: Action, session: str) -> dict[str, Any]:
+        page = page_of(session)
+        await run_in_threadpool(_act, own_profile, body)
         if body.action == "erase":
-            for each in list(visits.values()):
+            for each in list(pages.values()):
                 await each.use(None)
-        return await run_in_threadpool(_listing, keeper, visit, body.prefix)
+        return await run_in_threadpool(_listing, own_profile, page, body.prefix)
 
     @routes.post("/draft")
     def draft(body: Draft) -> dict[str, int]:
-        return {"words": keeper.learn([(each.before, each.text) for each in body.passages], body.id)}
+        return {"words": own_profile.learn([(each.before, each.text) for each in body.passages], body.id)}
 
     @routes.post("/export")
     def export() -> Response:
-        if (opened := keeper.existing()) is None:
+        if (opened := own_profile.existing()) is None:
             raise ForetextError("There is no profile to export. Switch it on first.")
         return Response(export_profile(opened), media_type="application/json")
 
     @routes.post("/import")
     async def merge(request: Request, choices: Choices) -> dict[str, int]:
         async with received(request, choices) as upload:
-            return {"words": await run_in_threadpool(upload.merge, keeper.switched_on())}
+            return {"words": await run_in_threadpool(upload.merge, own_profile.switched_on())}
 
     @routes.post("/document")
     async def document(request: Request, choices: Choices) -> dict[str, int]:
         async with received(request, choices) as upload:
-            return {"words": await run_in_threadpool(upload.teach, keeper.switched_on())}
+            return {"words": await run_in_threadpool(upload.teach, own_profile.switched_on())}
 
     @routes.post("/corpus")
     async def corpus(request: Request, choices: Choices) -> dict[str, int]:
         async with received(request, choices) as upload:
             model = await run_in_threadpool(upload.train)
-        await visit_of(choices.session).use(Predictors(Predictor(model, offensive=offensive), choices.name))
+        await page_of(choices.session).use(Predictors(Predictor(model, offensive=offensive), choices.name))
         return {"words": model.vocabulary.size}
 
     @routes.post("/untrain")
     async def untrain(session: str) -> None:
-        await visit_of(session).use(None)
+        await page_of(session).use(None)
 
     @routes.post("/settings")
-    async def settings(body: Change) -> dict[str, Any]:
+    async def settings(body: Change, session: str = "") -> dict[str, Any]:
         """Gives the state of the neural model, which the page asks for again until that has loaded."""
-        if body.languages:
-            await run_in_threadpool(shared.predictors, body.languages)  # one that cannot be loaded is not stored
         if changes := {name: value for name, value in body if name != "neural" and value}:
-            change_settings(**changes)
-            for each in list(visits.values()):
+            await run_in_threadpool(shared.change_settings, **changes)
+            if body.languages and session in pages:  # or the model of an upload would go on hiding them
+                pages[session].writer.upload = None
+            for each in list(pages.values()):
                 await each.follow_settings()
-        if body.neural is not None and not shared.fixed.neural:
-            owner.neural.switch(body.neural)
-        return await run_in_threadpool(owner.neural.status)
+        if body.neural is not None and not shared.overrides.neural:
+            shared.neural.switch(body.neural)
+        return await run_in_threadpool(shared.neural.status)
 
     return routes
 
 
-def _act(keeper: Keeper, body: Action) -> None:
+def _act(own_profile: WriterProfile, body: Action) -> None:
     if body.action == "switch":
-        keeper.switch(body.value)
+        own_profile.switch(body.value)
     elif body.action == "erase":
-        keeper.erase()
+        own_profile.erase()
     elif body.action == "add":
-        keeper.add(body.value, body.shortcut)
+        own_profile.add(body.value, body.shortcut)
     elif body.action != "list":
-        keeper.change(body.action, body.value)
+        own_profile.change(body.action, body.value)
 
 
-def _listing(keeper: Keeper, visit: Visit, prefix: str) -> dict[str, Any]:
+def _listing(own_profile: WriterProfile, page: PageSession, prefix: str) -> dict[str, Any]:
     """What the Profile page shows. Of words and entries it gives one more than are listed, to show that there are."""
     listing: dict[str, Any] = {"listed": _LISTED, "words": [], "rules": [], "entries": []}
-    with suppress(DamagedProfile), keeper.watching():
-        if profile := keeper.existing():
-            rules, why_not, sought = profile.rules(), visit.predictor().why_not, prefix.casefold()
+    with suppress(DamagedProfile), own_profile.watching():
+        if profile := own_profile.existing():
+            rules, why_not, sought = profile.rules(), page.writer.predictor().why_not, prefix.casefold()
             entries = [each for each in profile.entries() if sought in f"{each.text} {each.shortcut or ''}".casefold()]
             words = [
                 {"word": word, "uses": uses, "blocked": rules.get(rule_key(word)) is False, "reason": why_not(word)}
                 for word, uses in profile.words(_LISTED + 1, prefix)
             ]
             listing |= {"words": words, "rules": sorted(rules.items()), "entries": entries[: _LISTED + 1]}
-    return listing | {"state": keeper.state}
+    return listing | {"state": own_profile.state}
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

@@ -41,14 +41,16 @@ class Action(BaseModel):
     prefix: Text = ""
 
 
-class Passage(BaseModel):
+class TypedPart(BaseModel):
+    """A part of a draft that the writer typed, after a little of the text before it."""
+
     before: Text
     text: Text
 
 
 class Draft(BaseModel):
     id: str = Field(min_length=8)
-    passages: list[Passage]
+    passages: list[TypedPart]
 
 
 class Change(BaseModel):

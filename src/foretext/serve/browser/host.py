@@ -3,7 +3,7 @@
 Every request has an `id`, which its reply repeats, and a `type`. It says where the writer is: `site` is the host name
 in the address bar, `frame` is that of the frame with the field, and `private` is true in a private window.
 
-    state                             whether the extension is on there, and whether it learns
+    state                             whether the extension is on there, whether it learns, and the `bar`'s settings
     edits     before, after, slots    the same, with the edits. A second reply, `refined`, may follow.
     learn     draft, passages         the number of words learned
     options   change                  what the toolbar's popup shows, after a change to it
@@ -13,21 +13,17 @@ A request that fails gets a `problem`, which is a message for the writer.
 
 import asyncio
 import logging
-from functools import lru_cache
 from typing import BinaryIO
 
 from foretext.errors import ForetextError
-from foretext.lm.pretrained import TokenModel
 from foretext.locations import default_profile
 from foretext.predict.loading import included_languages, load
-from foretext.profile.database import DamagedProfile
-from foretext.profile.settings import Settings, change_settings, read_settings
+from foretext.predict.predictor import Predictor
+from foretext.profile.settings import Overrides, Settings, read_settings
 from foretext.serve.browser.messages import Message, read_message, write_message
-from foretext.serve.languages import spaced_marks
-from foretext.serve.writer.keeper import Keeper
 from foretext.serve.writer.latest import Latest
-from foretext.serve.writer.neural import NeuralSwitch
-from foretext.serve.writer.predictors import Predictors
+from foretext.serve.writer.session import WriterSession
+from foretext.serve.writer.shared import Shared
 
 _UNEXPECTED = "foretext could not answer. If you have upgraded it, reload the extension or restart the browser."
 
@@ -45,9 +41,8 @@ async def serve(requests: BinaryIO, replies: BinaryIO) -> None:
 class Host:
     def __init__(self, replies: BinaryIO) -> None:
         self._replies = replies
-        self._keeper = Keeper(default_profile())
-        self._neural = NeuralSwitch()
-        self._predictors = lru_cache(1)(lambda codes: Predictors(load(language=codes)))
+        self._shared = Shared(load(), default_profile(), Overrides())
+        self._writer, self._profile = WriterSession(self._shared, owner=True), self._shared.profile
         self._refining = Latest(self._deliver, self._note_refining_failed)
         self._refining_problem = ""
 
@@ -63,41 +58,35 @@ class Host:
         write_message(self._replies, {"id": request.get("id"), **reply})
 
     def _state(self, request: Message, settings: Settings) -> Message:
+        self._writer.follow(settings)
         return {
             "on": request["site"] not in settings.sites_off,
             "learning": self._learns(request, settings),
             "bar": settings.bar._asdict(),
-            "spacedMarks": spaced_marks(self._predictors(settings.languages).first),
         }
 
     def _learns(self, request: Message, settings: Settings) -> bool:
         """Allowing a site does not allow the frames that it embeds from others."""
         allowed = {request["site"], request["frame"]} <= set(settings.sites_learning) - set(settings.sites_off)
-        return allowed and not request["private"] and self._keeper.state == "on"
+        return allowed and not request["private"] and self._profile.state == "on"
 
     def _edits(self, request: Message, settings: Settings) -> Message:
-        state, predictors = self._state(request, settings), self._predictors(settings.languages)
+        state = self._state(request, settings)
         if not state["on"]:
             return state | {"edits": []}
 
-        def answer(neural: TokenModel | None = None) -> Message:
-            with self._keeper.watching():
-                predictor = predictors.get("", self._keeper.existing(), neural)
-                found = predictor.edits(request["before"], request["after"], request["slots"])
-            return {"id": request["id"], "edits": [each._asdict() for each in found], "refined": neural is not None}
+        def answer(predictor: Predictor) -> Message:
+            found = predictor.edits(request["before"], request["after"], request["slots"])
+            return {"id": request["id"], "edits": [each._asdict() for each in found]}
 
-        try:
-            fast = answer()
-        except DamagedProfile:  # the keeper has let go of it, and writing goes on without
-            fast = answer()
-        self._neural.follow(settings.neural)  # only now, as loading it would hold up the first answer
-        neural = self._neural.tokens
-        self._refining.submit((lambda: answer(neural)) if neural else None)
-        return state | fast
+        fast = self._writer.ask(answer)
+        self._writer.follow_neural()
+        self._refining.submit(self._writer.refinement(answer))
+        return state | fast | {"refined": False}
 
-    async def _deliver(self, refined: Message) -> None:
+    async def _deliver(self, answer: Message) -> None:
         self._refining_problem = ""
-        write_message(self._replies, refined)
+        write_message(self._replies, answer | {"refined": True})
 
     async def _note_refining_failed(self, problem: str) -> None:
         self._refining_problem = problem
@@ -106,31 +95,27 @@ class Host:
         if not self._learns(request, settings):
             return {"words": 0}
         passages = [(each["before"], each["text"]) for each in request["passages"]]
-        with self._keeper.watching():
-            return {"words": self._keeper.learn(passages, request["draft"])}
+        with self._profile.watching():
+            return {"words": self._profile.learn(passages, request["draft"])}
 
     def _options(self, request: Message, settings: Settings) -> Message:
         site, change = request["site"], request.get("change", {})
-        changes = {"bar": change["bar"]} if "bar" in change else {}
+        changes = {name: change[name] for name in ("bar", "languages") if change.get(name)}
         if "on" in change:
             changes["sites_off"] = _listing(settings.sites_off, site, not change["on"])
         if "allowed" in change:
             changes["sites_learning"] = _listing(settings.sites_learning, site, change["allowed"])
-        if change.get("languages"):
-            self._predictors(tuple(change["languages"]))  # so that only a choice that loads is stored
-            changes["languages"] = change["languages"]
-        if changes:
-            change_settings(**changes)
+        self._shared.change_settings(**changes)
         settings = read_settings()
         return {
             "on": site not in settings.sites_off,
             "allowed": site in settings.sites_learning,
-            "profile": self._keeper.state,
+            "profile": self._profile.state,
             "languages": settings.languages,
             "included": included_languages(),
             "bar": settings.bar._asdict(),
             "neural": settings.neural,
-            "neuralProblem": self._neural.status()["message"] or self._refining_problem,
+            "neuralProblem": self._shared.neural.message or self._refining_problem,
         }
 
 

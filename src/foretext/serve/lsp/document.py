@@ -6,7 +6,7 @@ whole text at every key press.
 
 import re
 
-from lsprotocol.types import Position, TextDocumentContentChangeEvent, TextDocumentContentChangePartial
+from lsprotocol.types import Position, Range, TextDocumentContentChangeEvent, TextDocumentContentChangePartial
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}  # and bytes in a unit
@@ -15,8 +15,8 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 class Document:
     """Positions count units of `encoding`; columns count code points."""
 
-    def __init__(self, text: str, encoding: str) -> None:
-        self.lines = _LINE_END.split(text)
+    def __init__(self, text: str, encoding: str, version: int = 0) -> None:
+        self.lines, self.version = _LINE_END.split(text), version
         self._codec, self._width = _CODECS[encoding]
 
     def apply(self, change: TextDocumentContentChangeEvent) -> None:
@@ -39,12 +39,11 @@ class Document:
         before = self._encode(line[: position.character])[: position.character * self._width]
         return position.line, len(before.decode(self._codec, "ignore"))
 
-    def nearest(self, position: Position) -> Position:
-        """The position itself, if it is in the text and between two characters."""
-        row, column = self.locate(position)
-        return Position(row, self.units(self.lines[row][:column]))
+    def span(self, row: int, line: str, start: int, end: int) -> Range:
+        """The range between two columns of a row whose text is `line`."""
+        return Range(Position(row, self._units(line[:start])), Position(row, self._units(line[:end])))
 
-    def units(self, text: str) -> int:
+    def _units(self, text: str) -> int:
         return len(self._encode(text)) // self._width
 
     def _encode(self, text: str) -> bytes:

@@ -2,18 +2,21 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from foretext.errors import ForetextError
-from foretext.predict.predictor import Predictor
 from foretext.predict.suggestion import Edit
+from foretext.profile.settings import read_settings
 from foretext.serve.lsp.document import Document
+from foretext.serve.lsp.items import REMOVE_REST, Cursor, LineEdit, completion_items, removal
 from foretext.serve.lsp.prose import text_before
+from foretext.serve.writer.session import WriterSession
 
 _PHRASES, _INLINE = 3, 12  # how many phrases are shown inline, of those among how many edits
 _AFTER = 200  # characters of the line after the cursor
@@ -29,11 +32,13 @@ class _Protocol(LanguageServerProtocol):
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         encoding = types.PositionEncodingKind(self.workspace.position_encoding).value
-        self.documents[params.text_document.uri] = Document(params.text_document.text, encoding)
+        opened = params.text_document
+        self.documents[opened.uri] = Document(opened.text, encoding, opened.version)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
         if document := self.documents.get(params.text_document.uri):
+            document.version = params.text_document.version
             for change in params.content_changes:
                 document.apply(change)
 
@@ -51,52 +56,74 @@ class _Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"foretext: {message}"))
 
 
-class _Offer(NamedTuple):
-    edit: Edit
-    typed: str  # the part of what it replaces that is before the cursor
-    range: types.Range
-
-
-def create_server(predictor: Predictor, k: int) -> LanguageServer:
+def create_server(writer: WriterSession, k: int) -> LanguageServer:
     """A server that offers k edits at a time. Run it with `start_io()`."""
     server = _Server("foretext", version("foretext"), protocol_cls=_Protocol)
     worker = ThreadPoolExecutor(1)  # while a neural model works, changes are read and cancelled requests are dropped
+    neovim = False
 
-    async def offers(params: types.CompletionParams | types.InlineCompletionParams, count: int) -> list[_Offer]:
-        document = server.protocol.documents.get(params.text_document.uri)
+    @cache
+    def warn_once(problem: str) -> None:
+        server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"foretext: {problem}"))
+
+    async def line_edits(cursor: Cursor, count: int) -> list[LineEdit]:
+        line, column = cursor.line, cursor.column
+        before, after = text_before(cursor.document.lines, cursor.row, column), line[column : column + _AFTER]
+        edits, problems = await asyncio.wrap_future(worker.submit(edits_and_problems, writer, before, after, count))
+        for problem in problems:
+            warn_once(problem)
+        found = [LineEdit(edit, before[edit.start :], after[: edit.end - len(before)]) for edit in edits]
+        # An edit may begin on an earlier line, which a completion cannot replace.
+        return [each for each in found if line.endswith(each.typed, 0, column)]
+
+    def cursor_of(params: types.CompletionParams | types.InlineCompletionParams) -> Cursor | None:
+        document = server.protocol.documents.get(uri := params.text_document.uri)
         if document is None:
-            return []
+            return None
         row, column = document.locate(params.position)
-        line, cursor = document.lines[row], document.nearest(params.position)
-        before, after = text_before(document.lines, row, column), line[column : column + _AFTER]
-        found = []
-        for edit in await asyncio.get_running_loop().run_in_executor(worker, predictor.edits, before, after, count):
-            typed, rest = before[edit.start :], after[: edit.end - len(before)]
-            if line.endswith(typed, 0, column):  # an entry may have begun on an earlier line, which LSP cannot replace
-                start, end = cursor.character - document.units(typed), cursor.character + document.units(rest)
-                found.append(_Offer(edit, typed, types.Range(types.Position(row, start), types.Position(row, end))))
-        return found
+        return Cursor(uri, document, row, column, document.lines[row])
+
+    @server.feature(types.INITIALIZE)
+    def greet(params: types.InitializeParams) -> None:
+        nonlocal neovim
+        neovim = params.client_info is not None and params.client_info.name == "Neovim"
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" "]))
     async def complete(params: types.CompletionParams) -> types.CompletionList:
-        items = [
-            types.CompletionItem(
-                label=edit.label,
-                kind=types.CompletionItemKind.Text,
-                sort_text=f"{rank:04}",
-                filter_text=typed or edit.label,  # or the editor would hide the correction of a typo
-                text_edit=types.TextEdit(span, edit.text),
-            )
-            for rank, (edit, typed, span) in enumerate(await offers(params, k))
-        ]
+        cursor = cursor_of(params)
+        items = completion_items(await line_edits(cursor, k), cursor, neovim=neovim) if cursor else []
         return types.CompletionList(is_incomplete=True, items=items)
 
     @server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())
     async def continue_inline(params: types.InlineCompletionParams) -> list[types.InlineCompletionItem]:
+        if (cursor := cursor_of(params)) is None:
+            return []
         return [
-            types.InlineCompletionItem(insert_text=edit.text, range=span)
-            for edit, typed, span in await offers(params, _INLINE)
-            if edit.kind in ("phrase", "entry") and edit.text.startswith(typed)  # ghost text can only add
+            types.InlineCompletionItem(insert_text=each.edit.text, range=each.span(cursor))
+            for each in await line_edits(cursor, _INLINE)
+            if each.edit.kind in ("phrase", "entry") and each.edit.text.startswith(each.typed)  # it can only add
         ][:_PHRASES]
 
+    @server.command(REMOVE_REST)
+    def remove_rest(uri: str, row: int, from_end: int, rest: str) -> None:
+        document = server.protocol.documents.get(uri)
+        if document and (edit := removal(document, uri, row, from_end, rest)):
+            server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit))
+
     return server
+
+
+def edits_and_problems(writer: WriterSession, before: str, after: str, k: int) -> tuple[list[Edit], list[str]]:
+    """The edits, and what they had to do without. An editor takes one answer, so that is the refined one."""
+    problems = []
+    try:
+        writer.follow(read_settings())
+    except ForetextError as error:
+        problems.append(str(error))
+    edits = writer.ask(lambda predictor: predictor.edits(before, after, k), refined=True)
+    writer.follow_neural()
+    if cause := writer.shared.neural.message:  # The editor may run another installation than the app does.
+        problems.append(f"Going on without the neural model. {cause}")
+    if writer.profile.state == "damaged":
+        problems.append("Going on without the profile, which is damaged. `foretext profile off` sets it aside.")
+    return edits, problems

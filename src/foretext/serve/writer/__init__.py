@@ -1,4 +1,4 @@
-"""What the app and the browser's host both keep for a writer: their profile, predictors and neural model.
+"""What the app, the browser's host and the language server all do for a writer. Start at session.py.
 
-It is apart from the app because the host must start without importing Shiny.
+It is apart from the app because the other two must start without importing Shiny.
 """

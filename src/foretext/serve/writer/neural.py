@@ -23,7 +23,7 @@ class NeuralSwitch:
 
     def __init__(self) -> None:
         self.tokens: TokenModel | None = None
-        self._state, self._message = "off", ""
+        self._state, self.message = "off", ""
         self._attempt: object = None  # a load that is no longer the current attempt has been called off
         self._download: subprocess.Popen[str] | None = None
         self._lock = threading.Lock()
@@ -31,7 +31,7 @@ class NeuralSwitch:
 
     def status(self) -> dict[str, Any]:
         downloaded = _downloaded() if self._download else DOWNLOAD
-        return {"state": self._state, "message": self._message, "downloaded": downloaded, "size": DOWNLOAD}
+        return {"state": self._state, "message": self.message, "downloaded": downloaded, "size": DOWNLOAD}
 
     def switch(self, on: bool) -> None:
         if on:
@@ -55,9 +55,9 @@ class NeuralSwitch:
                 _require_extra()
                 self._download = _start_download() if download else None
             except (ForetextError, OSError) as error:
-                self._state, self._message = "failed", str(error)
+                self._state, self.message = "failed", str(error)
                 return
-            self._state, self._message, self._attempt = "loading", "", object()
+            self._state, self.message, self._attempt = "loading", "", object()
             threading.Thread(target=self._load, args=[self._attempt, self._download], daemon=True).start()
 
     def _stop(self) -> None:
@@ -67,7 +67,7 @@ class NeuralSwitch:
                 self._download.kill()
             elif self._download:
                 self._download.terminate()
-            self.tokens, self._state, self._message, self._attempt, self._download = None, "off", "", None, None
+            self.tokens, self._state, self.message, self._attempt, self._download = None, "off", "", None, None
 
     def _load(self, attempt: object, download: "subprocess.Popen[str] | None") -> None:
         try:
@@ -76,13 +76,14 @@ class NeuralSwitch:
             tokens = TokenModel(MODEL) if attempt is self._attempt else None
             with self._lock:
                 if attempt is self._attempt:
-                    change_settings(neural=True)
+                    if download:  # Otherwise the settings asked for it, and may have changed since.
+                        change_settings(neural=True)
                     self.tokens, self._state, self._download = tokens, "on", None
         except (ForetextError, MemoryError) as error:
             with self._lock:
                 if attempt is self._attempt:
                     self._state, self._download = "failed", None
-                    self._message = str(error) or "There is not enough memory for it."
+                    self.message = str(error) or "There is not enough memory for it."
 
 
 def _start_download() -> "subprocess.Popen[str]":

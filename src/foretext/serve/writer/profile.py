@@ -1,4 +1,4 @@
-"""The writer's profile as the app holds it: no file exists until they ask for one, and a damaged one goes unused."""
+"""The writer's profile as a front end holds it: there is no file until they ask, and a damaged one goes unused."""
 
 import os
 import threading
@@ -16,7 +16,7 @@ from foretext.text.tokens import sentence_ends, straighten
 _DAMAGED = "The profile is damaged. Switch it off to set its file aside, or erase everything."
 
 
-class Keeper:
+class WriterProfile:
     def __init__(self, path: str | None) -> None:
         """Without a path there is no profile, and there can be none."""
         self.path = path
