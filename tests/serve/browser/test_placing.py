@@ -72,6 +72,14 @@ def test_the_bar_keeps_clear_of_send(visit, send):
     assert writer.page.evaluate("window.sent")
 
 
+def test_with_no_room_above_the_bar_goes_past_a_row_of_buttons(visit):
+    writer = visit('<input id="field" size="60"><button id="send" style="display: block; width: 100%">Send</button>')
+    writer.page.click("#field")
+    writer.type("Thank you very mu")
+    writer.slot_of("much")
+    assert not overlaps(writer.bar_box(), writer.page.locator("#send").bounding_box())
+
+
 def test_it_keeps_out_of_recipients_and_of_fields_that_have_a_bar(visit, requests):
     writer = visit("".join(f"<p style='margin: 0'>{each}</p>" for each in NOT_OURS) + AREA)
     for place, field in enumerate(writer.page.locator("p :read-write").all()):

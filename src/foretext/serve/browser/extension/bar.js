@@ -41,11 +41,12 @@ class Bar {
   });
   #panel = Object.assign(document.createElement("div"), { popover: "manual", role: "group", lang: "en" });
   #field;
-  #left = -Infinity;
+  #placer;
   #inTheWay = false;
 
   constructor(field, signal) {
     this.#field = field;
+    this.#placer = new Placer(field.element, this.host);
     this.#panel.ariaLabel = "Word suggestions";
     this.#panel.append(...this.buttons);
     const style = Object.assign(document.createElement("style"), { textContent: STYLE });
@@ -102,11 +103,9 @@ class Bar {
     }
     if (!this.visible) this.#panel.showPopover(); // in the top layer, where no ancestor can clip or fade it
     const size = { width: this.#panel.offsetWidth, height: this.#panel.offsetHeight };
-    const headroom = this.#roomForTag(client, caret, box);
-    const { left, top, cost } = placeBar(size, caret, element, { host: this.host, lastLeft: this.#left, headroom });
+    const { left, top, cost } = this.#placer.place(size, caret, this.#roomForTag(client, caret, box));
     this.#inTheWay = cost > 0;
     if (this.withheld) return this.hide();
-    this.#left = left;
     const sharp = (length) => `${Math.round(length * devicePixelRatio) / devicePixelRatio}px`;
     Object.assign(this.#panel.style, { left: sharp(left), top: sharp(top) });
   }

@@ -3,38 +3,60 @@
 
 const GAP = 6; // px between the bar and the line, or the edge of the frame
 const PROBE_EVERY = 20; // px, which is less than the width of a button
+const BUTTON_ROW = 50; // px that a row of buttons usually takes
+const SURVEY_LASTS = 400; // ms for which the page under the bar is taken to stay as it is
 // What it costs to cover something. A button is worst, since a click that was meant for it would pick a word.
-const COST = { button: 10_000, control: 100, content: 1 };
+const COST = { content: 1, control: 2, button: 3 };
 const BUTTONS = "button, summary, [role=button], input:is([type=submit], [type=button], [type=image])";
 const CONTROLS = "a[href], input, select, textarea, [contenteditable], [role=option]";
 const PICTURES = "img, svg, canvas, video, iframe";
 
-/**
- * The {left, top, cost} for a bar of some `size` by the caret of `field`, an element. `host` is the bar's own element,
- * `lastLeft` is where it has been, and `headroom` is to stay free above the caret.
- */
-function placeBar({ width, height }, caret, field, { host, lastLeft, headroom }) {
-  const box = field.getBoundingClientRect();
-  const fitting = (left) => Math.max(Math.min(left, innerWidth - width - GAP), 0);
-  // A target that moves at every key is hard to hit, so the bar stays until the cursor leaves its span.
-  const near = caret.left < lastLeft || caret.left > lastLeft + width ? caret.left - 2 * GAP : lastLeft;
-  const lefts = [Math.min(near, Math.max(box.right - width, box.left)), caret.left - width, caret.left].map(fitting);
+class Placer {
+  #field;
+  #host;
+  #left = -Infinity;
+  #costs = new Map(); // Each takes a hundred hit tests, which is too many for every key.
+  #surveyed = 0;
 
-  // Under a field of one line there is often a list of completions, or the button that sends it.
-  const [above, below] = [caret.top - headroom - GAP - height, caret.bottom + GAP];
-  const oneLine = field !== document.body && box.height < 3 * (caret.bottom - caret.top);
-  const tops = (oneLine ? [above, below] : [below, above]).filter((top) => top >= 0 && top + height <= innerHeight);
-
-  let best = { left: lefts[0], top: below, cost: Infinity };
-  for (const left of new Set(lefts)) {
-    for (const top of tops.length ? tops : [below]) {
-      const cost = costOfCovering(new DOMRect(left, top, width, height), field, host);
-      if (cost < best.cost) best = { left, top, cost };
-      if (!cost) return best;
-    }
-    if (best.cost < COST.button) break; // Only a button is worth a move sideways.
+  /** `field` is the element that is written in, and `host` is the bar's own. */
+  constructor(field, host) {
+    [this.#field, this.#host] = [field, host];
   }
-  return best;
+
+  /** The {left, top, cost} for a bar of some size. `headroom` is to stay free above the caret. */
+  place({ width, height }, caret, headroom) {
+    const now = performance.now();
+    if (now - this.#surveyed > SURVEY_LASTS) [this.#costs, this.#surveyed] = [new Map(), now];
+    const box = this.#field.getBoundingClientRect();
+    // A target that moves at every key is hard to hit, so the bar stays until the cursor leaves its span.
+    const near = caret.left < this.#left || caret.left > this.#left + width ? caret.left - 2 * GAP : this.#left;
+    const lefts = [Math.min(near, Math.max(box.right - width, box.left)), 0, innerWidth];
+    const [usual, ...aside] = lefts.map((left) => Math.max(Math.min(left, innerWidth - width - GAP), 0));
+
+    // Under a field of one line there is often a list of completions, or the button that sends it.
+    const [above, below] = [caret.top - headroom - GAP - height, caret.bottom + GAP];
+    const oneLine = this.#field !== document.body && box.height < 3 * (caret.bottom - caret.top);
+    const sides = oneLine ? [above, below] : [below, above];
+    const further = [above - BUTTON_ROW, below + BUTTON_ROW, below + 2 * BUTTON_ROW];
+
+    // Only a button is worth a move sideways, or away from the line.
+    let best = { left: usual, top: below, cost: Infinity };
+    for (const [left, tops] of [[usual, sides], ...aside.map((left) => [left, sides]), [usual, further]]) {
+      for (const top of tops.filter((top) => top >= 0 && top + height <= innerHeight)) {
+        const cost = best.cost && this.#cost(new DOMRect(left, top, width, height));
+        if (cost < best.cost) best = { left, top, cost };
+      }
+      if (best.cost < COST.button) break;
+    }
+    this.#left = best.left;
+    return best;
+  }
+
+  #cost(area) {
+    const key = [area.x, area.y, area.width, area.height].join();
+    if (!this.#costs.has(key)) this.#costs.set(key, costOfCovering(area, this.#field, this.#host));
+    return this.#costs.get(key);
+  }
 }
 
 /** The cost of the worst thing under `area`. A field's own text is free. */
