@@ -66,6 +66,14 @@ def test_a_model_pickles_by_its_path_or_else_whole(saved, trained, monkeypatch):
         assert pickle.loads(pickle.dumps(model)).score("ba de ko") == model.score("ba de ko")
 
 
+def test_a_model_of_an_arpa_file_pickles_by_that_path(tmp_path):
+    (path := tmp_path / "a.arpa").write_text(
+        "\\data\\\nngram 1=3\n\n\\1-grams:\n-99 <s>\n-0.5 </s>\n-0.25 a\n\n\\end\\\n"
+    )
+    pickled = pickle.dumps(foretext.open_model(path))
+    assert len(pickled) < 500 and pickle.loads(pickled).score("a") == -0.25 - 0.5
+
+
 def test_a_file_of_format_1_still_opens():
     predictor = foretext.load(Path(__file__).with_name("format-1.foretext"))
     predictor.model.verify()

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -50,3 +51,10 @@ def test_a_bad_file_is_named_with_its_fault(content, cause):
     store(content)
     with pytest.raises(ForetextError, match=f"foretext-settings.json: .*{cause}.*delete it"):
         read_settings()
+
+
+def test_changes_from_several_threads_are_all_kept():
+    changes = {"ghost": False, "keys": "digits", "slots": 3, "size": "huge", "speak": True}
+    with ThreadPoolExecutor(len(changes)) as pool:
+        list(pool.map(lambda name: change_settings(bar={name: changes[name]}), changes))
+    assert read_settings().bar._asdict() == changes

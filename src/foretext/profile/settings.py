@@ -5,6 +5,7 @@ The library, the HTTP API and `evaluate` never read them, so that their answers 
 
 import json
 import os
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from typing import Any, NamedTuple
 from foretext.atomic import replacing
 from foretext.errors import ForetextError
 from foretext.locations import default_profile
+
+_changing = threading.Lock()  # Without it, the later of two changes could write back what it read before the first.
 
 
 class Bar(NamedTuple):
@@ -76,12 +79,13 @@ def change_settings(**changes: Any) -> None:
     The rest of the file stays, as a newer foretext may have written it.
     """
     _checked(changes, _refused)
-    stored = _stored()
     if unknown := changes.get("bar", {}).keys() - Bar._fields:
         raise _refused(f'"bar" has no "{min(unknown)}"')
-    if "bar" in changes and isinstance(stored.get("bar"), dict):
-        changes["bar"] = stored["bar"] | changes["bar"]
-    write_private(settings_path(), json.dumps(stored | changes, indent=2) + "\n")
+    with _changing:
+        stored = _stored()
+        if "bar" in changes and isinstance(stored.get("bar"), dict):
+            changes["bar"] = stored["bar"] | changes["bar"]
+        write_private(settings_path(), json.dumps(stored | changes, indent=2) + "\n")
 
 
 def _checked(values: dict[str, Any], error: Callable[[str], ForetextError]) -> Settings:

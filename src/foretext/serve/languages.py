@@ -5,7 +5,6 @@ from functools import lru_cache, partial
 
 from foretext.predict.loading import load
 from foretext.predict.predictor import Predictor
-from foretext.text.language import language
 
 KEPT = 6  # choices of languages that stay loaded
 
@@ -25,8 +24,3 @@ def load_like(first: Predictor, codes: Sequence[str]) -> Predictor:
     method = None if first.model.imported else str(first.model.method)
     loaded = load(language=codes, method=method, plain=first.plain, offensive=first.offensive)
     return loaded.replace(profile=first.profile, neural=first.neural)
-
-
-def spaced_marks(predictor: Predictor) -> str:
-    """The marks that keep the space before them, which the client must know between two answers."""
-    return language(predictor.languages[0]).space_before

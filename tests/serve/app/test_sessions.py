@@ -17,6 +17,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from foretext.profile import Profile
+from foretext.profile.settings import Overrides, read_settings
 from foretext.serve.app import uploads
 from foretext.serve.app.secret import Secret
 from foretext.serve.guard import Exposure
@@ -218,3 +219,9 @@ def test_the_bar_reaches_every_page_of_the_owner_and_a_bad_one_is_refused(serve)
         bars = [each.next("custom")["status"]["bar"] for each in (client, other)]
         assert bars == [client.status["bar"] | {"slots": 9}] * 2
         assert len(client.send("Thank you very ", slots=9)["suggestions"]["edits"]) == 9
+
+
+def test_an_unknown_language_is_not_stored_even_when_a_flag_chose_the_model(serve):
+    with session(url := serve(fixed=Overrides(models=True))) as client:
+        assert post(url, client, "settings", json={"languages": ["xx"]}).status_code == 400
+    assert read_settings().languages == ("en",)

@@ -89,3 +89,14 @@ def test_an_entry_of_two_lines_comes_whole(edit, tmp_path):
         profile.add([Entry("12 High St, $5 ${1:a} C:\\dir\nLeeds", ";addr")])
     result = edit("note.md", "I live at\n", "A ;addr<C-x><C-o>", MENU, "<C-n><C-y>", "Leeds", then="|")
     assert result == "I live at 12 High St, $5 ${1:a} C:\\dir\nLeeds |\n"
+
+
+def test_a_word_typed_in_front_of_another_leaves_that_one(edit):
+    result = edit("note.md", "He is not coming\n", "fniprob<C-x><C-o>", MENU, "<C-n><C-y>", "probably")
+    assert result == "He is probably not coming\n"
+
+
+def test_a_pick_may_begin_before_the_word_at_the_cursor(edit, tmp_path):
+    (tmp_path / "foretext-settings.json").write_text('{"languages": ["fr"]}')
+    result = edit("note.md", "Je pense que\n", "A i<C-x><C-o>", MENU, "<C-n><C-y>", "qu'il")
+    assert result.startswith("Je pense qu'il ")

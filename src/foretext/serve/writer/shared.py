@@ -23,12 +23,14 @@ class Shared:
         self._others = lru_cache(kept)(lambda codes: Predictors(load_like(first, codes)))
 
     def predictors(self, languages: Sequence[str]) -> Predictors:
-        default = self.overrides.models or tuple(languages) == Settings().languages
-        return self.default if default else self._others(tuple(languages))
+        return self.default if self.overrides.models else self._loaded(tuple(languages))
+
+    def _loaded(self, languages: tuple[str, ...]) -> Predictors:
+        return self.default if languages == Settings().languages else self._others(languages)
 
     def change_settings(self, **changes: Any) -> None:
         """Languages are loaded first, so that only a choice that works is stored."""
         if "languages" in changes:
-            self.predictors(changes["languages"])
+            self._loaded(tuple(changes["languages"]))
         if changes:
             change_settings(**changes)
