@@ -105,10 +105,10 @@ class Site(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
-    def add(self, html, host="127.0.0.1", headers=None):
+    def add(self, html, host="127.0.0.1", headers=None, prefix="<!doctype html>"):
         """Returns the page's address. "localhost" is a second site."""
         path = f"/{len(self._pages)}"
-        self._pages[path] = (f"<!doctype html>{html}", headers or {})
+        self._pages[path] = (prefix + html, headers or {})
         return f"http://{host}:{self.server_port}{path}"
 
     def __exit__(self, *_):

@@ -3,6 +3,7 @@
 import pytest
 
 from foretext.profile.settings import change_settings
+from foretext.serve.client import client_script, source
 from tests.serve.browser.driving import settles, until
 
 AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
@@ -89,6 +90,17 @@ def test_it_keeps_out_of_recipients_and_of_fields_that_have_a_bar(visit, request
     writer.page.click("#field")
     until(writer.offered)
     assert [each["type"] for each in requests()] == ["state", "edits"]
+
+
+def test_it_keeps_out_of_a_field_while_the_textarea_script_is_attached(visit, site, requests):
+    script = site.add(client_script() + source("textarea.js"), prefix="")
+    writer = visit(f'{AREA}<script src="{script}"></script><script>detach = foretext.attach(field)</script>')
+    writer.page.click("#field")
+    writer.type("Thank you very m")
+    assert requests() == []
+    writer.page.evaluate("detach()")
+    writer.type("u")
+    writer.slot_of("much")
 
 
 @pytest.mark.parametrize("field", OURS)

@@ -67,16 +67,26 @@ def test_the_popup_sets_the_keys_and_the_slots(visit, popup):
     settles(lambda: len(writer.offered()), 3)
 
 
-def test_after_an_upgrade_the_button_asks_for_a_reload(playwright, executable, tmp_path):
+def test_after_an_upgrade_the_button_offers_a_reload(playwright, executable, tmp_path):
     def make_it_older(extension):
         manifest = json.loads((extension / "manifest.json").read_bytes())
         (extension / "manifest.json").write_text(json.dumps(manifest | {"version": "1.0"}))
 
     with chromium_with_extension(playwright, executable, tmp_path, installed=make_it_older) as browser:
         page = browser.pages[0]
-        page.goto(f"chrome-extension://{chromium_id()}/popup.html")
-        expect(page.get_by_role("button", name="Reload the extension")).to_be_visible(**WAIT)
-        assert page.evaluate("chrome.action.getBadgeText({})") == "!"
+        page.goto("chrome://extensions")  # Outside developer mode, a reload would switch the extension off.
+        page.evaluate("chrome.developerPrivate.updateProfileConfiguration({ inDeveloperMode: true })")
+        tab, address = browser.new_page(), f"chrome-extension://{chromium_id()}/popup.html"
+        tab.goto(address)
+        button = tab.get_by_role("button", name="Reload the extension")
+        expect(button).to_be_visible(**WAIT)
+        assert tab.evaluate("chrome.action.getBadgeText({})") == "!"
+        with browser.expect_event("serviceworker"):
+            button.evaluate("button => void setTimeout(() => button.click())")  # The reload closes this tab.
+        page.goto(address)
+        expect(page.locator("#bar")).to_be_visible(**WAIT)
+        assert not page.locator("#outdated").is_visible()
+        assert page.evaluate("chrome.action.getBadgeText({})") == ""
 
 
 def test_without_its_host_typing_goes_on_and_the_button_says_what_to_do(visit, popup, background, folder):

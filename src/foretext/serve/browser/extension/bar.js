@@ -17,7 +17,7 @@ const STYLE = `
   :popover-open { display: grid; }
   button { margin: 0; padding: 0; border: 0; background: none; color: light-dark(#1b2220, #e9eeec); cursor: pointer; }
   button:first-child:enabled, button:enabled:hover { background: light-dark(#e0efeb, #1d3833); }
-  button { outline: 1px solid light-dark(#dddcd5, #323b39); }
+  button { --line: light-dark(#dddcd5, #323b39); box-shadow: -1px 0 var(--line), 0 -1px var(--line); }
   button:disabled { cursor: default; }
   canvas { display: block; pointer-events: none; }
 `;

@@ -90,13 +90,17 @@ function takesNames(element) {
   });
 }
 
+/** The app marks its field, and the textarea script puts its bar straight after the field or its label. */
+function hasBar(element) {
+  const next = (element.closest("label") ?? element).nextElementSibling;
+  return element.hasAttribute("data-foretext-bar") || Boolean(next?.matches(".foretext[role=group]"));
+}
+
 /** Whether an element is one that people write prose in. This is asked again before every read. */
 function isForProse(element) {
   if (!element?.isConnected) return false;
   const editable = isTextBox(element) ? /^(textarea|text|search)$/.test(element.type) : element.isContentEditable;
-  // The app and the textarea script mark the fields that they already give a bar.
-  if (!editable || element.hasAttribute("data-foretext-bar")) return false;
-  if (mayBeSecret(element) || takesNames(element)) return false;
+  if (!editable || hasBar(element) || mayBeSecret(element) || takesNames(element)) return false;
   return element.checkVisibility({ checkOpacity: true }) && element.getBoundingClientRect().width >= NARROWEST;
 }
 
