@@ -3,7 +3,7 @@
 import pytest
 
 import foretext
-from benchmarks.spacing import dev_lines, reach, replay
+from benchmarks.spacing import Box, dev_lines, reach, replay
 from foretext.serve.client import client_script
 
 # Model-written, so that they need no data.
@@ -33,6 +33,21 @@ def test_real_text_needs_no_repair(chromium, data, code, ticked):
     assert tally.picks >= 100
     assert tally.passed, tally.repairs
     assert tally.spaces < tally.picks / 5
+
+
+@pytest.mark.parametrize(
+    ("start", "word", "typed", "label", "result"),
+    [("Je pense q", "que", "il", "qu'il", "Je pense qu'il e"), ("Où es", "est", "ce", "est-ce", "Où est-ce e")],
+)
+def test_a_french_pick_joins_the_pick_before_it(chromium, start, word, typed, label, result):
+    box = Box(chromium, foretext.load(language=["en", "fr"]), client_script())
+    box.start(start)
+    box.pick(word)
+    for key in typed:
+        box.type(key)
+    box.pick(label)
+    box.type("e")
+    assert box.text == result
 
 
 @pytest.mark.parametrize(

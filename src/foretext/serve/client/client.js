@@ -223,8 +223,7 @@ class Client {
     const place = this.#field.read();
     if (!place) return;
     const { before, selected } = place;
-    const change = selected ? { back: 0, text: typed } : this.spaces.type(before, typed);
-    if (change.text) this.#replace(change, "type");
+    if (typed) this.#replace({ back: 0, text: selected ? typed : this.spaces.type(before, typed) }, "type");
   }
 
   /** Ask if the text or the cursor has changed, or else if told to ask `again`. Resolves once the bar is current. */
@@ -289,7 +288,7 @@ class Client {
   #change(edit) {
     const { asked } = this.#shown;
     const { spaced, unspaced: word } = asked;
-    const change = replacement(edit, asked, spaced, this.spaces);
+    const change = replacement(edit, asked, spaced);
     if (!change || !word) return change;
     if (change.back > word.length) return { ...change, back: change.back - 1 };
     return { ...change, back: word.length, text: ` ${word.slice(0, word.length - change.back)}${change.text}` };
@@ -476,7 +475,7 @@ class Client {
     const waiting = this.#picks.map((pick) => [pick, typedBetween(place, pick.place)]);
     let [before, typed] = [moved.before, ""];
     for (const key of ["", ...keys]) {
-      if (key) before += this.spaces.type(before, key).text;
+      if (key) before += this.spaces.type(before, key);
       typed += key;
       for (const [pick, earlier] of waiting) {
         if (earlier === typed) pick.place = { ...pick.place, ...moved, before: before.slice(-BEFORE) };
@@ -526,12 +525,11 @@ class Client {
     const typed = { insertText: event.data, insertLineBreak: this.#field.multiline && "\n" }[event.inputType];
     const place = typed && event.cancelable && !this.#composing && this.#field.read();
     if (!place || place.selected) return;
-    const change = this.spaces.type(place.before, typed);
-    if (!change.back && change.text === typed) return;
+    const text = this.spaces.type(place.before, typed);
+    if (text === typed) return;
     event.preventDefault();
     event.stopImmediatePropagation(); // or an editor that inserts text itself would type it as well
-    if (change.text) this.#replace(change, "type");
-    else this.#edited();
+    this.#replace({ back: 0, text }, "type");
   }
 
   /** A composition cannot be changed while it is open, so its spaces are put right once it ends. */
@@ -539,7 +537,7 @@ class Client {
     [this.#composing, this.#composition] = [false, ""];
     const place = !this.#replacing && this.#focused && this.#field.read();
     const typed = place && newlyComposed(place, composition, this.spaces);
-    const text = typed && this.spaces.type(place.before.slice(0, -typed.length), typed).text;
+    const text = typed && this.spaces.type(place.before.slice(0, -typed.length), typed);
     if (text !== typed) this.#replace({ back: typed.length, text }, "type");
     else this.refresh();
   }

@@ -52,11 +52,11 @@ class Spaces {
     return kind === "owed" && (STARTS_A_WORD.test(text) || (spacedMarks.includes(first) && !/[?!]$/.test(before)));
   }
 
-  /** What typing after `before` should do: remove `back` units, and insert `text`. */
+  /** What to insert when the writer types after `before`. */
   type(before, typed) {
     const text = this.due(before, typed) ? ` ${typed}` : typed;
     this.note(before + text, this.at(before) && /^[.,?!]$/.test(typed) && "deferred");
-    return { back: 0, text };
+    return text;
   }
 
   /**
@@ -80,7 +80,7 @@ function question({ before, selected, after }, spaces) {
 }
 
 /** An edit, which counts code points in what was asked, as the arguments of `replace`. Null if it cannot fit. */
-function replacement(edit, asked, { before, selected, after, room = Infinity }, spaces) {
+function replacement(edit, asked, { before, selected, after, room = Infinity }) {
   const characters = [...asked.before, ...asked.after];
   const head = characters.slice(0, edit.start).join("");
   const tail = characters.slice(edit.end).join("");
