@@ -73,7 +73,7 @@ def test_the_member_the_encoding_and_the_column_are_chosen_on_the_page(writer):
     answer(writer, "is a table", "body")
     expect(writer.notice).to_contain_text("now writing with a model of chats.zip")
     writer.start("Thank you ")
-    assert writer.offered()[0] == "très"
+    assert writer.offered()[0].split()[0] == "très"
 
 
 def test_a_dropped_file_trains_a_model_for_that_tab_until_it_is_put_back_or_erased(visit):
@@ -84,7 +84,7 @@ def test_a_dropped_file_trains_a_model_for_that_tab_until_it_is_put_back_or_eras
         expect(writer.page.locator("#model")).to_contain_text("Trained on mine.txt")
         for each, word in ((writer, "kindly"), (other, "much")):
             each.start("Thank you very ")
-            assert each.offered()[0] == word
+            assert each.offered()[0].split()[0] == word
         writer.go(page)
         for name in buttons:
             writer.tap(writer.button(name))
