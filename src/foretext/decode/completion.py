@@ -7,7 +7,7 @@ the kth best of them beats the mixture of those bounds, no other word can; if no
 from collections.abc import Callable
 
 from foretext.decode.query import Candidate, Query
-from foretext.lm.mixture import Shortlist
+from foretext.lm.mixture import ScoredWords
 from foretext.model.context import Word
 
 _SPARE = 7  # marks and withheld words are among the likeliest, but are not offered
@@ -35,7 +35,7 @@ def completions(query: Query, k: int, accept: Callable[[Word], object], floor: f
     return sorted(found + novel, key=lambda each: -each.prior)[:k] if novel else found
 
 
-def _best(shortlist: Shortlist, k: int, accept: Callable[[Word], object], floor: float) -> dict[int, float]:
+def _best(shortlist: ScoredWords, k: int, accept: Callable[[Word], object], floor: float) -> dict[int, float]:
     best: dict[int, float] = {}
     for word, probability in zip(shortlist.words, shortlist.probabilities, strict=True):
         if len(best) == k or not probability > floor:

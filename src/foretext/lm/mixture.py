@@ -34,7 +34,7 @@ class Term(NamedTuple):
     probability: float
 
 
-class Shortlist(NamedTuple):
+class ScoredWords(NamedTuple):
     words: Sequence[int]  # likeliest first, with repeats
     probabilities: Sequence[Any]
     bound: float  # the span's other words stay under this
@@ -49,7 +49,7 @@ class Mixture:
         """
         self.components, self.ids, self.tie_breaks = components, ids, tie_breaks
         self.advanced: Recent[tuple[State, Word], State] = Recent(WRITERS)
-        self.shortlists: Cache[tuple[Prediction, Span, int], Shortlist] = Cache()
+        self.shortlists: Cache[tuple[Prediction, Span, int], ScoredWords] = Cache()
 
     def state(self, context: Context) -> "State":
         state = State(self, context)
@@ -84,14 +84,14 @@ class State:
     def is_ceiling(self, word: int, most: int) -> bool:
         return any(prediction.is_ceiling(word, most) for _, _, prediction in self.parts)
 
-    def shortlist(self, span: Span, most: int, *, exact: bool = True) -> Shortlist:
+    def shortlist(self, span: Span, most: int, *, exact: bool = True) -> ScoredWords:
         """The span's words that some model ranks among its `most` likeliest."""
         if len(self.parts) > 1:
             return self._shortlist(span, most, exact)
         key, known = (self.parts[0][2], span, most), self.mixture.shortlists  # many contexts share their n-grams
         return known.get(key) or known.keep(key, self._shortlist(span, most, True), 400 + 25 * most)
 
-    def _shortlist(self, span: Span, most: int, exact: bool) -> Shortlist:
+    def _shortlist(self, span: Span, most: int, exact: bool) -> ScoredWords:
         words, bound = self.mixture.ids[span[0] : span[1]], 0.0
         if len(words) <= max(most, _FEW):
             exact = True
@@ -105,7 +105,7 @@ class State:
         probabilities = self.probabilities(words, exact=exact)
         ties = self.mixture.tie_breaks
         order = (probabilities.argsort() if ties is None else np.lexsort((ties.take(words), probabilities)))[::-1]
-        return Shortlist(words.take(order).data, probabilities.take(order).data, bound, exact)
+        return ScoredWords(words.take(order).data, probabilities.take(order).data, bound, exact)
 
     def novel(self, prefix: str) -> dict[str, float]:
         """The likeliest words that start with `prefix` and that the vocabulary lacks, with their probabilities."""

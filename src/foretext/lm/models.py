@@ -9,7 +9,7 @@ from foretext.lm.classes import CLASSES, ClassModel
 from foretext.lm.mixture import Component, Mixture, State
 from foretext.lm.network import ROWS, NetworkModel
 from foretext.lm.ngrams import NgramModel, NgramPrediction
-from foretext.lm.prediction import Counted, Dense, Fixed, Prediction
+from foretext.lm.prediction import ContextFree, Counted, Dense, Prediction
 from foretext.lm.weights import Weights
 from foretext.model.frequencies import word_frequencies
 from foretext.model.model import Model
@@ -45,7 +45,7 @@ class LanguageModels:
         if user and not self._network:
             uses = sum(user.uses.values())
             components.append(
-                Component(PROFILE, Fixed(user.known_words()), lambda *_: self.weights.user_words.at(uses))
+                Component(PROFILE, ContextFree(user.known_words()), lambda *_: self.weights.user_words.at(uses))
             )
         # Under backoff, words that followed a context equally often tie. Interpolation tells them apart by itself.
         tie_breaks = None if self.model.smoothers[0].rule in (KNESER_NEY, STORED) else self.frequencies
@@ -65,7 +65,7 @@ class LanguageModels:
         if self.model.has_lexicon and not self._plain:
             share = self.weights.lexicon.at(1e6 / self.model.container.header["tokens"])
             if share >= _LEAST_WEIGHT:
-                unigrams = Fixed(Dense(self.model.levels[1].words, self.frequencies))
+                unigrams = ContextFree(Dense(self.model.levels[1].words, self.frequencies))
                 components.append(Component("word frequencies", unigrams, lambda *_: share))
         return [*components, Component(NGRAMS, self._ngrams, lambda *_: 1.0)]
 
@@ -77,7 +77,7 @@ class LanguageModels:
             Component(PROFILE, UserNgrams(user, 2), lambda seen, _: self.weights.user_pairs.at(_per_word(seen))),
             Component(
                 PROFILE,
-                Fixed(user.novel_words()),
+                ContextFree(user.novel_words()),
                 lambda seen, rest: self.weights.user_novel.at(seen.total) * self._unknown(rest),
             ),
         ]

@@ -110,7 +110,7 @@ class Counted(Prediction):
 _COMMONEST: Cache[tuple[Counted, str], list[str]] = Cache()
 
 
-class Fixed:
+class ContextFree:
     """A model that ignores the context."""
 
     def __init__(self, prediction: Prediction | None) -> None:

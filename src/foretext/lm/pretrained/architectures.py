@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from foretext.lm.pretrained.checkpoint import Config, Weights, unsupported
+from foretext.lm.pretrained.checkpoint import Config, Tensors, unsupported
 from foretext.lm.pretrained.graph import CONTRIB, Graph
 from foretext.lm.pretrained.runtime import MAX_POSITIONS
 
 
-def llama(graph: Graph, config: Config, weights: Weights) -> str:
+def llama(graph: Graph, config: Config, weights: Tensors) -> str:
     heads = config["num_attention_heads"]
     kv_heads = config.get("num_key_value_heads") or heads
     head_size = config.get("head_dim") or config["hidden_size"] // heads
@@ -36,7 +36,7 @@ def llama(graph: Graph, config: Config, weights: Weights) -> str:
     return graph.head(norm(graph.last_token(x), "norm"), weights[f"{head}.weight"])
 
 
-def gpt2(graph: Graph, config: Config, weights: Weights) -> str:
+def gpt2(graph: Graph, config: Config, weights: Tensors) -> str:
     heads = config["n_head"]
 
     def norm(x: str, name: str) -> str:
@@ -75,7 +75,7 @@ ASSUMED = {
 }
 
 
-def choose_layout(config: Config) -> Callable[[Graph, Config, Weights], str]:
+def choose_layout(config: Config) -> Callable[[Graph, Config, Tensors], str]:
     """Refuses a model that would otherwise convert and then give wrong answers."""
     if config.get("model_type") not in LAYOUTS:
         raise unsupported(f"the architecture {config.get('model_type')!r}")

@@ -34,7 +34,7 @@ def read_tokenizer(folder: Path) -> dict[str, Any]:
     return spec | {"added_tokens": [], "post_processor": None, "truncation": None, "padding": None}
 
 
-class Weights:
+class Tensors:
     """A checkpoint's tensors, read one at a time as float32 and named without the wrapper's prefix."""
 
     def __init__(self, folder: Path) -> None:

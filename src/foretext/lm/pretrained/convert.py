@@ -9,7 +9,7 @@ from safetensors import SafetensorError
 from foretext.atomic import replacing
 from foretext.errors import ForetextError
 from foretext.lm.pretrained.architectures import choose_layout
-from foretext.lm.pretrained.checkpoint import Weights, read_tokenizer
+from foretext.lm.pretrained.checkpoint import Tensors, read_tokenizer
 from foretext.lm.pretrained.graph import WEIGHTS_FILE, Graph
 from foretext.lm.pretrained.primer import CHECKSUM_FILE
 from foretext.lm.pretrained.runtime import GRAPH_FILE
@@ -22,7 +22,7 @@ def convert(source: str | Path, target: Path, *, quantized: bool) -> None:
         config = json.loads((_fetch(source, "config.json") / "config.json").read_bytes())
         layout = choose_layout(config)
         folder = _fetch(source, "config.json", "tokenizer.json", "model*.safetensors")
-        tokenizer, weights = read_tokenizer(folder), Weights(folder)
+        tokenizer, weights = read_tokenizer(folder), Tensors(folder)
         _make_folder(target)
         with replacing(target / WEIGHTS_FILE) as file:
             graph = Graph(file, quantized=quantized)

@@ -25,20 +25,20 @@ class NovelWords:
         self._keys, self._weights = list(novel), word_frequencies(english)[list(novel.values())]
         self._first = np.array([tokens.first_tokens(f" {case(key)}" for key in novel) for case in (str, str.title)])
         weights = np.concatenate([self._weights, _CAPITAL * self._weights])
-        self.claims = np.bincount(self._first.ravel(), weights, len(tokens.token_bytes))  # on each token
+        self.priors = np.bincount(self._first.ravel(), weights, len(tokens.token_bytes))  # on each token
 
-    def starting_with(self, prefix: str, per_claim: Array) -> list[str]:
-        """The likeliest few. `per_claim` is each token's probability, over all words' claims on it."""
+    def starting_with(self, prefix: str, per_prior: Array) -> list[str]:
+        """The likeliest few. `per_prior` is each token's probability, over the priors of all words that start with it."""
         first, end = bisect_left(self._keys, prefix), bisect_left(self._keys, prefix + "\U0010ffff")
-        best, _ = largest(np.arange(first, end), self._probabilities(first, end, per_claim), _LISTED)
+        best, _ = largest(np.arange(first, end), self._probabilities(first, end, per_prior), _LISTED)
         return [self._keys[place] for place in best.tolist()]
 
-    def probability(self, key: str, per_claim: Array) -> float:
+    def probability(self, key: str, per_prior: Array) -> float:
         place = bisect_left(self._keys, key)
-        return float(self._probabilities(place, place + 1, per_claim)[0]) if key in self._keys[place : place + 1] else 0
+        return float(self._probabilities(place, place + 1, per_prior)[0]) if key in self._keys[place : place + 1] else 0
 
-    def _probabilities(self, first: int, end: int, per_claim: Array) -> Array:
-        lower, capital = per_claim.take(self._first[:, first:end])
+    def _probabilities(self, first: int, end: int, per_prior: Array) -> Array:
+        lower, capital = per_prior.take(self._first[:, first:end])
         result: Array = self._weights[first:end] * (lower + _CAPITAL * capital)
         return result
 

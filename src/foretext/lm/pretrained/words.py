@@ -2,7 +2,7 @@
 
     P(word) = sum over its spellings of P(the spelling's first token) x the word's share of that token
 
-Words that start with the same token share it by their claims: what the model file's own language models give them,
+Words that start with the same token share it in proportion to their priors: what the model file's models give them,
 and more if the text has used them.
 """
 
@@ -22,9 +22,9 @@ from foretext.model.vocabulary import FIRST_WORD
 from foretext.text.secrets import without_secret_words
 
 _MOST_WORDS = 80_000  # the commonest; rarer ones keep only their other probabilities
-_SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a claim is split: as usual, first letter flipped, in capitals
-_UNKNOWN = 1e-7  # the claim, on each token, of words that no source lists
-_USED, _RARE = 2e-3, 1e-4  # the claim of a word that the text has used, if its frequency is below _RARE
+_SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a prior is split: as usual, first letter flipped, in capitals
+_UNKNOWN = 1e-7  # the prior, on each token, of words that no source lists
+_USED, _RARE = 2e-3, 1e-4  # the prior of a word that the text has used, if its frequency is below _RARE
 _TIGHT = "\n([{\"'“‘’-–—/*_"  # a word follows these with no space
 
 
@@ -35,8 +35,8 @@ def shared_token_model(name: str) -> TokenModel:
 
 
 class PretrainedModel:
-    def __init__(self, tokens: TokenModel, model: Model, frequencies: Array, claims: Mixture) -> None:
-        self.tokens, self._model, self._frequencies, self._claims = tokens, model, frequencies, claims
+    def __init__(self, tokens: TokenModel, model: Model, frequencies: Array, corpus: Mixture) -> None:
+        self.tokens, self._model, self._frequencies, self._corpus = tokens, model, frequencies, corpus
         common = np.sort(np.argsort(-frequencies, kind="stable")[:_MOST_WORDS]).tolist()
         words = [word for word in common if word >= FIRST_WORD and model.tokenizer.is_word(model.vocabulary.key(word))]
         self._words = np.array(words, model.levels[1].words.dtype)
@@ -60,35 +60,35 @@ class PretrainedModel:
         first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(context.safe_tokens)
         values = np.zeros(self._model.vocabulary.size, np.float32)
         values[[word for word in used if isinstance(word, int) and self._frequencies[word] < _RARE]] = _USED
-        base = self._claims.state(context).probabilities(self._words) + values.take(self._words)
-        claims = np.bincount(first.ravel(), np.tile((base * _SPELLINGS).ravel(), len(spaces)), len(next_token))
+        base = self._corpus.state(context).probabilities(self._words) + values.take(self._words)
+        priors = np.bincount(first.ravel(), np.tile((base * _SPELLINGS).ravel(), len(spaces)), len(next_token))
         own = [word for word in used if isinstance(word, str) and self._model.tokenizer.is_word(word)]
         own_first = tokens.first_tokens(space + context.written(word) for word in own)
-        np.add.at(claims, own_first, _USED)
+        np.add.at(priors, own_first, _USED)
         novel = self.novel if space else None
-        per_claim = next_token / (claims + _UNKNOWN + (novel.claims if novel else 0))
+        per_prior = next_token / (priors + _UNKNOWN + (novel.priors if novel else 0))
         values[:] = 0
-        values[self._words] = base * (per_claim.take(first) * _SPELLINGS).sum(axis=(0, 1))
-        own_probabilities = dict(zip(own, (_USED * per_claim[own_first]).tolist(), strict=True))
-        return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_claim)
+        values[self._words] = base * (per_prior.take(first) * _SPELLINGS).sum(axis=(0, 1))
+        own_probabilities = dict(zip(own, (_USED * per_prior[own_first]).tolist(), strict=True))
+        return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_prior)
 
 
 class _Prediction(Dense):
     has_novel = True
 
     def __init__(
-        self, ids: Array, values: Array, own: dict[str, float], novel: NovelWords | None, per_claim: Array
+        self, ids: Array, values: Array, own: dict[str, float], novel: NovelWords | None, per_prior: Array
     ) -> None:
         super().__init__(ids, values)
         self._own, self._novel = own, novel  # the text's novel words, and the dictionary's
-        self._per_claim = per_claim.astype(np.float32) if novel else per_claim[:0].copy()
+        self._per_prior = per_prior.astype(np.float32) if novel else per_prior[:0].copy()
 
     def probabilities(self, words: Array) -> Array:
         return super().probabilities(words).astype(np.float64)
 
     def novel_words(self, prefix: str) -> Sequence[str]:
-        listed = self._novel.starting_with(prefix, self._per_claim) if self._novel and prefix else []
+        listed = self._novel.starting_with(prefix, self._per_prior) if self._novel and prefix else []
         return [*(key for key in self._own if key.startswith(prefix)), *listed]
 
     def novel_probability(self, key: str) -> float:
-        return self._own.get(key, 0.0) + (self._novel.probability(key, self._per_claim) if self._novel else 0.0)
+        return self._own.get(key, 0.0) + (self._novel.probability(key, self._per_prior) if self._novel else 0.0)
