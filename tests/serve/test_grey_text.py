@@ -121,6 +121,7 @@ def test_tab_takes_the_grey_text(writer, text, typed, grey, result):
         'Say "no!" ',
         "so<Enter>",
         "ton<Escape>",
+        "ton<Tab><Escape>",
         "xyz",
         "tonight",
         "ton<hold>.",
@@ -148,6 +149,9 @@ def test_a_tab_that_beats_the_answer_takes_nothing_unseen_and_traps_nobody(write
     writer.start()
     writer.do("to<hold>m<Tab><release>")
     assert (writer.text, writer.focus, writer.grey) == ("tom|", "textarea", "tomorrow")
+    writer.start()
+    writer.do("x<Backspace><hold>rec<Tab><release>")
+    assert (writer.text, writer.focus) == ("rec|", "textarea")
     writer.start()
     writer.do("to<hold>m<Tab><Tab>")
     assert (writer.text, writer.focus) == ("tom|", "button")

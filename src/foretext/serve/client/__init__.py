@@ -8,10 +8,11 @@ _PARTS = {
     "typed.js": ["Typed"],
     "spaces.js": ["Spaces"],
     "caret.js": ["boxCaret", "revealCaret"],
-    "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "shortcutDigit", "singleDigit", "slotKey"],
+    "field.js": ["AFTER", "BEFORE", "around", "textField"],
+    "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "singleDigit", "slotKey"],
     "speech.js": [],
     "ghost.js": ["homeFor"],
-    "client.js": ["AFTER", "BEFORE", "Client", "around", "textField"],
+    "client.js": ["Client"],
 }
 
 

@@ -4,87 +4,18 @@
 //   const client = new foretextClient.Client(foretextClient.textField(textarea), { ask, buttons, show });
 //   client.configure({ keys: "function" }); // the bar's settings, which keys.js lists
 //
+// field.js describes the first argument.
 // The client also paints the first edit in grey at the cursor, and handles Tab, Escape, the slots' keys and speech.
 // A front end draws only its bar: `client.slots` buttons, SCALES[client.settings.size] times their normal size, each
 // marked with `client.key(slot).short`.
-//
-// A field adapts a text box or an editor. Its lengths are in UTF-16 units.
-//
-//   element                       gets the focus and the input events
-//   multiline                     whether "\n" in a replacement is what Enter would type
-//   read()                        {before, selected, after, room}, or null for no suggestions. `before` and `after`
-//                                 may stop at BEFORE and AFTER units. `room`, if given, is how many more units fit.
-//   replace(back, forward, text)  puts text in place of the selection, `back` units before it and `forward` units
-//                                 after it, as one step of undo, with the cursor after it. A fourth argument says
-//                                 whether this is a "pick" or the writer's own typing, "type".
-//   stepBack()                    moves the cursor one character back
-//   caret(scratch)                the cursor's {left, top, bottom} in the viewport. `scratch` is an element to measure
-//                                 text in. `boxCaret` makes this for a text box. Without it there is no grey text.
-const BEFORE = 4500; // a predictor reads about 2,000 code points back
-const AFTER = 200;
+
 const TREMOR = 350; // ms within which a second press is taken for a tremor
 const PICK_WITHIN = 2000; // ms that a pick waits for the answer to the last key
 const REFINE_WITHIN = 400; // ms after which a finger may be on its way to a word, which no event reveals
 const GLANCE = 150; // ms after which the writer may have read the grey text
 const PAUSE = 500; // ms without a key, after which the first suggestion is read out
-const MOST_OVERTAKEN = 100; // units that may be typed while a pick waits
 // In an empty line and after a sentence there is no grey text, so that Tab goes on to the page's Send button.
 const AT_REST = /(^|\n|[\p{Sentence_Terminal}…][\s\p{Pe}\p{Quotation_Mark}]*)\s*$/u;
-
-/** The field of a <textarea> or an <input>, with the browser's own undo. `signal` removes its listener. */
-function textField(element, signal) {
-  const cursors = new Map(); // "start end" of each range that was replaced -> where the cursor was
-  const range = () => `${element.selectionStart} ${element.selectionEnd}`;
-  // A browser folds an insertion into the typing around it, unless the selection has changed in between.
-  const selectAfresh = (start, end) => {
-    element.setSelectionRange(Math.max(start - 1, 0), end + 1);
-    element.setSelectionRange(start, end);
-  };
-  const restoreCursor = ({ inputType }) => {
-    const cursor = inputType === "historyUndo" ? cursors.get(range()) : undefined;
-    if (cursor !== undefined) element.setSelectionRange(cursor, cursor); // or the next key deletes the letters
-  };
-  element.addEventListener("input", restoreCursor, { signal });
-  return {
-    element,
-    multiline: element.localName === "textarea",
-    read() {
-      const { value, selectionStart: start, selectionEnd: end, maxLength } = element;
-      if (element.readOnly || element.disabled || start === null) return null;
-      return { ...around(value, start, end), room: maxLength < 0 ? Infinity : maxLength - value.length };
-    },
-    replace(back, forward, text) {
-      const { selectionStart, selectionEnd } = element;
-      selectAfresh(selectionStart - back, selectionEnd + forward);
-      cursors.set(range(), selectionEnd);
-      // This is the only edit that the browser's undo knows of. It also fires the page's input listeners.
-      element.ownerDocument.execCommand("insertText", false, text);
-      selectAfresh(element.selectionEnd, element.selectionEnd);
-    },
-    stepBack: () => element.setSelectionRange(element.selectionEnd - 1, element.selectionEnd - 1),
-    caret: boxCaret(element),
-  };
-}
-
-/** What `read` gives, for a selection in a whole text. */
-function around(text, start, end) {
-  const before = text.slice(Math.max(start - BEFORE, 0), start);
-  return { before, selected: text.slice(start, end), after: text.slice(end, end + AFTER) };
-}
-
-const samePlace = (one, other) => ["before", "selected", "after"].every((part) => one?.[part] === other?.[part]);
-
-/** What was typed at the cursor to get from one place to a later one, or null if anything else was done. */
-function typedBetween(earlier, later) {
-  if (!earlier || !later) return null;
-  if (samePlace(earlier, later)) return "";
-  if (earlier.selected || later.selected || earlier.after !== later.after) return null;
-  for (let length = 1; length <= Math.min(MOST_OVERTAKEN, later.before.length); length++) {
-    const typed = later.before.slice(-length);
-    if ((earlier.before + typed).slice(-BEFORE) === later.before) return typed;
-  }
-  return null;
-}
 
 /** What a composition has added. An Android keyboard may take the word that was picked into its composition too. */
 function newlyComposed({ before, selected }, composition, spaces) {
@@ -110,9 +41,8 @@ class Client {
   #modifierHeld = false;
   #picks = []; // those that wait for an answer, oldest first, each {choose, place, since}
   #ghost;
-  #offer = null; // {edit, place, change} of the first slot, as it was last shown
   #writing = false; // whether the writer has typed or clicked since the focus came, and since Escape
-  #tabExpected = false; // whether there was grey text until the keys that are not yet answered
+  #tabIgnored = false; // whether a Tab has beaten the answer since the last edit
   #pause = null;
 
   /**
@@ -149,8 +79,8 @@ class Client {
     }
     this.#on(page, "pointercancel", () => (this.#pressed = null));
     for (const name of ["click", "contextmenu"]) this.#on(page, name, () => setTimeout(() => (this.#pressed = null)));
-    for (const name of ["beforeinput", "click"]) this.#on(element, name, () => this.#setWriting(true));
-    this.#on(element, "blur", () => this.#replacing || this.#setWriting(false));
+    for (const name of ["beforeinput", "click"]) this.#on(element, name, () => (this.#writing = true));
+    this.#on(element, "blur", () => this.#replacing || this.#stopWriting());
     for (const target of new Set([page, element.getRootNode()])) this.#on(target, "scroll", () => this.#drawGhost());
     this.#on(page.defaultView, "resize", () => this.#drawGhost());
     for (const button of options.buttons) this.watch(button);
@@ -212,7 +142,7 @@ class Client {
       event.preventDefault();
       return this.type(String(chord));
     }
-    const slot = (this.#options.digit?.(event) ?? (chord || this.#singleDigit(event))) - 1;
+    const slot = (chord || this.#singleDigit(event)) - 1;
     if (slot < 0 || slot >= this.slots) return;
     event.preventDefault();
     if (!event.repeat && !this.#isTremor(event, slot)) this.#pick(() => this.#shown.edits[slot]);
@@ -314,7 +244,7 @@ class Client {
     });
     const [edit] = edits;
     const change = edit && this.#change(edit);
-    this.#offer = change && { edit, place: this.#shown.place, change };
+    this.#ghost.offer = change && { edit, place: this.#shown.place, change };
     clearTimeout(this.#pause);
     if (edit) this.#pause = setTimeout(() => this.#paused(edit), PAUSE);
     show(state, edits, this.#shown.answer);
@@ -349,9 +279,10 @@ class Client {
 
   // The grey text
 
-  #setWriting(writing) {
-    this.#writing = writing;
-    if (!writing) this.#drawGhost();
+  #stopWriting() {
+    this.#writing = false;
+    this.#lastPress = null;
+    this.#drawGhost();
   }
 
   /** The place of the cursor, if grey text may stand there. An input method has its own use for Tab. */
@@ -361,40 +292,25 @@ class Client {
     return place && !place.selected && !AT_REST.test(place.before.slice(-AFTER)) ? place : null;
   }
 
-  /** The change that Tab would make at a place. Until the next answer, the last one holds while it is typed out. */
-  #ghostChange(place) {
-    const typed = typedBetween(this.#offer?.place, place);
-    if (typed === null || this.#picks.length) return null;
-    const { back, forward, text } = this.#offer.change;
-    const old = place.before.slice(place.before.length - back - typed.length) + place.after.slice(0, forward);
-    if (old.trim() === text.trim() || (typed && (forward || !text.startsWith(old)))) return null;
-    return { back: back + typed.length, forward, text, old };
-  }
-
   #drawGhost() {
-    if (this.#replacing) return;
-    const place = this.#ghostPlace();
-    const change = this.#ghostChange(place);
-    if (change) this.#ghost.draw(change.old, change.text, /^.*\S/.test(place.after));
-    else this.#ghost.hide();
-    const visible = Boolean(change) && this.#ghost.visible;
-    this.#tabExpected = visible || Boolean(this.#tabExpected && place && this.#asking);
+    if (!this.#replacing) this.#ghost.follow(this.#picks.length ? null : this.#ghostPlace());
   }
 
   #tab(event) {
     const seen = this.#ghost.visible;
     this.refresh(); // The page may have changed the text without an event.
+    const place = this.#ghostPlace();
     const again = this.#lastPress?.what === "Tab" && (event.repeat || this.#isTremor(event, "Tab"));
-    if (!again && !this.#tabExpected) return;
+    // A Tab that beats the answer takes nothing unseen. Nor does it leave the field, where the next keys would be lost
+    // or would press Send. A second one does leave, so that a hung server traps nobody.
+    const early = place && this.#asking && this.#ghost.offer && !this.#tabIgnored;
+    if (!again && !early && !this.#ghost.visible) return;
     event.preventDefault();
     event.stopImmediatePropagation(); // or an editor would indent as well
     if (again || event.repeat) return;
-    // A Tab that beats the answer takes nothing unseen. Nor does it leave the field, where the next keys would be lost
-    // or would press Send. A second one does leave, so that a hung server traps nobody.
-    this.#tabExpected = false;
-    if (!seen || !this.#ghost.visible) return;
-    const place = this.#field.read();
-    this.#apply(this.#offer.edit, place, this.#ghostChange(place));
+    this.#tabIgnored = !seen || !this.#ghost.visible;
+    if (this.#tabIgnored) return;
+    this.#apply(this.#ghost.offer.edit, place, this.#ghost.changeAt(place));
     this.#lastPress = { what: "Tab", time: event.timeStamp };
   }
 
@@ -404,7 +320,7 @@ class Client {
       event.preventDefault();
       event.stopImmediatePropagation();
     }
-    this.#setWriting(false);
+    this.#stopWriting();
     hush();
   }
 
@@ -503,7 +419,7 @@ class Client {
 
   #edited() {
     this.#lastPress = null;
-    this.#writing = true;
+    [this.#writing, this.#tabIgnored] = [true, false];
     hush();
     this.refresh();
   }

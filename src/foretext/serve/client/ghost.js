@@ -10,6 +10,8 @@ const GENERIC_FAMILY = /(?<=^|, )(system-ui|sans-serif|serif|monospace)(?=,|$)/;
 const OUT_OF_SIGHT = "all: initial; position: fixed; top: 0; left: 0; width: 1px; height: 1px; overflow: hidden";
 
 class Ghost {
+  /** The first edit of the last answer, as {edit, place, change}, if it had one. */
+  offer = null;
   #host = document.createElement("div"); // A custom element could be defined by the page, and so opened.
   #scratch = document.createElement("div");
   #live = document.createElement("div");
@@ -40,17 +42,34 @@ class Ghost {
     return this.#field.caret(this.#scratch);
   }
 
+  /** The change that Tab would make at a place. Until the next answer, the offer holds while it is typed out. */
+  changeAt(place) {
+    const typed = typedBetween(this.offer?.place, place);
+    if (typed === null) return null;
+    const { back, forward, text } = this.offer.change;
+    const old = place.before.slice(place.before.length - back - typed.length) + place.after.slice(0, forward);
+    if (old.trim() === text.trim() || (typed && (forward || !text.startsWith(old)))) return null;
+    return { back: back + typed.length, forward, text, old };
+  }
+
+  /** Show the offer at the cursor's place, or nothing if that is null. */
+  follow(place) {
+    const change = this.changeAt(place);
+    if (change) this.#draw(change.old, change.text, /^.*\S/.test(place.after));
+    else this.#hide();
+  }
+
   /**
    * Show that `old` will become `text`. That continues the line where there is room. If words follow (`crowded`) or
    * the line is full, it is a tag beside the line. What cannot be shown whole is not shown.
    */
-  draw(old, text, crowded) {
+  #draw(old, text, crowded) {
     const { element } = this.#field;
     const [caret, box] = [this.caret(), element.getBoundingClientRect()];
     const middle = (caret.top + caret.bottom) / 2;
     const across = Math.min(Math.max(caret.left, box.left + 2), box.right - 2);
     const covered = !element.contains(element.getRootNode().elementFromPoint(across, middle));
-    if (covered || Math.abs(across - caret.left) > 3) return this.hide();
+    if (covered || Math.abs(across - caret.left) > 3) return this.#hide();
 
     const look = this.#look();
     const [context, ownStyle] = [this.#prepare(look, caret), getComputedStyle(element)];
@@ -68,24 +87,24 @@ class Ghost {
     context.direction = rtl ? "rtl" : "ltr";
     const inLine = !crowded && rtl === look.rtl && context.measureText(rest).width <= room;
     if (inLine) paintLine(context, rest, caret.left, middle);
-    else if (!paintTag(context, adds ? shown.trimStart() : `${old} ${arrow} ${shown}`, caret, look)) return this.hide();
+    else if (!paintTag(context, adds ? shown.trimStart() : `${old} ${arrow} ${shown}`, caret, look)) return this.#hide();
 
     this.#canvas.ariaLabel = text.trim();
     this.#canvas.style.display = "block";
-    this.#canvas.showPopover?.(); // in the top layer, where no ancestor can clip or fade it
+    this.#canvas.togglePopover(true); // in the top layer, where no ancestor can clip or fade it
   }
 
-  hide() {
+  #hide() {
     if (this.#canvas.style.display === "none") return;
     this.#canvas.style.display = "none";
-    this.#canvas.hidePopover?.(); // Shown afresh, it is above any dialog that has opened since.
+    this.#canvas.togglePopover(false); // Shown afresh, it is above any dialog that has opened since.
     this.#live.replaceChildren();
   }
 
   /** Tell a screen reader what Tab will do. A label, unlike text, cannot be found by the page. */
   announce(language) {
-    const ariaLabel = `${this.#canvas.ariaLabel}, Tab`;
-    this.#live.replaceChildren(Object.assign(document.createElement("div"), { role: "img", ariaLabel, lang: language }));
+    const named = { role: "img", ariaLabel: `${this.#canvas.ariaLabel}, Tab`, lang: language };
+    this.#live.replaceChildren(Object.assign(document.createElement("div"), named));
   }
 
   /** The font of the text at the cursor, and colours that suit it. Light text means a dark page. */
@@ -113,7 +132,7 @@ class Ghost {
     const [width, height] = [document.documentElement.clientWidth, Math.ceil(caret.bottom - caret.top) + 2 * reach];
     const top = Math.round((caret.top - reach) * devicePixelRatio) / devicePixelRatio;
     const pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-    if (this.#canvas.width !== pixels.width || this.#canvas.height !== pixels.height) Object.assign(this.#canvas, pixels);
+    for (const [side, length] of Object.entries(pixels)) if (this.#canvas[side] !== length) this.#canvas[side] = length;
     Object.assign(this.#canvas.style, { left: 0, top: `${top}px`, width: `${width}px`, height: `${height}px` });
     const context = this.#canvas.getContext("2d", { willReadFrequently: true }); // This keeps the job off the GPU.
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, -top * devicePixelRatio);
@@ -152,10 +171,10 @@ function paintTag(context, text, caret, { ink, paper, line }) {
   return true;
 }
 
-/** Where to put what floats by an element. Outside a modal dialog all is inert, and a click outside a popover closes it. */
+/** The parent for what floats by an element. Outside a modal all is inert, and a click outside a popover closes it. */
 function homeFor(element) {
   for (let node = element; node; node = node.assignedSlot ?? node.parentElement ?? node.getRootNode().host) {
-    if (node !== element && node.matches(":is(:modal, :popover-open)")) return node;
+    if (node !== element && node.matches(":modal, :popover-open")) return node;
   }
   return document.documentElement;
 }

@@ -8,7 +8,8 @@ function say(text, language) {
   const primary = (tag) => tag.toLowerCase().split(/[-_]/)[0];
   const fitting = local.filter((voice) => language && primary(voice.lang) === primary(language));
   const voices = fitting.length ? fitting : local;
-  const voice = voices.find((each) => each.default) ?? voices.find((each) => each.lang === navigator.language) ?? voices[0];
+  const usual = voices.find((each) => each.default) ?? voices.find((each) => each.lang === navigator.language);
+  const voice = usual ?? voices[0];
   hush();
   if (!voice || !text || (speechSynthesis.speaking && ownUtterance === null)) return;
   const utterance = (ownUtterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));

@@ -21,7 +21,9 @@
       font: inherit; font-size: calc(1em * var(--foretext-scale));
     }
     :where(.foretext button:disabled) { visibility: hidden; }
-    :where(.foretext button[data-key])::before { content: attr(data-key) / ""; margin-inline-end: 0.5em; font-size: 0.7em; }
+    :where(.foretext button[data-key])::before {
+      content: attr(data-key) / ""; margin-inline-end: 0.5em; font-size: 0.7em;
+    }
   }`);
   const attached = new WeakMap();
 
@@ -79,7 +81,8 @@
     const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
     const bar = make("div", { className: "foretext", role: "group", ariaLabel: "Word suggestions" });
     bar.style.setProperty("--foretext-scale", SCALES[size] ?? 1);
-    const buttons = Array.from({ length: slots }, () => make("button", { type: "button", dir: "auto", disabled: true }));
+    const empty = { type: "button", dir: "auto", disabled: true };
+    const buttons = Array.from({ length: slots }, () => make("button", empty));
     const status = make("span", { role: "status", lang: "en" });
     bar.append(...buttons, status);
     (area.closest("label") ?? area).after(bar); // inside a label, the words would become the field's name

@@ -1,6 +1,6 @@
 // Which element has the focus, whether it may be read, and the field of a <textarea> or an <input>.
 //
-// A field is what client.js describes, with one more method:
+// A field is what the shared client's field.js describes, with one more method:
 //
 //   whole()  {text, caret}, or null if the text is longer than LONGEST_DRAFT
 "use strict";
