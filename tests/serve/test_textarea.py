@@ -1,5 +1,6 @@
 """The script in Chromium, on a page of another origin."""
 
+import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -8,8 +9,8 @@ from string import ascii_lowercase
 import pytest
 from playwright.sync_api import expect
 
-# So many words follow each wheel that no phrase takes a slot.
-CORPUS = "Thank you very much.\n" * 9 + "".join(
+# So many words follow "much" and each wheel that no phrase takes a slot.
+CORPUS = "".join(f"Thank you very much {letter}x\n" for letter in ascii_lowercase[:9]) + "".join(
     f"I need my {word} {letter}x\n"
     for word, uses in (("wheels", 20), ("wheelchair", 15), ("wheelchairs", 10))
     for letter in ascii_lowercase[:uses]
@@ -50,6 +51,7 @@ def button(page, word):
 def test_a_pick_after_emoji_is_undone_with_its_letters_unselected(page):
     area = page.locator("textarea")
     page.keyboard.type("🙂🙂 my wheelc")
+    expect(page.get_by_role("button")).to_have_text([re.compile("^wheelchair")] * 2)
     button(page, "wheelchair").click()
     expect(area).to_have_value("🙂🙂 my wheelchair")
     expect(area).to_be_focused()
@@ -105,15 +107,16 @@ def test_tab_and_enter_work_without_a_mouse_and_a_reset_renews_the_bar(page):
     page.keyboard.insert_text("Thank you very mu")
     expect(page.get_by_role("button").first).to_have_text("much")
     page.evaluate("document.activeElement.blur(); document.forms[0].reset()")
-    expect(page.get_by_role("button").first).to_have_text("I")
+    expect(page.get_by_role("button").first).to_have_text(re.compile(r"^I\b"))
 
 
 def test_a_word_that_is_being_composed_is_completed(page):
-    composition = {"text": "Tha", "selectionStart": 3, "selectionEnd": 3}
+    page.keyboard.insert_text("Thank you very ")
+    composition = {"text": "muc", "selectionStart": 3, "selectionEnd": 3}
     page.context.new_cdp_session(page).send("Input.imeSetComposition", composition)
-    expect(page.get_by_role("button").first).to_have_text("Thank")
-    button(page, "Thank").click()
-    expect(page.locator("textarea")).to_have_value("Thank")
+    expect(page.get_by_role("button").first).to_have_text("much")
+    button(page, "much").click()
+    expect(page.locator("textarea")).to_have_value("Thank you very much")
 
 
 def test_a_page_that_was_not_named_is_told_so_and_can_still_be_typed_in(page, port):
@@ -141,7 +144,7 @@ def test_the_bar_follows_a_page_that_clears_the_field(page):
     page.keyboard.insert_text("Thank you very mu")
     expect(page.get_by_role("button").first).to_have_text("much")
     page.locator("textarea").evaluate("(area) => { area.blur(); area.value = '' }")
-    expect(page.get_by_role("button").first).to_have_text("I")
+    expect(page.get_by_role("button").first).to_have_text(re.compile(r"^I\b"))
 
 
 def test_the_pages_styles_win(page):
