@@ -18,7 +18,7 @@ def choose(writer, label, value):
 def test_tab_takes_the_grey_text_as_one_step_and_otherwise_leaves_the_box(writer):
     writer.type("my gar")
     writer.settle().press("Tab")
-    assert writer.text == "my garden|"
+    assert writer.text == "my garden all day.|"
     writer.press("Control+z")
     assert writer.text == "my gar|"
     for leaving in (lambda: writer.press("Escape"), lambda: writer.type("den all day.")):
@@ -43,7 +43,7 @@ def test_each_slot_has_a_single_key(writer):
         expect(writer.page.locator("#hint")).to_contain_text(f"with {name} to")
         writer.start("my gar")
         writer.press(key)  # Playwright's keypad has Num Lock off, so it gives digits with Shift.
-        assert writer.settle().text == "my garden|"
+        assert writer.settle().text == "my garden all day.|"
     expect(writer.page.locator("#bar kbd").first).to_have_text("F1")
 
 
@@ -90,5 +90,5 @@ def test_a_suggestion_is_heard_before_it_is_taken(visit):
     writer = visit(prepare=lambda page: page.add_init_script(voices))
     choose(writer, "Say suggestions aloud", True)
     writer.type("my gar")
-    writer.until(lambda: "garden" in writer.page.evaluate("spoken"))
+    writer.until(lambda: "garden all day." in writer.page.evaluate("spoken"))
     assert writer.text == "my gar|"

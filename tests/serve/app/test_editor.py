@@ -111,7 +111,7 @@ def write(writer, line, chance):
 def test_fast_typing_loses_and_reorders_nothing(writer):
     text = "Thank you, we saat in (my) garden; aa bb 12. Thank you very "
     writer.type(text)
-    assert writer.offered()[0] == "much"
+    assert writer.best() == "much"
     assert writer.text == text + "|"
 
 
@@ -147,14 +147,16 @@ def test_enter_on_the_undo_button_undoes_again(writer):
 @on_both_screens
 def test_a_tremor_picks_once(writer):
     """The events carry their own times, so a busy machine cannot stretch the gap."""
-    writer.start("Thank ")
+    writer.start("We ")
     place, mouse = writer.words.first.bounding_box(), writer.page.context.new_cdp_session(writer.page)
     click = {"x": place["x"] + 5, "y": place["y"] + 5, "button": "left", "clickCount": 1}
     start = time.time()
-    for after, text in ((0, "Thank you|"), (0.3, "Thank you|"), (1, "Thank you very|")):
+    text = "We"
+    for after, picks in ((0, True), (0.3, False), (1, True)):
+        text += f" {writer.offered()[0]}" if picks else ""
         for kind in ("mousePressed", "mouseReleased"):
             mouse.send("Input.dispatchMouseEvent", {"type": kind, "timestamp": start + after, **click})
-        assert writer.settle().text == text
+        assert writer.settle().text == f"{text}|"
 
 
 def test_a_pick_waits_for_the_answer_and_is_never_stale(visit):
@@ -171,7 +173,7 @@ def test_a_pick_waits_for_the_answer_and_is_never_stale(visit):
     writer.type("my gar")
     writer.press("Alt+Numpad1")
     line.release()
-    expect(writer.box).to_have_value("my garlic my garden")
+    expect(writer.box).to_have_value(re.compile("^my garlic my garden"))
 
 
 @on_both_screens
@@ -253,7 +255,7 @@ def test_a_server_that_hangs_is_reported_until_it_answers(visit):
     expect(writer.page.locator("#offline")).to_contain_text("not answering")
     line.release()
     expect(writer.page.locator("#offline")).to_be_empty()
-    assert writer.offered()[0] == "garden"
+    assert writer.best() == "garden"
     writer.page.route("**/local/profile*", lambda route: requests.append(route))
     writer.go("Profile")
     expect(writer.notice).to_contain_text("not answering")
@@ -265,9 +267,9 @@ def test_only_the_end_of_a_long_document_is_sent(visit):
     line = Line()
     writer = visit(prepare=line.attach)
     writer.start("word " * 20_000 + "my gar")
-    assert writer.offered()[0] == "garden"
+    assert writer.best() == "garden"
     writer.page.reload()
-    assert writer.offered()[0] == "garden"
+    assert writer.best() == "garden"
     assert max(map(len, line.sent)) < 5200
 
 

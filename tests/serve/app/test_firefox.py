@@ -44,11 +44,11 @@ def test_a_message_is_written_corrected_undone_and_learned(program, serve, learn
         assert tab.text == "We sat in my garden. We will recie|ve the"
         tab.click(*tab.wait("#redo"))
         tab.type(END + " parc")
-        tab.wait("#bar[data-state=ready] [value=parcel]:first-child")
+        tab.wait("#bar[data-state=ready] [value='parcel tonight.']:first-child")
         tab.type(TAB)
         tab.open(origin_of(url))
         tab.type(ENTER)
-        assert tab.text == "We sat in my garden. We will receive the parcel\n|"
+        assert tab.text == "We sat in my garden. We will receive the parcel tonight.\n|"
         for page, content in (("compare", "#why li"), ("profile", "[aria-label='Forget parcel']")):
             tab.click(*tab.wait(f"[href='#{page}']"))
             tab.wait(content)

@@ -143,7 +143,7 @@ def test_the_whole_app_works_without_a_mouse(writer):
         pytest.fail(f"Tab does not reach {target}")
 
     writer.type("Thank ")
-    writer.settle().press("Alt+1")
+    writer.press(f"Alt+{writer.offered().index('you') + 1}")
     writer.settle().press("Escape")
     use(writer.button("very", "#bar"))
     use(page.get_by_role("slider"), "Home")
@@ -171,6 +171,6 @@ def test_the_whole_app_works_without_a_mouse(writer):
     use(writer.button("Cancel"))
     use(page.get_by_role("link", name="Write"))
     expect(writer.box).to_be_focused()
-    writer.settle().press("1")
+    writer.press(str(writer.offered().index("much") + 1))
     writer.press("Alt+2")
     assert writer.text == "Thank you very much 2|"

@@ -187,7 +187,7 @@ def test_a_damaged_profile_stops_no_writing_and_has_a_way_out(visit, profile_pat
     profile_path.write_bytes(content)
     writer = visit()
     writer.start("Thank you very ")
-    assert writer.offered()[0] == "much"
+    assert writer.best() == "much"
     writer.go("Profile")
     expect(writer.page.locator("#state-note")).to_contain_text("damaged")
     if erasing:

@@ -33,7 +33,7 @@ def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_
         gate.clear()
         writer.start("")
         writer.start("Thank you very ")
-        assert writer.offered()[0] == "much"  # while the neural model has not answered
+        assert writer.best() == "much"  # while the neural model has not answered
         action()
         line.hold()
         gate.set()

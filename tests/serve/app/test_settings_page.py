@@ -14,7 +14,7 @@ def test_without_the_token_the_app_works_with_no_profile_and_says_how_to_get_it(
     url = serve()
     guest = visit(origin_of(url) + "/?token=wrong")
     guest.start("Thank you very ")
-    assert guest.offered()[0] == "much"
+    assert guest.best() == "much"
     for name in ("Settings", "Profile"):
         guest.go(name)
         expect(guest.page.get_by_text("with its token").locator("visible=true")).to_have_count(1)
@@ -36,7 +36,7 @@ def test_languages_are_ticked_and_only_the_owners_reach_the_settings(visit, serv
     expect(writer.page.locator("#model")).to_contain_text("English and Deutsch")
     writer.page.reload()
     expect(writer.page.get_by_label("Deutsch")).to_be_checked()
-    expect(writer.words.first).to_have_text("für")
+    expect(writer.words.first).to_contain_text("für")
     assert read_settings().languages == (("en", "de") if owner else ("en",))
 
 
@@ -49,14 +49,14 @@ def test_ticking_a_language_after_an_upload_writes_in_it(writer, two_languages):
     expect(writer.button("Back to the first model")).to_be_hidden()
     writer.go("Write")
     writer.start("Vielen Dank ")
-    assert writer.offered()[0] == "für"
+    assert writer.best() == "für"
 
 
 def test_flags_overrule_the_settings(visit, serve, two_languages):
     change_settings(languages=["de"], neural=True)
     writer = visit(serve(fixed=Overrides(models=True, neural=True)))
     writer.start("Thank you very ")
-    assert writer.offered()[0] == "much"
+    assert writer.best() == "much"
     writer.go("Settings")
     expect(writer.page.get_by_label("Deutsch")).to_be_disabled()
     expect(writer.page.get_by_label("Use the neural model")).to_be_hidden()

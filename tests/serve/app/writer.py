@@ -53,6 +53,10 @@ class Writer:
     def offered(self):
         return self.settle().words.all_text_contents()
 
+    def best(self):
+        """The first word of the first slot, which may hold a phrase."""
+        return self.offered()[0].split()[0]
+
     def tap(self, target):
         target.tap() if self._touch else target.click()
 
