@@ -33,7 +33,7 @@ CASES = [
 def test_a_pick_replaces_only_the_word_at_the_cursor(writer, within):
     for text, word, then, result in CASES:
         writer.start(text)
-        writer.pick(word if within == "#bar" else word.replace("’", "'"), within)
+        writer.pick(word, within)
         writer.type(then)
         assert writer.text == result
 

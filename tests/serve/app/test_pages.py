@@ -146,6 +146,7 @@ def test_the_whole_app_works_without_a_mouse(writer):
     writer.press(f"Alt+{writer.offered().index('you') + 1}")
     writer.settle().press("Escape")
     use(writer.button("very", "#bar"))
+    writer.settle().press("Escape")
     use(page.get_by_role("slider"), "Home")
     expect(page.locator("#rows tr")).to_have_count(1)
     use(writer.button("Why much?"))

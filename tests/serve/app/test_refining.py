@@ -2,23 +2,31 @@ import threading
 
 from playwright.sync_api import expect
 
+from foretext.predict.bar import bar
 from foretext.predict.predictor import Predictor
+from foretext.serve.app import offers
 from foretext.serve.writer.predictors import Predictors
 from foretext.serve.writer.session import WriterSession
 from tests.serve.app.writer import Line
 
 
 def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_model, monkeypatch):
-    gate, line, get = threading.Event(), Line(), Predictors.get
+    gate, line, get, refined = threading.Event(), Line(), Predictors.get, []
 
     class Refined(Predictor):
         """In place of a neural model: two words of its own come first, once the test lets it answer."""
 
-        def edits(self, before, after, k):
+        def key_press(self, before, after):
             gate.wait(30)
-            found = super().edits(before, after, k - 2)
-            return [*(found[0]._replace(label=word, text=word) for word in ("zebra", "yak")), *found]
+            refined.append(super().key_press(before, after))
+            return refined[-1]
 
+    def words_alone(press, slots):
+        words = [edit for edit in bar(press, 2 * slots) if edit.kind == "word"]
+        own = ("zebra", "yak") if any(press is each for each in refined) else ()
+        return [*(words[0]._replace(label=word, text=word) for word in own), *words][:slots]
+
+    monkeypatch.setattr(offers, "bar", words_alone)
     monkeypatch.setattr(WriterSession, "_pretrained", lambda _: Refined(small_model))
     monkeypatch.setattr(Predictors, "get", lambda self, method, profile, neural: neural or get(self, method, profile))
 
