@@ -61,16 +61,17 @@ def test_a_paragraph_is_begun_by_a_pick_and_its_first_word_corrected(start, prof
     writer.has(f"{first}.\nBecause of 14 Mill Road\nCambridge.")
 
 
-def test_tab_takes_the_grey_text_and_does_nothing_else(start):
+def test_tab_takes_the_grey_text_and_does_nothing_else(start, profile):
+    profile.add([Entry("Zanzibarville", None)])
     writer = start(["", "Ada"])
-    writer.type("Unfortunatel")
-    settles(writer.grey, "Unfortunately")
+    writer.type("Zanzibarv")
+    settles(writer.grey, "Zanzibarville")
     writer.press("Tab")
-    writer.type("I did not recieve")
+    writer.type("did not recieve")
     settles(lambda: writer.offered()[:1], ["receive"])
     settles(writer.grey, "receive")
     writer.press("Tab")
-    writer.has("Unfortunately I did not receive\nAda")
+    writer.has("Zanzibarville did not receive\nAda")
 
 
 def test_the_bar_is_by_the_cursor_in_a_scrolled_field(start):
