@@ -20,7 +20,7 @@ replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
 os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # or whatever a library prints would corrupt the replies
 if len(sys.argv) > 1:
     try:
-        version = assemble(Path(sys.argv[1]))
+        version: str | None = assemble(Path(sys.argv[1]))
     except (OSError, ForetextError):
         version = None  # The popup then advises `foretext browser install`, which names the cause.
     write_message(replies, {"version": version})
