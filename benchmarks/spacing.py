@@ -31,7 +31,8 @@ PICKS_PER_REPAIR = 1000
 PICK_BRINGS_SPACE = re.compile(r"""(\w|(?<!\.)\.|[,;:!?…)\]%])["'’”“»«]?$""")
 # The client's question waits for the next call, which brings the answer and a press. So a press costs one round trip.
 PAGE = """(slots) => {
-  document.body.innerHTML = "<textarea></textarea>" + "<button></button>".repeat(slots);
+  document.body.innerHTML = "<textarea spellcheck=false style='opacity: 0'></textarea>"
+    + "<button style='display: none'></button>".repeat(slots);
   const [area, ...buttons] = document.body.children;
   let client, question, answer, clock = 0;
   const ask = (before, after) => new Promise((resolve) => ([question, answer] = [[before, after], resolve]));
@@ -39,12 +40,13 @@ PAGE = """(slots) => {
     client?.close();
     area.value = text;
     area.focus();
-    client = new foretextClient.Client(foretextClient.textField(area), { ask, buttons, show() {} });
+    const field = { ...foretextClient.textField(area), caret: null }; // Laying out the grey text is slow.
+    client = new foretextClient.Client(field, { ask, buttons, show() {} });
     client.refresh();
     return [area.value, question];
   };
   window.press = async ([edits, key, label]) => {
-    answer({ edits: JSON.parse(edits) });
+    answer({ edits });
     await client.refresh();
     if (label) {
       // A second passes between picks, or the client would take them for a tremor.
@@ -67,6 +69,7 @@ class Box:
         self._predictor, self._page = predictor, browser.new_page()
         self._page.add_script_tag(content=script)
         self._page.evaluate(PAGE, SLOTS)
+        self._devtools = self._page.context.new_cdp_session(self._page)  # cheaper for each call than `evaluate`
 
     def start(self, text):
         self._call("start", text)
@@ -81,10 +84,14 @@ class Box:
         self._page.close()
 
     def _call(self, function, argument):
-        self.text, (before, after) = self._page.evaluate(f"(argument) => {function}(argument)", argument)
+        call = {"expression": f"{function}({json.dumps(argument)})", "awaitPromise": True, "returnByValue": True}
+        reply = self._devtools.send("Runtime.evaluate", call)
+        if "exceptionDetails" in reply:
+            raise RuntimeError(reply["result"]["description"])
+        self.text, (before, after) = reply["result"]["value"]
         edits = self._predictor.edits(before, after, k=SLOTS)
         self.labels = [edit.label for edit in edits]
-        self._answer = json.dumps([edit._asdict() for edit in edits])
+        self._answer = [edit._asdict() for edit in edits]
 
 
 @dataclass
