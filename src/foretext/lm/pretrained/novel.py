@@ -28,7 +28,7 @@ class NovelWords:
         self.priors = np.bincount(self._first.ravel(), weights, len(tokens.token_bytes))  # on each token
 
     def starting_with(self, prefix: str, per_prior: Array) -> list[str]:
-        """The likeliest few. `per_prior` is each token's probability, over the priors of all words that start with it."""
+        """The likeliest few. `per_prior` is each token's probability over its words' priors."""
         first, end = bisect_left(self._keys, prefix), bisect_left(self._keys, prefix + "\U0010ffff")
         best, _ = largest(np.arange(first, end), self._probabilities(first, end, per_prior), _LISTED)
         return [self._keys[place] for place in best.tolist()]
