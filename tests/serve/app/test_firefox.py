@@ -53,3 +53,16 @@ def test_a_message_is_written_corrected_undone_and_learned(program, serve, learn
             tab.click(*tab.wait(f"[href='#{page}']"))
             tab.wait(content)
     assert learned().items() >= {"garden": 1, "receive": 1, "parcel": 1}.items()
+
+
+def test_the_caret_is_found_in_an_input_with_padding(program, serve, tmp_path_factory):
+    """Firefox counts that padding as border too."""
+    script = """(() => {
+      const [input, scratch] = ["input", "div"].map((tag) => document.body.appendChild(document.createElement(tag)));
+      input.style.cssText = "border: 1px solid; padding: 0 20px";
+      return Math.round(foretextClient.boxCaret(input)(scratch).left - input.getBoundingClientRect().left);
+    })()"""
+    path = program("FORETEXT_FIREFOX", "firefox-esr", "firefox")
+    with launched(path, tmp_path_factory.mktemp("firefox"), driver=Tab) as tab:
+        tab.open(serve())
+        assert tab.evaluate(script) == 21

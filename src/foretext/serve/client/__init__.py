@@ -10,7 +10,7 @@ _PARTS = {
     "caret.js": ["boxCaret", "revealCaret"],
     "field.js": ["AFTER", "BEFORE", "around", "textField"],
     "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "singleDigit", "slotKey"],
-    "speech.js": [],
+    "speech.js": ["chooseVoice"],
     "ghost.js": ["homeFor"],
     "client.js": ["Client"],
 }

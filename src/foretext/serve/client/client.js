@@ -300,7 +300,7 @@ class Client {
     const seen = this.#ghost.visible;
     this.refresh(); // The page may have changed the text without an event.
     const place = this.#ghostPlace();
-    const again = this.#lastPress?.what === "Tab" && (event.repeat || this.#isTremor(event, "Tab"));
+    const again = this.#lastPress?.what === "Tab" && (event.repeat || event.timeStamp - this.#lastPress.time < TREMOR);
     // A Tab that beats the answer takes nothing unseen. Nor does it leave the field, where the next keys would be lost
     // or would press Send. A second one does leave, so that a hung server traps nobody.
     const early = place && this.#asking && this.#ghost.offer && !this.#tabIgnored;

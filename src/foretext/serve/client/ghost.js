@@ -80,7 +80,8 @@ class Ghost {
     // A joiner gives an Arabic letter the form that it has inside a word.
     const joiner = rtl && old && /^\S/.test(text.slice(old.length)) ? "\u200d" : "";
     const rest = adds ? joiner + shown.slice(old.length) : ` ${arrow} ${shown.trimStart()}`;
-    const [left, right] = [box.left + element.clientLeft, box.left + element.clientLeft + element.clientWidth];
+    const inside = insideOf(element);
+    const [left, right] = [inside.left, inside.left + inside.width];
     const room = rtl
       ? caret.left - Math.max(left + parseFloat(ownStyle.paddingLeft), 0)
       : Math.min(right - parseFloat(ownStyle.paddingRight), innerWidth) - caret.left;

@@ -2,14 +2,24 @@
 
 let ownUtterance = null;
 
-/** Speak with a voice of this device, or not at all: a remote voice would send the text away. */
+/**
+ * A voice for a language, in the browser's own dialect if there is one. Safari calls every voice
+ * the default, so that only breaks ties. A voice that is not on the device would send the text away.
+ */
+function chooseVoice(language) {
+  const dialects = navigator.languages.map((tag) => tag.toLowerCase());
+  const rank = (voice) => {
+    const tag = voice.lang.toLowerCase().replace("_", "-");
+    const [code] = tag.split("-");
+    const spoken = dialects.some((dialect) => dialect.split("-")[0] === code);
+    return 8 * (code === language) + 4 * spoken + 2 * dialects.includes(tag) + Boolean(voice.default);
+  };
+  const voices = globalThis.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
+  return voices.sort((one, other) => rank(other) - rank(one))[0];
+}
+
 function say(text, language) {
-  const local = globalThis.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  const primary = (tag) => tag.toLowerCase().split(/[-_]/)[0];
-  const fitting = local.filter((voice) => language && primary(voice.lang) === primary(language));
-  const voices = fitting.length ? fitting : local;
-  const usual = voices.find((each) => each.default) ?? voices.find((each) => each.lang === navigator.language);
-  const voice = usual ?? voices[0];
+  const voice = chooseVoice(language);
   hush();
   if (!voice || !text || (speechSynthesis.speaking && ownUtterance === null)) return;
   const utterance = (ownUtterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang }));

@@ -23,22 +23,6 @@ async function copy() {
   notify("Copied.");
 }
 
-/**
- * A voice for the language that is being written, in the browser's own dialect if there is one. Safari calls every voice
- * the default, so that only breaks ties. A voice that is not on the device would send the text away.
- */
-function chooseVoice() {
-  const dialects = navigator.languages.map((tag) => tag.toLowerCase());
-  const rank = (voice) => {
-    const tag = voice.lang.toLowerCase().replace("_", "-");
-    const [code] = tag.split("-");
-    const spoken = dialects.some((dialect) => dialect.split("-")[0] === code);
-    return 8 * (code === box.lang) + 4 * spoken + 2 * dialects.includes(tag) + Boolean(voice.default);
-  };
-  const voices = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
-  return voices.sort((one, other) => rank(other) - rank(one))[0];
-}
-
 /** Reads the selection, or else everything. */
 function speak() {
   const button = byId("speak");
@@ -48,7 +32,7 @@ function speak() {
   }
   const text = editor.text.slice(box.selectionStart, box.selectionEnd) || editor.text;
   if (!text.trim()) return notify("There is nothing to read yet.");
-  const voice = chooseVoice();
+  const voice = foretextClient.chooseVoice(box.lang);
   if (!voice) return notify("This device has no voice of its own. Install one in the system’s speech settings.", true);
   const utterance = Object.assign(new SpeechSynthesisUtterance(text), { voice, lang: voice.lang });
   utterance.onend = utterance.onerror = () => (button.ariaPressed = "false");
