@@ -96,6 +96,9 @@ def test_a_secret_is_never_stored(writer, path, secret):
     assert {word for word, _ in writer.profile.words()} <= {"use", "today", "my"}
 
 
+FAR = "It was a long day, and we were all very glad to sit down.\n" * 4
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -113,8 +116,8 @@ def test_a_secret_is_never_stored(writer, path, secret):
         "Das Kennwort lautet Plumzor.",
     ],
 )
-def test_the_sentence_around_a_label_is_left_out(writer, path, text):
-    document = f"Hello Zorvik.\n{text}\nGoodbye Quandle."
+def test_the_text_around_a_label_is_left_out(writer, path, text):
+    document = f"Hello Zorvik.\n{FAR}{text}\n{FAR}Goodbye Quandle."
     writer.learn(document)
     writer.profile.learn_document(document.splitlines())
     assert b"plum" not in on_disk(path) and {"Zorvik", "Quandle"} <= dict(writer.profile.words()).keys()
@@ -194,9 +197,9 @@ def test_paused_learns_nothing_and_off_offers_nothing(writer):
 def test_a_draft_or_a_document_is_not_learned_twice(path):
     profile = Profile(path)
     for text in ("feed Zorvik.", "feed Zorvik.", "Do feed Zorvik. Then rest."):
-        profile.learn_draft(text, "one")
+        profile.learn_draft([("", text, "")], "one")
     assert dict(profile.words())["Zorvik"] == 1
-    profile.learn_draft("feed Zorvik.", "two")
+    profile.learn_draft([("", "feed Zorvik.", "")], "two")
     documents = (["it’s Zorvik"], ["it's  Zorvik"], ["it's Zorvik", "new"])
     assert list(map(profile.learn_document, documents)) == [2, 0, 3]
     assert dict(profile.words())["Zorvik"] == 4

@@ -37,6 +37,7 @@ class Decoder:
         self.models = LanguageModels(model, self.plain, weights)
         self.casing = Casing(model, self.language, self.plain)
         self.reader = ContextReader(model, unwrap=not self.plain)
+        self._of_private_text = not (model.included or model.tokenizer.pretokenized)
         self._lazy = _Lazy(self)
         self._forms: Cache[Word, tuple[str, str]] = Cache()
         self._use(None, {}, None)
@@ -77,16 +78,22 @@ class Decoder:
                 return shorter
         return query._replace(span=(0, 0))
 
+    def is_silent(self, state: State) -> bool:
+        """A model of somebody's raw text may hold their passwords, so it offers nothing after a label."""
+        return self._of_private_text and state.context.after_label
+
     def completions(self, query: Query, k: int) -> list[Candidate]:
         return completions(query, min(k, self.model.best or k), partial(self.offering.completes, query))
 
     def as_typed(self, query: Query, k: int) -> list[Candidate]:
         """The k best words that start with the letters typed, best first."""
+        if self.is_silent(query.state):
+            return []
         return self._finished(query, k) if query.whole else self.completions(query, k)
 
     def corrections(self, query: Query, best: list[Candidate]) -> list[Candidate]:
         """`best` holds the first answer of `as_typed`, if it has any."""
-        if self.plain or not query.prefix:
+        if self.plain or not query.prefix or self.is_silent(query.state):
             return []
         corrections = self._lazy.speller.corrections(query, best[0] if best else None)
         return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]

@@ -11,8 +11,8 @@ from foretext.lm.models import LanguageModels
 from foretext.model.context import Word
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.text.blocking import rule_key, ruling, withheld
+from foretext.text.clues import looks_secret
 from foretext.text.language import Language
-from foretext.text.secrets import looks_secret
 
 if TYPE_CHECKING:
     from foretext.lm.user import UserWords
@@ -39,6 +39,7 @@ class Offering(Cache[Word, int]):
         super().__init__()
         self._model = model = models.model
         self._models, self._offensive, self._is_slip = models, offensive, is_slip
+        self._user = user
         self._forms, self._taught = (user.forms, user.uses) if user else ({}, {})
         self._lists = withheld(language.code)
         self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
@@ -55,6 +56,8 @@ class Offering(Cache[Word, int]):
             return ALWAYS if allowed else NEVER
         unvetted = isinstance(word, int) and not self._vetted and not model.tokenizer.pretokenized
         if unvetted and looks_secret(model.vocabulary.form(int(word))):
+            return NEVER
+        if self._user and self._user.may_be_secret(word):
             return NEVER
         if isinstance(word, str) and len(key) == 1 and key.isascii():  # a piece of "e.g."
             return NEVER

@@ -31,7 +31,7 @@ def grow(decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: flo
         state = query.state
         for word in phrase.words:
             state = state.advance(word)
-        following = _following(decoder, state, phrase.words)
+        following = [] if decoder.is_silent(state) else _following(decoder, state, phrase.words)
         steps -= not any(remembered for _, _, remembered in following)
         for word, probability, _ in following:
             longer = phrase._replace(words=(*phrase.words, word), prior=phrase.prior * probability)

@@ -6,11 +6,11 @@ from functools import cached_property
 from foretext.cache import Cache
 from foretext.model.context import ChunkWords, Word
 from foretext.model.model import Model
+from foretext.model.secrets import SafeText, without_secrets
 from foretext.model.vocabulary import END, START, UNKNOWN
-from foretext.text.secrets import looks_secret, without_secret_passages
+from foretext.text.secrets import HIDDEN, REACH
 
 WINDOW = 2000  # characters; no answer depends on text further back
-_MARGIN = 200  # a secret this near the start of a cut window may have lost its label
 _LEAST_LINE = 3  # tokens; models of any order must give this many to the profile and to the list of harmful phrases
 _WRAPPED_LENGTH = 50  # a line this long, if it stops in mid-sentence, was wrapped by a program
 _WRAPPED_END = 0.004  # and so was a line that the n-grams give less than this probability of ending there
@@ -32,12 +32,23 @@ class Context:
         return self.reader.tokens(self.text, self.cut, self.reader.chunks)
 
     @cached_property
+    def safe(self) -> SafeText:
+        safe = without_secrets(self.text)
+        doubtful = REACH if self.cut else 0  # A secret this near the start of a cut window may have lost its label.
+        for line in safe.lines:
+            line[:doubtful] = [HIDDEN] * min(len(line), doubtful)
+            doubtful = max(doubtful - len(line), 0)
+        return safe
+
+    @cached_property
     def safe_tokens(self) -> list[Word]:
-        """The same, with UNKNOWN in the place of each secret."""
-        safe = without_secret_passages(self.text)
-        if self.cut:
-            safe = " ".join(safe[_MARGIN:].split(" ")[1:])
-        return self.reader.tokens(safe, self.cut, self.reader.safe_chunks)
+        """As `tokens`, with UNKNOWN in the place of each secret."""
+        return self.reader.tokens("\n".join(map(" ".join, self.safe.lines)), self.cut, self.reader.safe_chunks)
+
+    @cached_property
+    def after_label(self) -> bool:
+        """Whether a secret may come next, so that nothing private may be offered."""
+        return self.safe.announced
 
     def after(self, word: Word) -> "Context":
         return _Imagined(self, word)
@@ -66,12 +77,15 @@ class _Imagined(Context):
     def __init__(self, before: Context, word: Word) -> None:
         super().__init__(before.reader, before.text, (START,) if word == END else (*before.line, word), before.cut)
         self.tokens, self.safe_tokens = [*before.tokens, word], [*before.safe_tokens, word]
+        last = " ".join(map(self.reader.key, self.line[-_LEAST_LINE:]))
+        self.after_label = before.after_label or without_secrets(last).announced
 
 
 class ContextReader:
     def __init__(self, model: Model, unwrap: bool) -> None:
         """With `unwrap`, a line break in hard-wrapped text is read as a space."""
         self._model, self._unwrap, self.tokenizer = model, unwrap, model.tokenizer
+        self.key = model.reader.key
         self._line_length = max(model.order - 1, _LEAST_LINE)
         self.upper_case = model.tokenizer.pretokenized and _is_upper_case(model)
         self.chunks, self.safe_chunks = ChunkWords(self.tokenizer, self._words), ChunkWords(self.tokenizer, self._safe)
@@ -110,7 +124,7 @@ class ContextReader:
         return self._model.reader.chunk(chunk.upper() if self.upper_case else chunk)
 
     def _safe(self, chunk: str) -> tuple[Word, ...]:
-        return (UNKNOWN,) if looks_secret(chunk) else self.chunks[chunk]
+        return (UNKNOWN,) if chunk == HIDDEN else self.chunks[chunk]
 
     def _is_wrapped(self, line: str) -> bool:
         if len(line) >= _WRAPPED_LENGTH:

@@ -24,6 +24,7 @@ class Component(NamedTuple):
     name: str  # as an explanation shows it
     model: LanguageModel
     weight: Callable[[Any, "State"], float]  # λ, from the model's prediction and the state of those after it
+    private: bool = True  # it knows the writer's words or their text, so it has no say after a label
 
 
 class Term(NamedTuple):
@@ -53,8 +54,8 @@ class Mixture:
 
     def state(self, context: Context) -> "State":
         state = State(self, context)
-        for name, model, weigh in reversed(self.components):
-            prediction = model.predict(context)
+        for name, model, weigh, private in reversed(self.components):
+            prediction = None if private and context.after_label else model.predict(context)
             if prediction is not None and (share := weigh(prediction, state)) > 0:
                 rest = [(each, weight * (1 - share), other) for each, weight, other in state.parts]
                 state.parts = [(name, share, prediction), *rest]

@@ -66,8 +66,8 @@ class LanguageModels:
             share = self.weights.lexicon.at(1e6 / self.model.container.header["tokens"])
             if share >= _LEAST_WEIGHT:
                 unigrams = ContextFree(Dense(self.model.levels[1].words, self.frequencies))
-                components.append(Component("word frequencies", unigrams, lambda *_: share))
-        return [*components, Component(NGRAMS, self._ngrams, lambda *_: 1.0)]
+                components.append(Component("word frequencies", unigrams, lambda *_: share, private=False))
+        return [*components, Component(NGRAMS, self._ngrams, lambda *_: 1.0, private=False)]
 
     def _user_phrases(self, user: "UserWords") -> list[Component]:
         from foretext.lm.user import UserNgrams

@@ -1,6 +1,7 @@
 """User models: the words, pairs and triples of the writer's profile."""
 
 from collections import Counter
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,9 +12,11 @@ from foretext.lm.context import Context
 from foretext.lm.prediction import Counted, Dense
 from foretext.model.context import Word
 from foretext.model.model import Model
+from foretext.model.secrets import CLUES, is_unlisted
 from foretext.model.vocabulary import END, SPECIALS, START
+from foretext.text import clues
 from foretext.text.tokenizer import Tokenizer
-from foretext.text.tokens import straighten
+from foretext.text.tokens import NUMBER, straighten
 
 if TYPE_CHECKING:
     from foretext.profile import Profile
@@ -67,6 +70,23 @@ class UserWords:
             self.forms.setdefault(name, self.forms[word][:-2])
             uses[word] = max(uses[word], min(uses[name], LEAST_USES))
 
+    def may_be_secret(self, word: Word) -> bool:
+        """Earlier releases stored passwords and streets. Such a word was only ever used by a label or a number."""
+        if word not in self.uses or not isinstance(word, str) or not is_unlisted(word):
+            return False
+        keys = self.keys.get(word, [])
+        after = sum(self._uses_after_labels.get(key, 0) for key in keys)
+        return after + sum(self.profile.uses_before(key, self._labels) for key in keys) >= self.uses[word]
+
+    @cached_property
+    def _labels(self) -> frozenset[str]:
+        keys = (key for each in self.keys.values() for key in each)
+        return frozenset([NUMBER, *(key for key in keys if CLUES[key] & (clues.PASSWORD | clues.HINT))])
+
+    @cached_property
+    def _uses_after_labels(self) -> dict[str, int]:
+        return self.profile.uses_after(self._labels)
+
     def counts(self) -> Array:
         """The uses of each id. Those of novel words go to the unknown word."""
         ids = self.model.reader.ids(self.uses)
@@ -113,10 +133,14 @@ class UserNgrams:
                 uses, followers = words.profile.followers(first, second, _MOST_FOLLOWERS)
                 total += uses
                 for key, count in followers:
-                    if key in words.trusted:
+                    # A name after a number may be a street that an earlier release stored.
+                    if key in words.trusted and not (NUMBER in (first, second) and self._is_name(key)):
                         word, total = words.trusted[key], total - _DISCOUNT
                         counts[word] = counts.get(word, 0.0) + count - _DISCOUNT
         return Counted(self._order, counts, total, words.model.levels[1].words.dtype) if counts else None
+
+    def _is_name(self, key: str) -> bool:
+        return bool(CLUES[self._words.forms[self._words.trusted[key]]] & clues.NAME)
 
     def _keys(self, word: Word) -> list[str]:
         model = self._words.model

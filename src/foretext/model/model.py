@@ -33,6 +33,10 @@ class Model(BackoffModel):
         self.private = path is None  # only its owner may read a saved copy
         self.opener: Callable[..., Model] = open_binary  # what reads `path` again in another process
 
+    @property
+    def included(self) -> bool:
+        return self.path is not None and os.path.dirname(self.path) == DATA
+
     @classmethod
     def from_file(cls, file: IO[bytes], name: str) -> "Model":
         """The model in a temporary file, which the caller may then close."""

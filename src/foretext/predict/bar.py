@@ -33,7 +33,10 @@ def _entries(press: KeyPress) -> Iterator[tuple[Option, Edit]]:
     )
     readings = sorted(press.readings, key=lambda each: -each.weight)
     language = (readings[0].decoder if readings else press.sources.decoders[0]).language
+    after_label = any(each.query.state.context.after_label for each in readings)
     for typed, text, probability in entries.matching(press.before) if share >= _LEAST_PHRASE else ():
+        if after_label and probability < 1:  # Only a whole shortcut asks for an entry there.
+            continue
         edit = press.replacing(cursor - typed, cursor, text, "entry", share * probability, language)
         yield Option((text,), edit.probability, entry_saving(len(text) - typed)), edit
 

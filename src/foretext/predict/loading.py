@@ -10,17 +10,15 @@ from foretext.errors import ForetextError
 from foretext.model.model import Model
 from foretext.opening import open_model
 from foretext.predict.predictor import Predictor
-from foretext.text.language import DATA, language
+from foretext.text.language import DATA, INCLUDED, language
 
 if TYPE_CHECKING:
     from foretext.profile import Profile
 
-_FILES = {"en": "english", "de": "german", "es": "spanish", "fr": "french"}
-
 
 def included_languages() -> dict[str, str]:
     """Each included model's language code, and the language's name for itself."""
-    return {code: language(code).name for code in _FILES}
+    return {code: language(code).name for code in INCLUDED}
 
 
 def load(
@@ -59,12 +57,12 @@ def _listed(choice: object) -> list[object]:
 
 
 def _included(code: object) -> Model:
-    if not isinstance(code, str) or code.lower() not in _FILES:
+    if not isinstance(code, str) or code.lower() not in INCLUDED:
         raise ForetextError(
-            f"No model is included for the language {code!r}. Choose from {', '.join(_FILES)}, or train your own: "
+            f"No model is included for the language {code!r}. Choose from {', '.join(INCLUDED)}, or train your own: "
             "foretext train TEXT --language CODE -o mine.foretext"
         )
-    return open_model(os.path.join(DATA, f"{_FILES[code.lower()]}.foretext"), copy=False)
+    return open_model(os.path.join(DATA, f"{INCLUDED[code.lower()]}.foretext"), copy=False)
 
 
 def _opened(model: object, method: str | None) -> Model:

@@ -49,7 +49,8 @@ class Reading:
         decoder, query, word = self.decoder, self.query, self.word(text)
         key = decoder.model.reader.key(word)
         fits = key == query.prefix if query.whole else key.startswith(query.prefix) and (query.span[1] or query.prefix)
-        if fits and decoder.offering.completes(query, word) and may_follow(decoder, query, self.lead, word):
+        offered = fits and not decoder.is_silent(query.state) and decoder.offering.completes(query, word)
+        if offered and may_follow(decoder, query, self.lead, word):
             return Candidate((word,), query.state.probability(word))
         return None
 

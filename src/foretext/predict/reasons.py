@@ -13,7 +13,7 @@ def why_not(decoder: Decoder, profile: Profile, written: str) -> str:
     if decoder.offering[word] == NEVER:
         if ruling(key, profile.rules()) is False:
             return "You blocked it."
-        return "It is offensive, or looks like a password. Allow it to have it offered."
+        return "It is offensive, or may be a password or a street. Allow it to have it offered."
     if decoder.offering[word] == SENSITIVE:
         return "It is offered only once its letters leave little doubt. Allow it to have it offered sooner."
     if isinstance(word, int):

@@ -11,7 +11,7 @@ from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson
 from foretext.profile.profile import Profile, add_entries, add_lesson
 from foretext.text import tokens
 from foretext.text.blocking import rule_key, ruling
-from foretext.text.secrets import looks_secret
+from foretext.text.clues import looks_secret
 
 FORMAT = 2
 LARGEST = 300_000_000  # characters

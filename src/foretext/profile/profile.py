@@ -3,21 +3,32 @@
 import os
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from hashlib import blake2b
+from itertools import chain, islice
 
 from foretext.atomic import StrPath
 from foretext.cache import clear_caches
 from foretext.errors import ForetextError
+from foretext.model.secrets import without_secrets
 from foretext.profile.database import Database
 from foretext.profile.entries import MOST_ENTRIES, Entry, checked_entry
 from foretext.profile.lesson import TOKENIZER, Gram, Lesson, lesson_of
 from foretext.text.blocking import rule_key, ruling
-from foretext.text.secrets import without_secrets
+from foretext.text.clues import looks_secret
+from foretext.text.secrets import HIDDEN
 from foretext.text.tokens import straighten
 
 STATES = ("on", "paused", "off")  # paused: used but not added to; off: only its block list is used
 _SAME_WORD = "replace(word, 'ı', 'i') IN (?1, ?1 || '''s')"  # as `rule_key` has it, or its possessive
+_MOST_FOLLOWERS = 20
+_USES_AFTER = """
+    WITH pairs AS (SELECT word, second, count FROM grams WHERE second IN ({}) AND first = '')
+    SELECT word, sum(count) FROM (
+        SELECT word, count FROM pairs UNION ALL
+        SELECT grams.word, grams.count FROM pairs CROSS JOIN grams
+        WHERE grams.second = pairs.word AND grams.first = pairs.second
+    ) GROUP BY word"""
 
 
 class Profile:
@@ -48,22 +59,38 @@ class Profile:
             raise ForetextError(f"The text must be a str, not {type(text).__name__}.")
         if self.state != "on":
             return 0
-        lesson = self._lesson(without_secrets(text))
+        lesson = self._lesson(_safe_lines(text))
         with self.database.writing() as connection:
             return add_lesson(connection, lesson)
 
-    def learn_draft(self, text: str, draft: str) -> int:
+    def learn_draft(self, parts: Iterable[tuple[str, str, str]], draft: str) -> int:
         """Count what a draft has gained since it was last given. `draft` is a random name that is never stored.
 
-        What is given while paused is marked as seen, so it is not learned later either.
+        Each part is a passage between the texts before and after it, which are read only for labels. If a label has
+        since been written near a passage, what the draft taught of it is taken back. What is given while paused is
+        marked as seen, so it is not learned later either.
         """
         if (state := self.state) == "off":
             return 0
-        lesson = self._lesson(without_secrets(text))
-        uses = [(gram, use) for gram, count in lesson.grams.items() for use in range(count)]
+        safe, written = list[list[str]](), list[list[str]]()
+        for before, passage, after in parts:
+            lines = [chunks for line in passage.splitlines() if (chunks := line.split())]
+            chunks = chain.from_iterable(without_secrets(f"{before} {passage} {after}").lines)
+            kept = islice(chunks, len(before.split()), None)
+            safe += [*([next(kept) for _ in line] for line in lines), [HIDDEN]]
+            written += [*([HIDDEN if looks_secret(each) else each for each in line] for line in lines), [HIDDEN]]
+        lesson = self._lesson(safe[:-1])
+        uses = _uses(lesson.grams, draft)
+        hidden = _uses(self._lesson(written[:-1]).grams, draft).items() - uses.items() if safe != written else ()
         with self.database.writing() as connection:
-            new = Counter(gram for gram, use in uses if _is_new(connection, draft, *gram, str(use)))
-            return add_lesson(connection, lesson._replace(grams=new)) if state == "on" else 0
+            taken_back = Counter(gram for name, gram in hidden if _unsee(connection, *name))
+            _subtract(connection, taken_back)
+            new = Counter(gram for name, gram in uses.items() if _is_new(connection, *name))
+            words = add_lesson(connection, lesson._replace(grams=new)) if state == "on" else 0
+        if taken_back:
+            with self.database.writing(scrub=True):
+                clear_caches()
+        return words
 
     def learn_document(self, lines: Iterable[str]) -> int:
         """Count a document, unless it has been learned before."""
@@ -71,7 +98,7 @@ class Profile:
             raise ForetextError(
                 f"The profile is {state}, so it learns nothing. Switch it on first: foretext profile on"
             )
-        safe = without_secrets(straighten("\n".join(lines)))  # no secret is even hashed
+        safe = _safe_lines(straighten("\n".join(lines)))  # no secret is even hashed
         texts, lesson = list(map(" ".join, safe)), self._lesson(safe)
         with self.database.writing() as connection:
             # Format 1 marked each line of a document, where later ones mark the whole.
@@ -126,6 +153,16 @@ class Profile:
         )
         return sum(count for word, count in rows if not word), [row for row in rows if row[0]]
 
+    def uses_after(self, keys: Collection[str]) -> dict[str, int]:
+        """How often each word came first or second after one of some keys."""
+        return dict(self.database.read(_USES_AFTER.format(", ".join("?" * len(keys))), *keys))
+
+    def uses_before(self, word: str, keys: Collection[str]) -> int:
+        """How often a word came first or second before one of some keys."""
+        followers = self.followers("", word, _MOST_FOLLOWERS)[1]
+        further = [each for key, _ in followers for each in self.followers(word, key, _MOST_FOLLOWERS)[1]]
+        return sum(count for key, count in followers + further if key in keys)
+
     def rules(self) -> dict[str, bool]:
         """True for each allowed word, and False for each blocked one."""
         rows = self.database.read("SELECT word, allowed FROM rules")
@@ -174,6 +211,24 @@ class Profile:
         self.database.close()
 
 
+def _safe_lines(text: str) -> list[list[str]]:
+    return list(filter(None, without_secrets(text).lines))
+
+
+def _uses(grams: Counter[Gram], draft: str) -> dict[tuple[str, ...], Gram]:
+    """A name for each use of each gram in a draft."""
+    return {(draft, *gram, str(use)): gram for gram, count in grams.items() for use in range(count)}
+
+
+def _subtract(connection: sqlite3.Connection, grams: Counter[Gram]) -> None:
+    for (first, second, word), count in grams.items():
+        where = "second = ? AND first = ? AND word IN (?, '')"
+        connection.execute(f"UPDATE grams SET count = count - ? WHERE {where}", (count, second, first, word))
+        connection.execute(f"DELETE FROM grams WHERE count <= 0 AND {where}", (second, first, word))
+    if grams:
+        connection.execute("DELETE FROM forms WHERE word NOT IN (SELECT word FROM grams WHERE second = '')")
+
+
 def add_lesson(connection: sqlite3.Connection, lesson: Lesson) -> int:
     """Returns the number of words in it."""
     counts: dict[Gram, int] = dict(lesson.grams)
@@ -214,6 +269,11 @@ def _digest(parts: Iterable[str]) -> bytes:
 def _is_new(connection: sqlite3.Connection, *parts: str) -> bool:
     """Whether something has not been seen. From now on it has."""
     return connection.execute("INSERT OR IGNORE INTO seen VALUES (?)", (_digest(parts),)).rowcount > 0
+
+
+def _unsee(connection: sqlite3.Connection, *parts: str) -> bool:
+    """Whether something had been seen. From now on it has not."""
+    return connection.execute("DELETE FROM seen WHERE digest = ?", (_digest(parts),)).rowcount > 0
 
 
 def _is_seen(connection: sqlite3.Connection, *parts: str) -> bool:

@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 DATA = os.path.join(os.path.dirname(os.path.dirname(__file__)), "data")
+INCLUDED = {"en": "english", "de": "german", "es": "spanish", "fr": "french"}  # the models in that folder
 _FOLDER = os.path.join(DATA, "languages")
 _OTHER = "other"  # the folder for every language that has none of its own
 

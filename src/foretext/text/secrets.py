@@ -1,95 +1,83 @@
-"""Spot passwords, keys, card numbers and addresses, so that they are neither stored nor offered."""
+"""Which chunks of a text may be a password or an address, so that they are neither stored nor offered.
 
-import re
+The rules go by distance, not by grammar, since every list of phrasings has missed the next one. They take a whole
+text's clues at once, so the same code serves a key press and a corpus.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from foretext.arrays import Array
+from foretext.text import clues as clue
 
 HIDDEN = "00000"  # stands for a secret, and looks like one itself
-_EDGES = "\"'“”‘’„«»()[]{}<>.,;:!?…*_-–—"
-# Short mixtures such as "R&D", "C#", "LaTeX" and "HbA1c" are ordinary writing, so most shapes need a least length.
-_SECRET = r"""(?x)
-      \d.*\d.*\d                                                # a long number
-    | (?=\w*\d)(?=\w*[^\W\d])\w{6}                              # letters and digits together
-    | \d.*[^\w\s'’.,:–—-] | [^\w\s'’.,:–—-].*\d                 # digits with symbols
-    | ^(?=.{5}).*\w[!?#$%&*+=@^_|~\\<>{}\[\];]+\w               # symbols between letters
-    | ^[$%&*+=^|~\\/]\w | \w{3}[#$%&*+=@^|~\\]+$
-    | :// | \w\.\w+[./]\w\w                                     # a link, a host or a path
-    | ^(?=.{7}).*(?:[a-z][A-Z].*[a-z][A-Z]|[a-z][A-Z]{2,}[a-z]{2})   # random capitals
-    | [A-Za-z]{33} | [b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{9} | \w-\w+-\w*\d
-"""
-
-# A label is a word for a password, wherever it stands. Words with other meanings count only when they announce one.
-_LABEL = r"""(?x)
-    (?i: pass[ _-]?(?:word|code|phrase|key|wort) | passwd | kennwort | geheimzahl | mots?\ de\ passe | contraseña
-       | api[ _-]?key | (?<![^\W_])(?:pwd?|mdp)(?![^\W_])
-       | (?<![^\W_])(?:pin|secret|token)(?=(?:\ code|\ number)?(?:[\s"'*_]*[:=]|\ is\b|\ was\b))
-    ) | \bPIN\b
-"""
-_LABEL_CUES = ("pass", "pw", "pin", "secret", "token", "api", "kennw", "geheim", "mdp", "contras")
-# A sentence runs on over a line break if the next line starts in lower case, as hard-wrapped text does.
-_SENTENCE = r"(?:[^.!?\n]|[.!?](?![\"'”’)]*(?:\s|$))|\n(?=[a-z]))+[.!?]*"
-_ANNOUNCES = r"(?i)\w*(?:\W+(?:is|are|was|s|now|ist|est|es))*[^\w.!]*$|.*[:=][\s*_]*$"  # the secret is still to come
-
-_STREETS = "street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|crescent|terrace"
-_STREETS_OR_WORDS = "drive|dr|court|ct|place|pl|close|way|square"  # these count only after a name with a capital
-_NO_STREET_NAME = "the|a|an|to|on|in|at|of|for|from|down|up|along|across|off|and|or|my|your|our|this|that"
-_NAME_PART = rf"(?!(?:{_NO_STREET_NAME})\ )[\w'’.-]{{1,30}}\ "
-_ADDRESS = rf"""(?x)
-    \d(?<!\w\d)(?:
-        \d{{0,4}}[A-Za-z]?,?\ (?:{_NAME_PART}){{0,2}}
-        (?:{_NAME_PART}(?i:{_STREETS}) | (?=[A-Z]){_NAME_PART}(?i:{_STREETS_OR_WORDS}))\b
-        \.?(?:,?\ [A-Z][\w'’-]*){{0,4}}
-      | \d{{0,3}},?\ (?i:rue|avenue|boulevard|calle|via)(?:\ [\w'’-]+){{1,3}}
-    )
-"""
-_NUMBER_LAST = (
-    r"\b\w{1,30}(?i:stra(?:ß|ss)e|str\.|weg|gasse|platz|katu) \d{1,4}\w?|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]\b"
-)
-_NUMBER_LAST_CUE = r"\d(?:(?<=[eg.zu] \d)(?:(?<=[sß]e \d)|(?<=(?:eg|r\.|tz|tu) \d))|(?<=[A-Z]\d))"
+# A label reaches this many lines with text, but no fewer and no more chunks than these.
+_LINES, _LEAST_REACH, REACH = 3, 30, 80
+_PAIR = 3  # chunks between a key and its lock
+_ANNOUNCED = 4  # chunks after "the code is"
+_HINTED = 20  # chunks on each side of a hint
+_ADDRESS = 4  # chunks between a house number and the word for its street
+_NAMES = 6  # in a row, for a street and its town
 
 
-def looks_secret(chunk: str) -> bool:
-    """Whether a run of text between white space should be kept out."""
-    core = chunk.strip(_EDGES)
-    if len(core) < 9 and core.isalpha() and core[1:] == core[1:].lower():
-        return False
-    return len(core) > 100 or bool(re.search(_SECRET, core))
+class Secrets(NamedTuple):
+    """For each chunk."""
+
+    hidden: Array
+    suspect: Array  # it is hidden too if it holds a word outside the lexicon
+    announced: Array  # a secret may stand here, by the chunks before it alone
 
 
-def without_secret_passages(text: str) -> str:
-    """Put HIDDEN for each secret of several chunks. This runs on every word, so cheap tests go first."""
-    if any(map(text.lower().__contains__, _LABEL_CUES)) and re.search(_LABEL, text):
-        text = _without_labelled(text)
-    if any(map(text.__contains__, "0123456789")):
-        text = re.sub(_ADDRESS, f" {HIDDEN} ", text)
-        if re.search(_NUMBER_LAST_CUE, text):
-            text = re.sub(_NUMBER_LAST, f" {HIDDEN} ", text)
-    return text
+def find_secrets(clues: Array, lines: Array) -> Secrets:
+    """`lines` numbers each chunk's line, among the lines that have text."""
+    key, lock, hint = (_has(clues, each) for each in (clue.KEY, clue.LOCK, clue.HINT))
+    label = _has(clues, clue.PASSWORD) | (hint & _has(clues, clue.COLON))
+    label |= (key & _near(lock, _PAIR)) | (lock & _near(key, _PAIR))
+    announced = _reach(label, lines) | _after(_has(clues, clue.IS) & _after(hint, 1), _ANNOUNCED)
+    before_label = _reach(label[::-1], -lines[::-1])[::-1]
+    hidden = _has(clues, clue.SHAPE) | label | announced | before_label | _addresses(clues, lines)
+    return Secrets(hidden, _near(hint, _HINTED) | _near(_has(clues, clue.NUMBER), 1), announced)
 
 
-def _without_labelled(text: str) -> str:
-    """Hide each sentence that holds a label, and if the label only announces its secret, the next line of text."""
-    kept, done = [], 0
-    for sentence in re.finditer(_SENTENCE, text):
-        labels = list(re.finditer(_LABEL, sentence[0]))
-        if labels:
-            end = sentence.end()
-            if re.match(_ANNOUNCES, sentence[0][labels[-1].end() :]):
-                end += len(re.compile(r"\s*.*").match(text, end)[0])  # type: ignore[index]
-            if end > done:
-                kept += [text[done : sentence.start()], f" {HIDDEN} "]
-                done = end
-    return "".join(kept) + text[done:]
+def _addresses(clues: Array, lines: Array) -> Array:
+    """A house number with the names beside it, or with the words around a street. A postcode is one too."""
+    number, name, stop, postcode = (_has(clues, each) for each in (clue.NUMBER, clue.NAME, clue.STOP, clue.POSTCODE))
+    opens = _after(stop, 1) | (np.diff(lines, prepend=-1) != 0)  # Such a word's capital says nothing.
+    street = _has(clues, clue.STREET) & ~_after(_has(clues, clue.FILLER), 1) & _near(number, _ADDRESS)
+    found = (name & ~opens & _near(number, 1)) | street | _near(street, _ADDRESS - 1)
+    found |= postcode & _near(postcode, 1)
+    for _ in range(_NAMES if found.any() else 0):
+        found |= name & (_after(found & ~stop, 1) | (_before(found & ~opens, 1) & ~opens))
+    return found | (number & _near(found, 1))
 
 
-def without_secrets(text: str) -> list[list[str]]:
-    """The chunks of each line that has any, with HIDDEN for each secret of any kind."""
-    lines = without_secret_passages("\n".join(text.splitlines())).split("\n")
-    return [[HIDDEN if looks_secret(chunk) else chunk for chunk in line.split()] for line in lines if line.strip()]
+def _has(clues: Array, bit: int) -> Array:
+    result: Array = (clues & bit) != 0
+    return result
 
 
-def without_secret_words(text: str) -> str:
-    """A text with its layout, and its plain numbers, which are never offered, but HIDDEN for other secrets."""
+def _reach(labels: Array, lines: Array) -> Array:
+    [places] = labels.nonzero()
+    last = lines.searchsorted(lines[places] + _LINES, "right") - 1
+    return _following(places, np.clip(last - places, _LEAST_REACH, REACH)[:, None], len(labels))
 
-    def hide(chunk: re.Match[str]) -> str:
-        return HIDDEN if looks_secret(chunk[0]) and re.search(r"[^\W\d]{3}", chunk[0]) else chunk[0]
 
-    return re.sub(r"\S+", hide, without_secret_passages(text))
+def _after(marked: Array, distance: int) -> Array:
+    return _following(marked.nonzero()[0], distance, len(marked))
+
+
+def _before(marked: Array, distance: int) -> Array:
+    return _after(marked[::-1], distance)[::-1]
+
+
+def _near(marked: Array, distance: int) -> Array:
+    return _after(marked, distance) | _before(marked, distance)
+
+
+def _following(places: Array, distances: Array | int, size: int) -> Array:
+    """True for so many chunks after each place."""
+    found = np.zeros(size + REACH, bool)
+    if len(places):
+        found[places[:, None] + np.minimum(np.arange(1, np.max(distances) + 1), distances)] = True
+    return found[:size]

@@ -25,7 +25,7 @@ from tests.serve.app.writer import Line, on_both_screens
     ],
 )
 def test_only_whole_sentences_are_taken(before, passage, whole):
-    assert whole_sentences(before, passage) == whole
+    assert passage[slice(*whole_sentences(before, passage))] == whole
 
 
 @on_both_screens

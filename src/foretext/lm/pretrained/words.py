@@ -6,8 +6,10 @@ Words that start with the same token share it in proportion to their priors: wha
 and more if the text has used them.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -19,7 +21,7 @@ from foretext.lm.pretrained.model import TokenModel
 from foretext.lm.pretrained.novel import NovelWords
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
-from foretext.text.secrets import without_secret_words
+from foretext.text.secrets import HIDDEN
 
 _MOST_WORDS = 80_000  # the commonest; rarer ones keep only their other probabilities
 _SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a prior is split: as usual, first letter flipped, in capitals
@@ -53,7 +55,7 @@ class PretrainedModel:
         if context.imagined:  # a pass takes some ten milliseconds, and a phrase would need several
             return None
         text, tokens = context.text, self.tokens
-        next_token = tokens.distribution(tokens.window(without_secret_words(text).rstrip(" ")))
+        next_token = tokens.distribution(tokens.window(_readable(context).rstrip(" ")))
         space = " " if text and text[-1] not in _TIGHT else ""
         # Just after a stop or a comma, the next word may come with a space or without: "U.S."
         spaces = ("", " ") if space and not text[-1].isspace() else (space,)
@@ -71,6 +73,16 @@ class PretrainedModel:
         values[self._words] = base * (per_prior.take(first) * _SPELLINGS).sum(axis=(0, 1))
         own_probabilities = dict(zip(own, (_USED * per_prior[own_first]).tolist(), strict=True))
         return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_prior)
+
+
+def _readable(context: Context) -> str:
+    """The text with its layout, and its plain numbers, which are never offered, but HIDDEN for each run of secrets."""
+    safe = chain.from_iterable(context.safe.lines)
+
+    def hide(chunk: re.Match[str]) -> str:
+        return HIDDEN if next(safe) == HIDDEN and re.search(r"[^\W\d]{2}", chunk[0]) else chunk[0]
+
+    return re.sub(rf"{HIDDEN}(?:\s+{HIDDEN})+", HIDDEN, re.sub(r"\S+", hide, context.text))
 
 
 class _Prediction(Dense):

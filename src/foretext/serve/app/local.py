@@ -63,7 +63,7 @@ def local_routes(pages: Mapping[str, PageSession], shared: Shared, secret: Secre
 
     @routes.post("/draft")
     def draft(body: Draft) -> dict[str, int]:
-        return {"words": own_profile.learn([(each.before, each.text) for each in body.passages], body.id)}
+        return {"words": own_profile.learn([(each.before, each.text, each.after) for each in body.passages], body.id)}
 
     @routes.post("/export")
     def export() -> Response:

@@ -42,10 +42,11 @@ class Action(BaseModel):
 
 
 class TypedPart(BaseModel):
-    """A part of a draft that the writer typed, after a little of the text before it."""
+    """A part of a draft that the writer typed, with some of the text on each side of it."""
 
     before: Text
     text: Text
+    after: Text = ""
 
 
 class Draft(BaseModel):

@@ -94,7 +94,7 @@ class Host:
     def _learn(self, request: Message, settings: Settings) -> Message:
         if not self._learns(request, settings):
             return {"words": 0}
-        passages = [(each["before"], each["text"]) for each in request["passages"]]
+        passages = [(each["before"], each["text"], each.get("after", "")) for each in request["passages"]]
         with self._profile.watching():
             return {"words": self._profile.learn(passages, request["draft"])}
 

@@ -1,7 +1,7 @@
 // Which parts of a text the writer typed or picked. Only those are offered to the profile: not what they pasted, not
 // the message that they answer, and not what a page put there.
 
-const SURROUNDINGS = 40; // units beside a passage, by which the profile tells whether it starts a sentence
+const SURROUNDINGS = 700; // units beside a passage, in which the profile looks for a label such as "password"
 
 /**
  * The typed parts of one draft, as lists of [from, to) ranges that are in order and do not overlap. The profile counts
@@ -43,6 +43,7 @@ class Typed {
       return {
         before: text.slice(Math.max(from - SURROUNDINGS, 0), from).toWellFormed(),
         text: text.slice(from, to).toWellFormed() + (endsLine ? ending : ""),
+        after: text.slice(to, to + SURROUNDINGS).toWellFormed(),
       };
     });
   }

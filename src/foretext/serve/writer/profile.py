@@ -84,12 +84,15 @@ class WriterProfile:
             with self._changing:
                 getattr(self._open(), action)(word)
 
-    def learn(self, passages: list[tuple[str, str]], draft: str) -> int:
-        """Learn the whole sentences in parts of a draft. Each part comes after a little of the text before it."""
-        profile = self.existing()
-        text = "\n".join(whole_sentences(before, passage) for before, passage in passages)
+    def learn(self, passages: list[tuple[str, str, str]], draft: str) -> int:
+        """Learn the whole sentences in parts of a draft. Each part stands between some of the text around it."""
+        profile, parts = self.existing(), []
+        for before, passage, after in passages:
+            start, end = whole_sentences(before, passage)
+            if passage[start:end].strip():
+                parts.append((before + passage[:start], passage[start:end], passage[end:] + after))
         with self._changing:
-            return profile.learn_draft(text, draft) if profile and text.strip() else 0
+            return profile.learn_draft(parts, draft) if profile and parts else 0
 
     def _verified(self) -> Profile | None:
         """The profile if it is sound. A damaged one is set aside, as SQLite can neither switch it off nor empty it."""
@@ -121,14 +124,11 @@ class WriterProfile:
             self._profile, self._damaged = None, damaged
 
 
-def whole_sentences(before: str, passage: str) -> str:
-    """A passage less any sentence that began before it, and any that it does not finish.
-
-    Half a sentence could hold half a word, or a password without the "password:" that gives it away.
-    """
+def whole_sentences(before: str, passage: str) -> tuple[int, int]:
+    """Where a passage's whole sentences start and end. Half a sentence could hold half a word."""
     text = straighten(before + passage)
     ends = sentence_ends(text, len(before))
     ends += [place + 1 for place in (text.find("\n", len(before)), text.rfind("\n", len(before))) if place >= 0]
     line = before.rpartition("\n")[2]
     opens = not line or (starts_sentence(line) and (line[-1].isspace() or passage[:1].isspace()))
-    return (before + passage)[len(before) if opens else min(ends) : max(ends)] if ends else ""
+    return (0 if opens else min(ends) - len(before), max(ends) - len(before)) if ends else (0, 0)
