@@ -23,7 +23,7 @@ PAGE = """(words) => {
   const show = (state) => buttons.forEach((button) => (button.textContent = button.value));
   window.client = new foretextClient.Client(foretextClient.textField(area), { ask, buttons, show });
 }"""
-WORDS = ["tonight", "receive", "e", "I", "B12"]
+WORDS = ["tonight", "receive", "e", "I", "B12", "well?"]
 # The text, what is done next, and the result. "|" is the cursor, <Key> is a key, and 1 in it picks the first slot.
 CASES = [
     ("ton|", "<Alt+1>", "tonight|"),
@@ -38,6 +38,8 @@ CASES = [
     ("ton|", "<Alt+1> 'hello'", "tonight 'hello'|"),
     ("ton|", "<Alt+1> -5", "tonight -5|"),
     ("ton|", "<Alt+1> ??", "tonight ??|"),
+    ("wel|", "<Alt+1>?So", "well? So|"),
+    ("wel|", "<Alt+1>??", "well??|"),
     ("ton|", "<Alt+1> »Momo«", "tonight »Momo«|"),
     ("ton|", "<Alt+1> ;ph", "tonight ;ph|"),
     ("ton|", "<Alt+1>;ph", "tonight;ph|"),

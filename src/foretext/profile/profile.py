@@ -75,8 +75,8 @@ class Profile:
         safe, written = list[list[str]](), list[list[str]]()
         for before, passage, after in parts:
             lines = [chunks for line in passage.splitlines() if (chunks := line.split())]
-            chunks = chain.from_iterable(without_secrets(f"{before} {passage} {after}").lines)
-            kept = islice(chunks, len(before.split()), None)
+            whole = chain.from_iterable(without_secrets(f"{before} {passage} {after}").lines)
+            kept = islice(whole, len(before.split()), None)
             safe += [*([next(kept) for _ in line] for line in lines), [HIDDEN]]
             written += [*([HIDDEN if looks_secret(each) else each for each in line] for line in lines), [HIDDEN]]
         lesson = self._lesson(safe[:-1])

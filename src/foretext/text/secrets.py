@@ -45,11 +45,12 @@ def _addresses(clues: Array, lines: Array) -> Array:
     number, name, stop, postcode = (_has(clues, each) for each in (clue.NUMBER, clue.NAME, clue.STOP, clue.POSTCODE))
     opens = _after(stop, 1) | (np.diff(lines, prepend=-1) != 0)  # Such a word's capital says nothing.
     street = _has(clues, clue.STREET) & ~_after(_has(clues, clue.FILLER), 1) & _near(number, _ADDRESS)
-    found = (name & ~opens & _near(number, 1)) | street | _near(street, _ADDRESS - 1)
+    found: Array = (name & ~opens & _near(number, 1)) | street | _near(street, _ADDRESS - 1)
     found |= postcode & _near(postcode, 1)
     for _ in range(_NAMES if found.any() else 0):
         found |= name & (_after(found & ~stop, 1) | (_before(found & ~opens, 1) & ~opens))
-    return found | (number & _near(found, 1))
+    found[number & _near(found, 1)] = True
+    return found
 
 
 def _has(clues: Array, bit: int) -> Array:

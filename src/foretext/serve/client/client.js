@@ -445,7 +445,8 @@ class Client {
     if (text === typed) return;
     event.preventDefault();
     event.stopImmediatePropagation(); // or an editor that inserts text itself would type it as well
-    this.#replace({ back: 0, text }, "type");
+    if (text) this.#replace({ back: 0, text }, "type");
+    else this.refresh();
   }
 
   /** A composition cannot be changed while it is open, so its spaces are put right once it ends. */

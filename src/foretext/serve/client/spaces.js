@@ -5,6 +5,7 @@ const STARTS_A_WORD = /^[\p{L}\p{N}]/u;
 const ENDS_A_WORD = /[\p{L}\p{M}\p{N}\p{Terminal_Punctuation}\p{Pe}]$/u;
 // A mark and a letter that are not parts of one token, as they are in "report.pdf", "U.S", "3,5" and "so...on".
 const NEW_CLAUSE = /([,?!]\p{L}|(\p{Ll}|\bI)\.\p{Lu})$/u;
+const MARK = /^[.,?!]$/;
 const KEY_LENGTH = 32;
 const MOST_SPACES = 200;
 
@@ -54,8 +55,13 @@ class Spaces {
 
   /** What to insert when the writer types after `before`. */
   type(before, typed) {
+    // A writer who picks "today?" will often type the mark as well. Typed once more, it is meant.
+    if (this.at(before) === "owed" && MARK.test(typed) && before.endsWith(typed)) {
+      this.note(before, "deferred");
+      return "";
+    }
     const text = this.due(before, typed) ? ` ${typed}` : typed;
-    this.note(before + text, this.at(before) && /^[.,?!]$/.test(typed) && "deferred");
+    this.note(before + text, this.at(before) && MARK.test(typed) && "deferred");
     return text;
   }
 
