@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from huggingface_hub import snapshot_download
 
-from foretext.lm.pretrained.checkpoint import Weights
+from foretext.lm.pretrained.checkpoint import Tensors
 from foretext.lm.pretrained.tokenizer import BytePairEncoder
 
 SOURCE, WIDTH = "HuggingFaceTB/SmolLM2-135M", 256
@@ -16,7 +16,7 @@ _FITTED = 30_000  # the components are those of the commonest words
 def write_vectors(words: Sequence[str], output: Path) -> None:
     """`words` come commonest first. A word's vector is the sum over its tokens."""
     folder = Path(snapshot_download(SOURCE, allow_patterns=["*.json", "*.safetensors"]))
-    embeddings = Weights(folder)["embed_tokens.weight"]
+    embeddings = Tensors(folder)["embed_tokens.weight"]
     tokenizer = BytePairEncoder(folder / "tokenizer.json", len(embeddings))
     embeddings = embeddings - embeddings.mean(axis=0)
     vectors = np.array([embeddings[tokenizer.encode(f" {word}")].sum(axis=0) for word in words])
