@@ -32,12 +32,11 @@ _SHAPE = r"""(?x)
     | ^(?=.{7}).*(?:[a-z][A-Z].*[a-z][A-Z]|[a-z][A-Z]{2,}[a-z]{2})   # random capitals
     | [A-Za-z]{33} | [b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{9} | \w-\w+-\w*\d
 """
-# These allow for the usual misspellings.
 _PASSWORD = r"""(?x)
       p[a@]?[s$]+[._-]?w[o0a]?e?r?[dt] | p[a@][s$]{2}[_-]?(?:w|code|phrase|key|o?rd)
-    | ken+wo | geheim(?:zahl|code|wort|n[ur])
-    | (?:zugang|zugriff|anmelde|login)s?-?dat | mots?-?de-?pass | digicode | contra[sc]en | credentials | credencial
-    | (?<![a-z])(?:p[./]?w[ds]?|m\.?d\.?p|creds|psk|t?otp|cv[cv]|puk|wpa|identifiants)(?![a-z])
+    | ken+w | (?:code|kode|losungs|schlussel|zauber|safe|watch)-?wor[dt] | geheim(?:zahl|code|wort|n[ur])
+    | (?:zugang|zugriff|anmelde|login)s?-?dat | mots?-?de-?pas | digicode | contra[sc]en | credentials | credencial
+    | (?<![a-z])(?:p[./]?s?w[ds]?|pss?|m\.?d\.?p|creds|psk|t?otp|cv[cv]|puk|wpa|identifiants)(?![a-z])
 """
 _KEYS = """
     key keys code codes pin pins pass token tokens combination combo secret secrets schlussel kombination kennung
@@ -50,14 +49,24 @@ _LOCKS = """
     entsperren tresor schloss cuenta usuario acceso sesion candado alarma desbloquear desbloqueo compte acces
     connexion connecter utilisateur cadenas alarme coffre deverrouiller livebox freebox
 """
+# What people do with a secret, and short forms that are other words too
+_USES = """
+    open opens opening protected encrypted decrypt locked unlocks enter prompt prompted prompts authenticate
+    authentication offnen offnet geschutzt verschlusselt entschlusseln gesperrt eingeben eintippen abfrage einwahl
+    anmeldest einloggst abrir abrirlo abrirla abre protegido protegida cifrado cifrada bloqueado introduce introduzca
+    teclea teclear contra contr sena ouvrir ouvre protege protegee chiffre chiffree verrouille saisir saisis saisissez
+    taper tape tapez sesame
+"""
 _WORDS = {
+    HINT: _USES,
     KEY | HINT: _KEYS,
     LOCK | HINT: _LOCKS,
-    KEY: "word words phrase answer wort antwort palabra frase respuesta passe reponse",
+    KEY: "word words phrase answer wort antwort palabra frase respuesta paso passe pase reponse",
     LOCK: """secret security magic memorable recovery seed backup master access entry door gate garage safe network
         wireless internet guest phone laptop card bank verification activation licence license sign log logging signing
-        sicherheit geheim geheime geheimes tur haustur tor handy karte netzwerk zutritt bestatigung freischalt entsperr
-        seguridad secreta puerta portal red tarjeta movil caja verificacion entrar mot mots securite secrete porte
+        kenn sicherheit geheim geheime geheimes tur haustur tor handy karte netzwerk zutritt bestatigung
+        freischalt entsperr phrase
+        seguridad secreta puerta portal red tarjeta movil caja verificacion entrar frase mot mots securite secrete porte
         portail entree reseau carte portable""",
     IS: "is are was now remains ist sind war lautet heisst es son era sera est sont etait reste",
     STREET: """street st road rd avenue ave lane ln boulevard blvd crescent terrace drive dr court ct place pl close way
@@ -75,7 +84,9 @@ _NO_NAMES = frozenset(_DATES.split())
 _CLUES: dict[str, int] = {}
 for _clue, _words in _WORDS.items():
     _CLUES.update({word: _CLUES.get(word, 0) | _clue for word in _words.split()})
-_COMPOUND = r"(\w{3,}?)[sn]?(code|schlussel|key|pin|kombination|strasse|str|weg|gasse|platz|allee|damm|ufer|katu)"
+_COMPOUND = r"""(?x) (\w{3,}?) [sn]?
+    (code|schlussel|key|pin|kombination|kennung|schloss|zugang|konto|strasse|str|weg|gasse|platz|allee|damm|ufer|katu)
+"""
 
 
 def looks_secret(chunk: str) -> bool:
@@ -92,7 +103,7 @@ def clues_of(chunk: str) -> int:
     parts = re.findall("[a-z]+", folded)
     clues = SHAPE * looks_secret(chunk)
     for part in parts:
-        clues |= _CLUES.get(part) or _compound(part)
+        clues |= _CLUES.get(part) or _compound(part) or PASSWORD * _is_misspelt_label(part)
     if re.search(_PASSWORD, folded) or re.search(r"\bPIN\b", chunk) or "🔑" in chunk:
         clues |= PASSWORD
     if re.search(r"(?:[:=>]|'s)[*_\"']*$", folded):
@@ -106,10 +117,23 @@ def clues_of(chunk: str) -> int:
     return clues | STOP * (len(core) > 3 and chunk.rstrip("\"'”’)")[-1:] in (".", "!", "?"))
 
 
+def _shortened(word: str) -> set[str]:
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
+
+
+_SHORTENED_LABELS = set().union(*map(_shortened, ["password", "passwort", "passcode", "kennwort", "contrasena"]))
+
+
+def _is_misspelt_label(part: str) -> bool:
+    """Two words are within a slip of each other if each, less one letter, gives the same."""
+    candidate = 7 <= len(part) <= 11 and part[0] in "pkc" and not part.startswith(("passport", "contrast"))
+    return candidate and not _SHORTENED_LABELS.isdisjoint(_shortened(part))
+
+
 def _compound(part: str) -> int:
-    """German joins "Türcode" and "Mühlweg"."""
+    """German joins "Türcode", "Zahlenschloss" and "Mühlweg"."""
     found = len(part) > 6 and re.fullmatch(_COMPOUND, part)
     if not found:
         return 0
     first, last = _CLUES.get(found[1], 0), _CLUES[found[2]]
-    return last & STREET or (PASSWORD if first & LOCK else 0)
+    return last & STREET or (PASSWORD if first & LOCK else HINT)

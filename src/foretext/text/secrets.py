@@ -32,18 +32,21 @@ class Secrets(NamedTuple):
 def find_secrets(clues: Array, lines: Array) -> Secrets:
     """`lines` numbers each chunk's line, among the lines that have text."""
     key, lock, hint = (_has(clues, each) for each in (clue.KEY, clue.LOCK, clue.HINT))
-    label = _has(clues, clue.PASSWORD) | (hint & _has(clues, clue.COLON))
+    opens_line = np.diff(lines, prepend=-1) != 0
+    named = hint & (key | lock)
+    heading = named & _has(clues, clue.COLON)
+    label = _has(clues, clue.PASSWORD) | (heading & (opens_line | _after(opens_line, 1)))
     label |= (key & _near(lock, _PAIR)) | (lock & _near(key, _PAIR))
-    announced = _reach(label, lines) | _after(_has(clues, clue.IS) & _after(hint, 1), _ANNOUNCED)
+    announced = _reach(label, lines) | _after(heading | (_has(clues, clue.IS) & _after(named, 1)), _ANNOUNCED)
     before_label = _reach(label[::-1], -lines[::-1])[::-1]
-    hidden = _has(clues, clue.SHAPE) | label | announced | before_label | _addresses(clues, lines)
+    hidden = _has(clues, clue.SHAPE) | label | announced | before_label | _addresses(clues, opens_line)
     return Secrets(hidden, _near(hint, _HINTED) | _near(_has(clues, clue.NUMBER), 1), announced)
 
 
-def _addresses(clues: Array, lines: Array) -> Array:
+def _addresses(clues: Array, opens_line: Array) -> Array:
     """A house number with the names beside it, or with the words around a street. A postcode is one too."""
     number, name, stop, postcode = (_has(clues, each) for each in (clue.NUMBER, clue.NAME, clue.STOP, clue.POSTCODE))
-    opens = _after(stop, 1) | (np.diff(lines, prepend=-1) != 0)  # Such a word's capital says nothing.
+    opens = _after(stop, 1) | opens_line  # Such a word's capital says nothing.
     street = _has(clues, clue.STREET) & ~_after(_has(clues, clue.FILLER), 1) & _near(number, _ADDRESS)
     found: Array = (name & ~opens & _near(number, 1)) | street | _near(street, _ADDRESS - 1)
     found |= postcode & _near(postcode, 1)
