@@ -36,7 +36,7 @@ _PASSWORD = r"""(?x)
       p[a@]?[s$]+[._-]?w[o0a]?e?r?[dt] | p[a@][s$]{2}[_-]?(?:w|code|phrase|key|o?rd)
     | ken+w | (?:code|kode|losungs|schlussel|zauber|safe|watch)-?wor[dt] | geheim(?:zahl|code|wort|n[ur])
     | (?:zugang|zugriff|anmelde|login)s?-?dat | mots?-?de-?pas | digicode | contra[sc]en | credentials | credencial
-    | (?<![a-z])(?:p[./]?s?w[ds]?|pss?|m\.?d\.?p|creds|psk|t?otp|cv[cv]|puk|wpa|identifiants)(?![a-z])
+    | (?<![a-z])(?:p[./]?s?w[ds]?|pss|m\.?d\.?p|creds|psk|t?otp|cv[cv]|puk|wpa|identifiants)(?![a-z])
 """
 _KEYS = """
     key keys code codes pin pins pass token tokens combination combo secret secrets schlussel kombination kennung
