@@ -34,7 +34,7 @@ _SHAPE = r"""(?x)
 """
 _PASSWORD = r"""(?x)
       p[a@]?[s$]+[._-]?w[o0a]?e?r?[dt] | p[a@][s$]{2}[_-]?(?:w|code|phrase|key|o?rd)
-    | ken+w | (?:code|kode|losungs|schlussel|zauber|safe|watch)-?wor[dt] | geheim(?:zahl|code|wort|n[ur])
+    | ken+w[o.] | (?:code|kode|losungs|schlussel|zauber|safe|watch)-?wor[dt] | geheim(?:zahl|code|wort|n[ur])
     | (?:zugang|zugriff|anmelde|login)s?-?dat | mots?-?de-?pas | digicode | contra[sc]en | credentials | credencial
     | (?<![a-z])(?:p[./]?s?w[ds]?|pss|m\.?d\.?p|creds|psk|t?otp|cv[cv]|puk|wpa|identifiants)(?![a-z])
 """
