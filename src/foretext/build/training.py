@@ -59,7 +59,7 @@ def train(
             held_out = stack.enter_context(holding_out(outputs.reserve(options.held_out), options))
         text = stack.enter_context(closing(corpus.all_passages()))
         model = train_on(text, sources, options, budget, None if export else output, held_out)
-        model.private = outputs.private()
+        model.private, model.omissions = outputs.private(), corpus.omissions()
         if export and output:
             export(model, output)
     if options.checkpoint is None and options.checkpoint_path:

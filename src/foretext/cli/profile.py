@@ -121,10 +121,11 @@ def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
         for word in options.words:
             getattr(profile, action)(word)
     elif action == "learn":
-        corpus = Corpus(options.files, InputOptions(**chosen(options, InputOptions)))
-        documents = [(source.name, list(corpus.lines(source))) for source in corpus.sources]  # all, or else none
-        for name, lines in documents:
-            print(f"{name}: learned {profile.learn_document(lines):,} words")
+        corpus = Corpus(options.files, InputOptions(**chosen(options, InputOptions)), personal=True)
+        documents = [(source, list(corpus.lines(source))) for source in corpus.sources]  # all, or else none
+        for source, lines in documents:
+            learned = f"{source.name}: learned {profile.learn_document(lines):,} words"
+            print(*filter(None, [learned, corpus.omissions(source)]), sep=". ")
     elif action == "list":
         for text, shortcut in profile.entries():
             if any(each.lower().startswith(options.prefix.lower()) for each in (text, shortcut or "")):

@@ -75,3 +75,5 @@ def _run(options: argparse.Namespace) -> None:
             f"{show_size(os.path.getsize(options.output))}, in {time.perf_counter() - began:.1f} s.",
             file=sys.stderr,
         )
+        if model.omissions:
+            print(model.omissions, file=sys.stderr)

@@ -13,9 +13,11 @@ import numpy as np
 from foretext.atomic import StrPath
 from foretext.corpus.decoding import LONGEST_LINE, PIECE, passages
 from foretext.corpus.documents import MAIL, PROSE, reader
-from foretext.corpus.documents.authors import full_name, is_from
+from foretext.corpus.documents.authors import full_name, prose_of
 from foretext.corpus.documents.chat import read_chat
 from foretext.corpus.documents.document import Document, Message
+from foretext.corpus.documents.omissions import Omissions
+from foretext.corpus.documents.quotation import without_quotations
 from foretext.corpus.formats import FORMATS, HEAD, TABLES, by_content, by_suffix
 from foretext.corpus.sources import Paths, Source, find_sources, skippable
 from foretext.corpus.strings import Strings, Texts
@@ -51,7 +53,10 @@ class InputOptions:
 
 
 class Corpus:
-    """`longest_line` also bounds each document and message, since one is held whole."""
+    """`longest_line` also bounds each document and message, since one is held whole.
+
+    With `personal`, plain text is one person's letter, and so loses the mail that is quoted in it.
+    """
 
     def __init__(
         self,
@@ -59,13 +64,16 @@ class Corpus:
         options: InputOptions | None = None,
         longest_line: int = LONGEST_LINE,
         texts: Texts | None = None,
+        *,
+        personal: bool = False,
     ) -> None:
         if (paths is None) == (texts is None):
             raise ForetextError("Give either files, as the first argument, or strings, as texts=[...].")
         self.options = options = options or InputOptions()
         self.files = [] if paths is None else find_sources(paths, _listed(options.member), _listed(options.exclude))
         self._strings = [] if texts is None else [Strings(texts)]
-        self._longest_line = longest_line
+        self._longest_line, self._personal = longest_line, personal
+        self._omissions: dict[str, Omissions] = {}  # by the name of each file that has been read
         self._chance = np.random.default_rng([options.seed, 0]) if options.sample < 1 else None
 
     @property
@@ -80,6 +88,11 @@ class Corpus:
         """Skip a file if it was only found in a folder."""
         real = os.path.realpath(path)
         self.files = [each for each in self.files if not each.found_as or os.path.realpath(each.path) != real]
+
+    def omissions(self, source: Source | Strings | None = None) -> str:
+        """A sentence on what reading has left out of a source, or of them all. It is empty if nothing was."""
+        names = [source.name] if source else self._omissions
+        return Omissions.merged(self._omissions.get(name, Omissions()) for name in names).sentence()
 
     def all_passages(self) -> Generator[str, None, None]:
         for source in self.sources:
@@ -101,7 +114,8 @@ class Corpus:
         if empty and isinstance(source, Strings):
             raise ForetextError("texts= has no text in it. An iterator can be read only once.")
         if empty and isinstance(source, Source) and not source.found_as and not (author and len(self.files) > 1):
-            raise ForetextError(f"{source.name} {self._lack()}. Give a file that has text in it.")
+            problem = f"{source.name} {self._lack()}. {self.omissions(source)}".strip()
+            raise ForetextError(f"{problem} Give a file that has text in it.")
 
     def _lack(self) -> str:
         if self.options.author:
@@ -118,20 +132,18 @@ class Corpus:
     def _messages(self) -> Iterator[Message]:
         for source in self.files:
             with skippable(source):
-                yield from (each for each in self._contents(source, messages_only=True) if isinstance(each, Message))
+                contents = self._contents(source, Omissions(), messages_only=True)
+                yield from (each for each in contents if isinstance(each, Message))
 
     def _prose(self, source: Source, author: str | None) -> Iterator[str]:
+        omissions = self._omissions[source.name] = Omissions()
         with skippable(source):
-            pieces = (
-                each.prose() if isinstance(each, Message) else each
-                for each in self._contents(source)
-                if not (author and isinstance(each, Message)) or is_from(each, author)
-            )
+            pieces = (prose_of(each, author, omissions) for each in self._contents(source, omissions))
             yield from map("".join, _batches(pieces, PIECE // 2))
 
-    def _contents(self, source: Source, messages_only: bool = False) -> Iterator[str | Message]:
+    def _contents(self, source: Source, omissions: Omissions, messages_only: bool = False) -> Iterator[str | Message]:
         options = self.options
-        document = Document(source, options.encoding, self._longest_line)
+        document = Document(source, options.encoding, self._longest_line, omissions)
         kind = options.format or by_suffix(source)
         if kind in MAIL:
             yield from reader(kind)(document)
@@ -145,6 +157,8 @@ class Corpus:
                 text, kind = chain([head], rest), kind or by_content(source, head, options.column)
                 if kind == "whatsapp":
                     yield from read_chat(text, document)
+                elif kind == "text" and self._personal and not options.format and not messages_only:
+                    yield without_quotations("".join(document.limited(text)), omissions) + "\n"
                 elif not messages_only:
                     yield from column_of(text, kind, options.column, source.name) if kind in TABLES and head else text
 

@@ -135,8 +135,11 @@ class Predictor:
         return why_not(self.decoders[0], self._need_profile(), word)
 
     def learn(self, text: str) -> None:
-        """Add a text to the profile. Every call counts."""
-        self._need_profile().learn(text)
+        """Add a text to the profile, without any mail that it quotes. Every call counts."""
+        from foretext.corpus.documents.omissions import Omissions
+        from foretext.corpus.documents.quotation import without_quotations
+
+        self._need_profile().learn(without_quotations(text, Omissions()))
 
     def add(self, text: str, shortcut: str | None = None) -> None:
         """Offer a word, a name or a passage exactly as it is written, from its first letters or its shortcut's."""

@@ -6,10 +6,21 @@ from collections import Counter
 from collections.abc import Iterable
 
 from foretext.corpus.documents.document import Message
+from foretext.corpus.documents.omissions import Omissions, Reason
 from foretext.errors import ChoiceNeeded, ForetextError
 
 
-def is_from(message: Message, author: str) -> bool:
+def prose_of(content: str | Message, author: str | None, omissions: Omissions) -> str:
+    """Nothing of another sender's message, and all of a document that has no sender."""
+    if isinstance(content, str):
+        return content
+    if not author or _is_from(content, author):
+        return content.prose
+    omissions.add(Reason.OTHER_SENDER, content.prose)
+    return ""
+
+
+def _is_from(message: Message, author: str) -> bool:
     return _folded(author) in map(_folded, message.sender)
 
 
@@ -17,7 +28,7 @@ def full_name(author: str, messages: Iterable[Message]) -> str:
     """A sender's name or address as given, or else the only name that has all the given words."""
     senders: Counter[str] = Counter()
     for message in messages:
-        if is_from(message, author):
+        if _is_from(message, author):
             return author
         senders.update(message.sender[:1])
     if not senders:

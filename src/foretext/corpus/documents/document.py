@@ -1,11 +1,12 @@
 """What every reader of documents takes and gives."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from foretext.corpus.decoding import PIECE, decode_passages
+from foretext.corpus.documents.omissions import Omissions
 from foretext.corpus.sources import Source
 from foretext.errors import ForetextError
 from foretext.sizes import show_size
@@ -15,13 +16,14 @@ Piece = TypeVar("Piece", bound=Sized)
 
 class Message(NamedTuple):
     sender: tuple[str, ...]  # their name, their address, or both
-    prose: Callable[[], str]  # It is not worked out for other people's messages.
+    prose: str
 
 
 class Document(NamedTuple):
     source: Source
     encoding: str
     largest: int  # the most bytes to hold at once: of a file, of the text unpacked from it, or of one message
+    omissions: Omissions  # The reader adds what it leaves out.
 
     def data(self) -> bytes:
         with self.source.open() as file:

@@ -77,16 +77,17 @@ def local_routes(pages: Mapping[str, PageSession], shared: Shared, secret: Secre
             return {"words": await run_in_threadpool(upload.merge, own_profile.switched_on())}
 
     @routes.post("/document")
-    async def document(request: Request, choices: Choices) -> dict[str, int]:
+    async def document(request: Request, choices: Choices) -> dict[str, int | str]:
         async with received(request, choices) as upload:
-            return {"words": await run_in_threadpool(upload.teach, own_profile.switched_on())}
+            words = await run_in_threadpool(upload.teach, own_profile.switched_on())
+        return {"words": words, "omissions": upload.omissions}
 
     @routes.post("/corpus")
-    async def corpus(request: Request, choices: Choices) -> dict[str, int]:
+    async def corpus(request: Request, choices: Choices) -> dict[str, int | str]:
         async with received(request, choices) as upload:
             model = await run_in_threadpool(upload.train)
         await page_of(choices.session).use(Predictors(Predictor(model, offensive=offensive), choices.name))
-        return {"words": model.vocabulary.size}
+        return {"words": model.vocabulary.size, "omissions": upload.omissions}
 
     @routes.post("/untrain")
     async def untrain(session: str) -> None:

@@ -35,6 +35,7 @@ class Upload:
     def __init__(self, path: str, choices: FileChoices, reading: ExitStack) -> None:
         self._path, self._choices, self._reading = path, choices, reading
         self._length = 0
+        self.omissions = ""  # once the file is read, a sentence on what was left out of it
 
     def train(self) -> Model:
         """The model is in a file that has no name, and so goes when the model does."""
@@ -43,23 +44,29 @@ class Upload:
         from foretext.build.training import train_on
 
         with _training:
-            text = self._limited(self._corpus().all_passages())
-            return train_on(text, ["an upload"], TrainOptions(), Budget.of(None))
+            corpus = self._corpus()
+            model = train_on(self._limited(corpus.all_passages()), ["an upload"], TrainOptions(), Budget.of(None))
+        self.omissions = corpus.omissions()
+        return model
 
     def teach(self, profile: Profile) -> int:
         """Each file of a zip is a document. Returns the number of words learned, as the next does."""
-        corpus = self._corpus()
-        return sum(profile.learn_document(self._limited(corpus.lines(source))) for source in corpus.sources)
+        corpus = self._corpus(personal=True)
+        words = sum(profile.learn_document(self._limited(corpus.lines(source))) for source in corpus.sources)
+        self.omissions = corpus.omissions()
+        return words
 
     def merge(self, profile: Profile) -> int:
         return import_profile(profile, self._limited(passages(Source(self._path), self._choices.encoding)), self._path)
 
-    def _corpus(self) -> Corpus:
+    def _corpus(self, personal: bool = False) -> Corpus:
         options = InputOptions(**self._choices.model_dump(exclude={"name", "session", "author"}, exclude_none=True))
         author = self._choices.author
         if author is None and len(senders := self._senders(options)) > 1:
             raise ChoiceNeeded(f"{self._path} has messages from {len(senders)} people.", "author", senders)
-        return Corpus(self._path, replace(options, author=None if author == "*" else author), LARGEST)
+        return Corpus(
+            self._path, replace(options, author=None if author == "*" else author), LARGEST, personal=personal
+        )
 
     def _senders(self, options: InputOptions) -> list[str]:
         """Asking for a sender whom nobody is called gives the list of all."""

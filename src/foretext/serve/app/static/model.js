@@ -19,8 +19,8 @@ export async function train(files) {
   if (files.length > 1) return notify("Drop one file at a time, or a zip of several.");
   const [file] = files;
   notify(`Training on ${file.name}… The first time takes longer. You can keep writing.`, true);
-  const { problem } = await upload("corpus", file);
-  notify(problem ?? `You are now writing with a model of ${file.name}.`, Boolean(problem));
+  const { omissions, problem } = await upload("corpus", file);
+  notify(problem ?? `You are now writing with a model of ${file.name}. ${omissions}`.trim(), Boolean(problem || omissions));
 }
 
 function showLanguages() {

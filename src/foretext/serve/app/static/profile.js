@@ -109,8 +109,9 @@ async function read(path, files) {
   let [total, failed] = [0, 0];
   for (const [index, file] of files.entries()) {
     notify(`Reading ${file.name}…`, true);
-    const { words = 0, problem } = await upload(path, file);
-    const outcome = problem ?? (words ? `learned ${plural(words, "word")}.` : "nothing new to learn.");
+    const { words = 0, omissions = "", problem } = await upload(path, file);
+    const learned = words ? `learned ${plural(words, "word")}.` : "nothing new to learn.";
+    const outcome = problem ?? `${learned} ${omissions}`.trim();
     setText(outcomes[index], outcome.includes(file.name) ? outcome : `${file.name}: ${outcome}`);
     total += words;
     failed += Boolean(problem);
