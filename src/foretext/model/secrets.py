@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foretext.arrays import Array
 from foretext.cache import Cache
+from foretext.model.frequencies import word_frequencies
 from foretext.model.model import open_binary
 from foretext.model.vocabulary import Vocabulary
 from foretext.text import clues as clue
@@ -16,7 +18,8 @@ from foretext.text.secrets import HIDDEN, find_secrets
 from foretext.text.tokenizer import Tokenizer
 
 _TOKENIZER = Tokenizer()
-_STARTS_A_RULE = clue.SHAPE | clue.PASSWORD | clue.KEY | clue.HINT | clue.NUMBER | clue.POSTCODE
+_RARE = 5e-7  # a word that is less frequent than this makes as good a password as an invented one
+_STARTS_A_RULE = clue.SHAPE | clue.PASSWORD | clue.KEY | clue.LOCK | clue.HINT | clue.NUMBER | clue.POSTCODE
 
 
 class _Clues(Cache[str, int]):
@@ -50,11 +53,17 @@ def without_secrets(text: str) -> SafeText:
 
 
 def is_unlisted(chunk: str) -> bool:
-    """Whether a chunk holds a word that no included language has."""
-    words = filter(_TOKENIZER.is_word, _TOKENIZER.keys(chunk))
-    return any(not any(_lexicon(name).find(word.removesuffix("'s")) for name in INCLUDED.values()) for word in words)
+    """Whether a chunk holds a word that is in everyday use in no included language."""
+    words = [key.removesuffix("'s") for key in _TOKENIZER.keys(chunk) if _TOKENIZER.is_word(key)]
+    return any(all(_frequency(name, word) < _RARE for name in INCLUDED.values()) for word in words)
+
+
+def _frequency(name: str, key: str) -> float:
+    vocabulary, frequencies = _lexicon(name)
+    return float(frequencies[word]) if (word := vocabulary.find(key)) else 0.0
 
 
 @cache
-def _lexicon(name: str) -> Vocabulary:
-    return open_binary(os.path.join(DATA, f"{name}.foretext"), copy=False).vocabulary
+def _lexicon(name: str) -> tuple[Vocabulary, Array]:
+    model = open_binary(os.path.join(DATA, f"{name}.foretext"), copy=False)
+    return model.vocabulary, word_frequencies(model)

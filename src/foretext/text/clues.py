@@ -55,7 +55,7 @@ _USES = """
     authentication offnen offnet geschutzt verschlusselt entschlusseln gesperrt eingeben eintippen abfrage einwahl
     anmeldest einloggst abrir abrirlo abrirla abre protegido protegida cifrado cifrada bloqueado introduce introduzca
     teclea teclear contra contr sena ouvrir ouvre protege protegee chiffre chiffree verrouille saisir saisis saisissez
-    taper tape tapez sesame
+    taper tape tapez sesame debloquer debloque tippen tippe tastenfeld clabe klave llabe unblock
 """
 _WORDS = {
     HINT: _USES,
@@ -65,7 +65,8 @@ _WORDS = {
     LOCK: """secret security magic memorable recovery seed backup master access entry door gate garage safe network
         wireless internet guest phone laptop card bank verification activation licence license sign log logging signing
         kenn sicherheit geheim geheime geheimes tur haustur tor handy karte netzwerk zutritt bestatigung
-        freischalt entsperr phrase
+        freischalt entsperr phrase computer tablet ipad pc server rechner ordenador computador computadora celular
+        ordi ordinateur tel tablette
         seguridad secreta puerta portal red tarjeta movil caja verificacion entrar frase mot mots securite secrete porte
         portail entree reseau carte portable""",
     IS: "is are was now remains ist sind war lautet heisst es son era sera est sont etait reste",

@@ -16,7 +16,7 @@ HIDDEN = "00000"  # stands for a secret, and looks like one itself
 _LINES, _LEAST_REACH, REACH = 3, 30, 80
 _PAIR = 3  # chunks between a key and its lock
 _ANNOUNCED = 4  # chunks after "the code is"
-_HINTED = 20  # chunks on each side of a hint
+_HINTED, _HALF_HINTED = 20, 8  # chunks on each side of a hint, and of any other key or lock
 _ADDRESS = 4  # chunks between a house number and the word for its street
 _NAMES = 6  # in a row, for a street and its town
 
@@ -25,7 +25,7 @@ class Secrets(NamedTuple):
     """For each chunk."""
 
     hidden: Array
-    suspect: Array  # it is hidden too if it holds a word outside the lexicon
+    suspect: Array  # it is hidden too if it holds a word that is rare, or outside the lexicon
     announced: Array  # a secret may stand here, by the chunks before it alone
 
 
@@ -40,7 +40,8 @@ def find_secrets(clues: Array, lines: Array) -> Secrets:
     announced = _reach(label, lines) | _after(heading | (_has(clues, clue.IS) & _after(named, 1)), _ANNOUNCED)
     before_label = _reach(label[::-1], -lines[::-1])[::-1]
     hidden = _has(clues, clue.SHAPE) | label | announced | before_label | _addresses(clues, opens_line)
-    return Secrets(hidden, _near(hint, _HINTED) | _near(_has(clues, clue.NUMBER), 1), announced)
+    suspect = _near(hint, _HINTED) | _near(key | lock, _HALF_HINTED) | _near(_has(clues, clue.NUMBER), 1)
+    return Secrets(hidden, suspect, announced)
 
 
 def _addresses(clues: Array, opens_line: Array) -> Array:
