@@ -1,21 +1,34 @@
 """HTML and Markdown."""
 
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from lxml import etree
 
 from foretext.corpus.documents.document import Document
 from foretext.errors import ForetextError
 
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+# <head> is not listed, since the parser leaves prose in it when a page has no <body>.
 _NOT_PROSE = frozenset(
-    "head title script style template noscript nav footer pre svg math select button textarea iframe object rt".split()  # noqa: SIM905
+    """button del footer iframe math nav noembed noframes noscript object pre rt script select style svg template
+    textarea title xml""".split()  # noqa: SIM905
 )
 _BLOCKS = frozenset(
     """address article aside blockquote br caption center dd details div dl dt figcaption figure footer form h1 h2 h3
     h4 h5 h6 header hr legend li main nav ol p pre section summary table td th tr ul""".split()  # noqa: SIM905
 )
-_INVISIBLE = re.compile(r"display:\s*none|mso-list:\s*ignore", re.IGNORECASE)  # the second is Word's list marker
+_VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())  # noqa: SIM905
+# "mso-list: ignore" is Word's list marker, and "mso-hide: all" its hidden text.
+_INVISIBLE = re.compile(r"display:\s*none|visibility:\s*hidden|mso-list:\s*ignore|mso-hide:\s*all", re.IGNORECASE)
+_TAG = re.compile(r"<(/?)([a-z][\w-]*)", re.IGNORECASE)
+_LINE_OPENER = re.compile(r"^([ \t>*+\d.)-]*)<(!--|\?|!\[CDATA\[|[a-z][\w-]*(?=[\s>]))", re.IGNORECASE | re.MULTILINE)
+_CLOSERS = {"!--": "-->", "?": "?>", "![cdata[": "]]>"} | {tag: f"</{tag}" for tag in [*_NOT_PROSE, "plaintext", "xmp"]}
 _FURNITURE = {"footnote-ref", "footnote-backref", "footnote-back", "gmail_signature", "moz-signature"}
 _CHARSET = re.compile(rb"<meta[^<>]+charset=[\"']?([\w-]+)", re.IGNORECASE)
 _MARK_COST = 30  # Parsing a mark of Markdown takes the memory of this many characters of prose.
@@ -46,7 +59,39 @@ def read_md(document: Document) -> str:
             f"{document.source.name} has too much markup to parse in this much memory. Split it, or add --format text."
         )
     with document.parsing("Markdown"):
-        return html_prose(markdown.render(text))
+        env: dict[str, object] = {}
+        blocks = markdown.parse(_escape_open_blocks(text), env)
+        for block in blocks:
+            _escape_open_tags(block.children or [])
+        return html_prose(markdown.renderer.render(blocks, markdown.options, env))
+
+
+def _escape_open_blocks(text: str) -> str:
+    """A line that starts with "<script>" or "<!--" would hide all that follows. If nothing closes it, it is text."""
+    last = dict.fromkeys(_CLOSERS, -1)
+    for opener, closer in _CLOSERS.items():
+        for match in re.finditer(re.escape(closer), text, re.IGNORECASE):
+            last[opener] = match.start()
+
+    def escape(match: re.Match[str]) -> str:
+        return f"{match[1]}\\<{match[2]}" if last.get(match[2].lower(), len(text)) < match.start() else match[0]
+
+    return _LINE_OPENER.sub(escape, text)
+
+
+def _escape_open_tags(tokens: Sequence["Token"]) -> None:
+    """A tag that its own paragraph does not close is being written about, so it is text."""
+    unclosed: defaultdict[str, list[Token]] = defaultdict(list)
+    for token in tokens:
+        if token.type == "html_inline" and (tag := _TAG.match(token.content)):
+            name = tag[2].lower()
+            if tag[1]:
+                del unclosed[name][-1:]
+            elif name not in _VOID and (name in _NOT_PROSE or name not in _BLOCKS):  # <li> and <p> need no end tag.
+                unclosed[name].append(token)
+    for token in chain.from_iterable(unclosed.values()):
+        if not token.content.endswith("/>"):
+            token.type = "text"
 
 
 def html_prose(html: str, *, mail: bool = False) -> str:

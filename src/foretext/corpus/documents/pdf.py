@@ -15,6 +15,7 @@ from typing import Any
 from pypdf import PageObject, PdfReader, apply_configuration
 
 from foretext.corpus.documents.document import Document
+from foretext.corpus.documents.hyphens import soften_hyphens
 from foretext.corpus.documents.wrapping import unwrap
 from foretext.errors import ForetextError
 
@@ -45,13 +46,15 @@ class Line:
 def read_pdf(document: Document) -> str:
     data = document.data()
     with document.parsing("a PDF"), apply_configuration(zlib_maximum_output_length=min(document.largest, _STREAM)):
-        pages = PdfReader(io.BytesIO(data)).pages
-        lines = list(document.limited(line for page in pages for line in _lines(page)))
+        reader = PdfReader(io.BytesIO(data))
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise ForetextError(f"{document.source.name} needs a password to open. Save a copy that has none.")
+        lines = list(document.limited(line for page in reader.pages for line in _lines(page)))
     if not lines:
         raise ForetextError(f"{document.source.name} has no text, only pictures. Give it text with an OCR program.")
     repeats = Counter(line.shape for line in lines if line.in_margin)
     body = [line for line in lines if not (line.in_margin and (repeats[line.shape] > 1 or _is_page_number(line)))]
-    return unwrap(list(_spaced(body)), proportional=True)
+    return unwrap(soften_hyphens(list(_spaced(body))), proportional=True)
 
 
 def _is_page_number(line: Line) -> bool:

@@ -7,7 +7,6 @@ from itertools import pairwise
 _BULLET = r"[•◦▪■●○·\uf000-\uf8ff]"  # Word draws its bullets from the private use area
 LIST_MARKER = re.compile(rf"\s*(?:{_BULLET}\s*|(?:[-*–]|\d{{1,2}}[.)])\s+)")
 _NARROWEST = 60  # A column that no line fills could be this wide.
-_SPLIT_WORD = re.compile(r"\b([^\W\d_]+)[-\u2010\xad]\n([^\W\d_]+)")
 
 
 def unwrap(lines: Sequence[str], *, proportional: bool) -> str:
@@ -28,8 +27,7 @@ def unwrap(lines: Sequence[str], *, proportional: bool) -> str:
         probable = following and _reach(line, following) > full and not LIST_MARKER.match(following)
         if not (wrapped and line and (certain or probable)):
             paragraphs.append([])
-    words = set(re.findall(r"\w+", " ".join(lines).lower())) if proportional else set()
-    return _joined(["\n".join(each) for each in paragraphs if any(each)], words)
+    return _joined(["\n".join(each) for each in paragraphs if any(each)])
 
 
 def _width(lines: Sequence[str], proportional: bool) -> int:
@@ -48,16 +46,9 @@ def _continues(line: str, following: str) -> bool:
     return following[0].islower() or line[-1].isalpha() or line[-1] == ","
 
 
-def _joined(paragraphs: list[str], words: set[str]) -> str:
-    """If a word that is split at a line's end is also found whole, the text was hyphenated, and such hyphens go."""
-    hyphenated = any((a + b).lower() in words for each in paragraphs for a, b in _SPLIT_WORD.findall(each))
-
-    def mend(match: re.Match[str]) -> str:
-        first, second = match.groups()
-        whole = "\xad" in match[0] or (hyphenated and second.islower())
-        return first + second if whole else f"{first}-{second}"
-
-    mended = (re.sub(r"(?<=\w-)\n(?=\w)", "", _SPLIT_WORD.sub(mend, each)) for each in paragraphs)  # "60-foot"
+def _joined(paragraphs: list[str]) -> str:
+    """A word that is split at a line's end is joined. Its hyphen stays, unless it is a soft one."""
+    mended = (re.sub(r"(?<=\w)[-\u2010]\n(?=\w)", "-", each.replace("\xad\n", "")) for each in paragraphs)
     return "".join(_unlisted(each.replace("\n", " ")) + "\n" for each in mended)
 
 
