@@ -4,6 +4,9 @@ import pytest
 from pytest import approx
 
 import foretext
+from foretext.build.lexicon import read_lexicon
+from foretext.corpus.lists import read_words
+from foretext.text.tokenizer import Tokenizer
 from tests.support import probabilities, words
 
 TEXT = "it is definately here\nit is definitely here\nwe met in london\n" * 5
@@ -43,7 +46,42 @@ def test_a_lexicon_reads_the_same_however_it_is_saved(trained, lexicon, text, en
     assert trained(TEXT, lexicon=lexicon(text, encoding)).vocabulary.keys(3) == ["<unk>", "don't", "london"]
 
 
-@pytest.mark.parametrize("text", ["New York\n", "tea 1 2\n", "tea -1\n", "tea nan\n", "12\n"])
+@pytest.mark.parametrize("pretokenized", [False, True])
+@pytest.mark.parametrize(
+    "text", ["tea,30\nbun,2\n", 'sep=;\nWort;Anzahl\n"tea";"30"\n;\nbun; 2;\n', "word count\ntea 30\nbun 2\n"]
+)
+def test_a_lexicon_from_a_spreadsheet_keeps_its_counts(tmp_path, text, pretokenized):
+    (tmp_path / "a.csv").write_text(text)
+    assert read_lexicon(tmp_path / "a.csv", Tokenizer(pretokenized=pretokenized)) == {
+        "tea": ("tea", 30),
+        "bun": ("bun", 2),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.txt", "hello/MS\nTom/M\n"), ("a.dic", "2\n# note\nhello/ms po:noun\nTom/12,3\t4\n")]
+)
+def test_hunspells_flags_are_no_words(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert read_lexicon(tmp_path / name, Tokenizer()) == {"hello": ("hello", 0), "tom": ("Tom", 0)}
+    assert read_words(tmp_path / name) == ["hello", "Tom"]
+
+
+def test_a_count_on_the_first_line_shows_a_hunspell_dictionary(lexicon):
+    assert list(read_lexicon(lexicon("2\nNASA/M\ntea/sb\n"), Tokenizer())) == ["nasa", "tea"]
+    assert list(read_lexicon(lexicon("TCP/IP\nand/or\n"), Tokenizer())) == ["tcp", "ip", "and", "or"]
+
+
+def test_a_hunspell_dictionary_whose_affixes_would_be_lost_is_refused(tmp_path):
+    (tmp_path / "en.dic").write_text("1\nwalk/D\n")
+    (tmp_path / "en.aff").write_text("SFX D Y 1\nSFX D 0 ed .\n")
+    with pytest.raises(foretext.ForetextError, match=r"Hunspell.*unmunch"):
+        read_lexicon(tmp_path / "en.dic", Tokenizer())
+
+
+@pytest.mark.parametrize(
+    "text", ["New York\n", "New York\ntea 1\n", "tea,1,234\n", "tea 1 2\n", "tea -1\n", "tea nan\n", "12\n"]
+)
 def test_a_bad_lexicon_is_refused(trained, lexicon, text):
     with pytest.raises(foretext.ForetextError, match="one word a line"):
         trained(TEXT, lexicon=lexicon(text))

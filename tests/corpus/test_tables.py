@@ -6,6 +6,7 @@ from hypothesis import given, strategies
 
 import foretext
 from foretext.corpus.tables import column_of
+from foretext.errors import ChoiceNeeded
 from tests.corpus.reading import lines_of
 
 
@@ -71,3 +72,23 @@ def test_a_spreadsheets_tsv_is_read_back(cells, place):
     rows = ([*"xy"[:place], cell, *"xy"[place:]] for cell in ["text", *cells])
     csv.writer(file, delimiter="\t", lineterminator="\n").writerows(rows)
     assert list(column_of(iter([file.getvalue()]), "tsv", "text", "a.tsv")) == [cell + "\n" for cell in cells]
+
+
+@pytest.mark.parametrize(
+    ("content", "choices"),
+    [
+        ("sep=;\nid;text\n1;hi, you\n", ["id", "text"]),
+        ("My messages\n\nid,text\n1,hi\n", ["id", "text"]),
+        ("Messages, March, 2024\nid;text\n1;hi\n2;ho\n", ["id", "text"]),
+        ("My messages,\n,\nid,text\n1,hi\n", ["id", "text"]),
+        ("Saved:,today,,\nid,to,from,text\n1,a,b,hi\n2,a,b,ho\n", ["id", "to", "from", "text"]),
+        (",text\n0,hi\n1,ho\n", ["text"]),
+        ("sep=;\ntext\nhi, you\nho, ho\n", ["text"]),
+        ("My messages\n\ntext\nhi\n", ["My messages", "text"]),
+    ],
+)
+def test_the_columns_offered_are_those_of_the_header(tmp_path, content, choices):
+    (tmp_path / "a.csv").write_text(content)
+    with pytest.raises(ChoiceNeeded) as refusal:
+        lines_of(tmp_path / "a.csv")
+    assert refusal.value.choices == choices and lines_of(tmp_path / "a.csv", column="text")[0].startswith("hi")

@@ -1,12 +1,15 @@
 """A lexicon: the words that a model may offer, each with its usual capitals and, if known, its frequency."""
 
+import re
 from typing import NamedTuple
 
 from foretext.atomic import StrPath
-from foretext.corpus.lists import read_lines
+from foretext.corpus.lists import read_fields
 from foretext.errors import ForetextError
 from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import straighten
+
+_HEADING = re.compile(r"count|fr[eé][qc]|share|prob|anzahl|häufig|n$", re.IGNORECASE)  # of the column of frequencies
 
 
 class Entry(NamedTuple):
@@ -17,9 +20,10 @@ class Entry(NamedTuple):
 def read_lexicon(path: StrPath, tokenizer: Tokenizer) -> dict[str, Entry]:
     """Entries by key. Each line is a word, perhaps followed by its frequency. "well-known" gives both its words."""
     entries: dict[str, Entry] = {}
-    for line in read_lines(path):
-        written, *rest = line.split()
-        frequency = _frequency(rest, line, path)
+    for number, (written, *rest) in enumerate(read_fields(path, verbatim=tokenizer.pretokenized)):
+        if number == 0 and len(rest) == 1 and _HEADING.match(rest[0]):
+            continue
+        frequency = _frequency(rest, " ".join([written, *rest]), path)
         for token in [written] if tokenizer.pretokenized else tokenizer.tokens(straighten(written) + " "):
             key = token if tokenizer.pretokenized else tokenizer.key(token)
             if tokenizer.is_word(key):

@@ -7,14 +7,13 @@ from contextlib import closing
 from foretext.cli.options import add_force_option, add_input_options, chosen
 from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.corpus.decoding import passages
-from foretext.corpus.lists import read_lines
 from foretext.corpus.sources import find_sources
 from foretext.errors import ForetextError
 from foretext.locations import default_profile
 from foretext.outputs import EXPORT, Outputs
 from foretext.profile import Profile
 from foretext.profile.database import DamagedProfile
-from foretext.profile.entries import Entry, checked_entry
+from foretext.profile.entries import Entry, checked_entry, read_entries
 from foretext.profile.exchange import export_profile, import_profile
 from foretext.profile.reset import delete_set_aside, set_aside
 
@@ -106,14 +105,7 @@ def _entries(options: argparse.Namespace) -> list[Entry]:
         return [checked_entry(options.text, options.shortcut)]
     if options.shortcut:
         raise ForetextError("--shortcut is for one entry. In a file, put each shortcut and a tab before its text.")
-    entries = []
-    for line in read_lines(options.file):
-        *shortcut, text = line.split("\t", 1)
-        try:
-            entries.append(checked_entry(text.replace("\\n", "\n"), *shortcut))
-        except ForetextError as error:
-            raise ForetextError(f"Cannot add {line[:40]!r} from {options.file}. {error}") from error
-    return entries
+    return read_entries(options.file)
 
 
 def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:

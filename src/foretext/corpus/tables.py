@@ -5,12 +5,14 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
+from statistics import median_high
 
 from foretext.corpus.tsv import TsvRows
 from foretext.errors import ChoiceNeeded, ForetextError
 
 _DELIMITERS = ",;\t|"
+SEP_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t|]*\n', re.IGNORECASE)  # how a file tells Excel its delimiter
 _HEADING = re.compile(r"[^\W\d][\w./-]*(?: \w+){0,2}")
 
 
@@ -18,6 +20,8 @@ def hidden_table(head: str, column: str | None, suffix: str) -> str | None:
     """'csv' or 'jsonl', if the first lines of a file show it to be a table."""
     if re.match(r'\{\s*"[^"\n]*"\s*:', head):
         return "jsonl"
+    if SEP_LINE.match(head):
+        return "csv"
     for delimiter in _DELIMITERS:
         rows = [row for row in _first_rows(head, delimiter) if row]
         if column and any(len(row) > 1 and _places(row, column) for row in rows):
@@ -61,9 +65,9 @@ def _first_rows(head: str, delimiter: str) -> list[list[str]]:
 
 def _header(head: str, kind: str, column: str | None, name: str) -> tuple[str, int]:
     """The delimiter, and the number of the header row: a title or a `sep=` line may stand above it."""
-    tables = {
-        each: _first_rows(head, each) for each in sorted(_DELIMITERS, key=lambda d: (d == "\t") != (kind == "tsv"))
-    }
+    declared = SEP_LINE.match(head)
+    delimiters = [declared[1]] if declared else sorted(_DELIMITERS, key=lambda d: (d == "\t") != (kind == "tsv"))
+    tables = {each: _first_rows(head, each) for each in delimiters}
     found = [
         (delimiter, number)
         for delimiter, rows in tables.items()
@@ -71,10 +75,22 @@ def _header(head: str, kind: str, column: str | None, name: str) -> tuple[str, i
         if column and _places(row, column)
     ]
     if not found:
-        firsts = [next((row for row in rows if any(row)), []) for rows in tables.values()]
-        widest = max(firsts, key=len)
-        raise _no_column(name, column, widest)
+        raise _no_column(name, column, _headings([rows[bool(declared) :] for rows in tables.values()]))
     return min(found, key=lambda each: (len(tables[each[0]][each[1]]) == 1, each[1]))
+
+
+def _headings(tables: list[list[list[str]]]) -> list[str]:
+    """The names to choose from, given the first rows as each delimiter splits them. A title fills fewer cells."""
+    rows = max(tables, key=lambda rows: (sum(len(row) > 1 for row in rows), max(map(len, rows), default=0)))
+    filled = [[cell for cell in row if cell.strip()] for row in rows]
+    usual = median_high([len(cells) for cells in filled if cells] or [0])
+    width = median_high([len(row) for row in rows if row] or [0])
+    for row, cells in zip(rows, filled, strict=True):
+        if len(row) >= width > 1 and any(row[1:]) and len(cells) >= usual - 1:
+            return cells
+    # Over one column, only a blank row sets a title apart, so either may be the header.
+    starts = [cells for before, cells in pairwise([[], *filled]) if cells and not before]
+    return list(chain.from_iterable(starts[:2]))
 
 
 def _csv_cells(lines: Iterator[str], head: str, kind: str, column: str | None, name: str) -> Iterator[str]:
@@ -129,6 +145,8 @@ def _json_cells(lines: Iterator[str], column: str | None, name: str) -> Iterator
         if isinstance(cell, str):
             yield cell.encode(errors="replace").decode()  # JSON can spell half a surrogate pair
         elif cell is not None:
-            raise ForetextError(f"{name}, line {number}: {column!r} is not text. Choose another --column.")
+            others = [key for key, value in record.items() if isinstance(value, str)]
+            problem = f"{name}, line {number}: {column!r} is not text."
+            raise ChoiceNeeded(problem, "column", others) if others else ForetextError(f"{problem} No column is.")
     if names and not found:
         raise _no_column(name, column, names)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from foretext.atomic import StrPath
+from foretext.corpus.lists import read_rows
 from foretext.errors import ForetextError
 
 MOST_ENTRIES, LONGEST_ENTRY, LONGEST_SHORTCUT = 20_000, 5_000, 40
@@ -24,3 +26,21 @@ def checked_entry(text: object, shortcut: object = None) -> Entry:
     if any(0xD800 <= ord(each) < 0xE000 for each in text + (shortcut or "")):
         raise ForetextError("The entry has a broken character. Type it again, or save its file as UTF-8.")
     return Entry(text, shortcut.strip() if shortcut else None)
+
+
+def read_entries(path: StrPath) -> list[Entry]:
+    r"""Each row is a text, or a shortcut and a text, in which \n is a line break. A header may swap the columns."""
+    rows = read_rows(path)
+    header = [cell.lower() for cell in rows[0] if cell] if rows else []
+    if len(header) == 2 and "shortcut" in header and {"text", "entry"} & set(header):
+        rows = [row if header[0] == "shortcut" else [*row[1:], row[0]] for row in rows[1:]]
+    entries = []
+    for row in rows:
+        *shortcut, text = filter(None, row)
+        try:
+            if len(shortcut) > 1:
+                raise ForetextError("A row has at most a shortcut and a text. Put double quotes around the text.")
+            entries.append(checked_entry(text.replace("\\n", "\n"), *shortcut))
+        except ForetextError as error:
+            raise ForetextError(f"Cannot add {' '.join(row)[:40]!r} from {path}. {error}") from error
+    return entries
