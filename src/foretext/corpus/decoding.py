@@ -16,6 +16,7 @@ _ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp125
 _NOT_TEXT = {
     b"%PDF-": "a PDF. Name it .pdf",
     b"PK\x03\x04": "a zip, or a document in one. Name it .zip or .docx, or save it as .docx or plain text",
+    **dict.fromkeys([b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"], "a picture. Give a file that has text in it"),
     b"\x1f\x8b": "compressed. Add .gz to its name, or unpack it",
     b"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as .docx or plain text",
 }

@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 import tempfile
 import zipfile
 
@@ -8,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from foretext.serve.app import uploads
+from tests.corpus import reading
 
 CHAT = "".join(
     f"12/03/2024, 09:1{minute} - {sender}: {text}\n"
@@ -62,11 +64,11 @@ def test_a_refusal_names_the_file_and_no_flag(writer, monkeypatch):
             writer.upload(field, name, content)
             expect(writer.notice).to_contain_text(message)
             expect(writer.notice).not_to_contain_text("…")
-            assert "--" not in writer.notice.text_content()
+            assert not re.search("--|command", writer.notice.text_content())
 
 
 def test_the_member_the_encoding_and_the_column_are_chosen_on_the_page(writer):
-    table = "from,body\n" + "Ann,Thank you très kindly\n" * 9
+    table = "sep=,\nMy chats\nfrom,body\n" + "Ann,Thank you très kindly\n" * 9
     writer.upload("#corpus-file", "chats.zip", zipped(mine=table.encode("cp1252"), other="a,b\n"))
     answer(writer, "chats.zip holds 2 files", "mine.csv")
     answer(writer, "is not utf-8", "Windows, Western European")
@@ -103,3 +105,26 @@ def test_files_dropped_on_the_profile_page_teach_it_and_each_has_its_outcome(wri
     expect(writer.page.locator("#imported li")).to_contain_text(outcomes)
     expect(writer.notice).to_have_text("Learned 5 words. Left out 2 files.")
     assert learned().keys() == {"feed", "zorvik", "thanks", "dear", "vorlag"}
+
+
+def test_a_zip_with_a_picture_teaches_nothing_until_the_writer_agrees_to_leave_it_out(writer, learned):
+    content = reading.zipped({"a.txt": "Dear Vorlag", "b.png": b"\x89PNG\r\n\x1a\n" + bytes(99), "c.txt": CHAT})
+    writer.switch("On")
+    writer.upload("#document-file", "all.zip", content)
+    answer(writer, "all.zip holds 3 files", "All of them")
+    expect(writer.page.locator("#choose-problem")).to_contain_text("all.zip:b.png is not plain text, but a picture")
+    assert not learned()
+    answer(writer, "b.png", "Read the other files")
+    answer(writer, "messages from 2 people", "Ann")
+    expect(writer.notice).to_contain_text("Learned 5 words.")
+    assert learned().keys() == {"feed", "zorvik", "thanks", "dear", "vorlag"}
+
+
+@pytest.mark.parametrize(
+    ("field", "content", "fix"),
+    [("#export-file", b"[]", "Choose a file that “Export” saved."), ("#corpus-file", b"12 34", "Give prose.")],
+)
+def test_a_refusal_gives_a_fix_that_the_page_has(writer, field, content, fix):
+    writer.switch("On")
+    writer.upload(field, "a.txt", content)
+    expect(writer.notice).to_contain_text(fix)

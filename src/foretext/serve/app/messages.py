@@ -71,4 +71,5 @@ class FileChoices(BaseModel):
     column: str | None = None
     format: str | None = None
     author: str | None = None  # "*" is everyone
+    unreadable: str | None = None  # "skip" leaves out those files of a zip
     session: str = ""

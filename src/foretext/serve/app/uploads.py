@@ -23,12 +23,19 @@ from foretext.serve.app.messages import FileChoices
 from foretext.sizes import show_size
 
 LARGEST = 50_000_000  # bytes
-_ABOUT_A_FLAG = re.compile(r"(?<=\.) (?:(?!\. ).)*? --[a-z].*")  # from the first later sentence that names one
+_NAMED = 5  # files in one message
+# A page has no flags or commands, so a message loses the clause that names one, or all from that sentence on.
+_ABOUT_A_COMMAND = re.compile(r", or add --[a-z][^.]*|(?<=\.) (?:(?!\. |, or add ).)*?(?: --[a-z]|`foretext ).*")
 _training = threading.Lock()  # one training already takes every core
 
 
 def _too_large(name: str) -> ForetextError:
-    return ForetextError(f"{name} is over {show_size(LARGEST)}, the limit here. Use the foretext command for it.")
+    return ForetextError(f"{name} is over {show_size(LARGEST)}, the limit here. Split it into smaller files.")
+
+
+def _for_a_page(message: str) -> str:
+    message = message.replace("Make one with `foretext profile export`.", "Choose a file that “Export” saved.")
+    return _ABOUT_A_COMMAND.sub("", message)
 
 
 class Upload:
@@ -36,6 +43,7 @@ class Upload:
         self._path, self._choices, self._reading = path, choices, reading
         self._length = 0
         self.omissions = ""  # once the file is read, a sentence on what was left out of it
+        self._unreadable: dict[str, str] = {}  # members of a zip, each with the reason
 
     def train(self) -> Model:
         """The model is in a file that has no name, and so goes when the model does."""
@@ -52,7 +60,8 @@ class Upload:
     def teach(self, profile: Profile) -> int:
         """Each file of a zip is a document. Returns the number of words learned, as the next does."""
         corpus = self._corpus(personal=True)
-        words = sum(profile.learn_document(self._limited(corpus.lines(source))) for source in corpus.sources)
+        documents = [list(self._limited(corpus.lines(source))) for source in corpus.sources]  # all, or else none
+        words = sum(map(profile.learn_document, documents))
         self.omissions = corpus.omissions()
         return words
 
@@ -60,18 +69,46 @@ class Upload:
         return import_profile(profile, self._limited(passages(Source(self._path), self._choices.encoding)), self._path)
 
     def _corpus(self, personal: bool = False) -> Corpus:
-        options = InputOptions(**self._choices.model_dump(exclude={"name", "session", "author"}, exclude_none=True))
+        chosen = self._choices.model_dump(include={"encoding", "member", "column", "format"}, exclude_none=True)
+        options = InputOptions(**chosen)
+        self._find_unreadable(options)
         author = self._choices.author
         if author is None and len(senders := self._senders(options)) > 1:
             raise ChoiceNeeded(f"{self._path} has messages from {len(senders)} people.", "author", senders)
-        return Corpus(
-            self._path, replace(options, author=None if author == "*" else author), LARGEST, personal=personal
-        )
+        return self._readable(replace(options, author=None if author == "*" else author), personal)
+
+    def _readable(self, options: InputOptions, personal: bool = False) -> Corpus:
+        corpus = Corpus(self._path, options, LARGEST, personal=personal)
+        corpus.files = [file for file in corpus.files if file.member not in self._unreadable]
+        return corpus
+
+    def _find_unreadable(self, options: InputOptions) -> None:
+        """Try each file of a zip, and ask before leaving out those that cannot be read, such as pictures."""
+        corpus = Corpus(self._path, options, LARGEST)
+        for file in corpus.files if len(corpus.files) > 1 else []:
+            try:
+                for _ in self._limited(corpus.passages(file)):
+                    pass
+            except ForetextError as error:
+                if isinstance(error, ChoiceNeeded) or self._length > LARGEST:
+                    raise
+                self._unreadable[file.member] = _for_a_page(str(error))
+        self._length = 0
+        if not self._unreadable:
+            return
+        (_, problem), *others = self._unreadable.items()
+        if others:
+            names = ", ".join(member for member, _ in others[:_NAMED]) + ", …" * (len(others) > _NAMED)
+            problem += f" {len(others)} more cannot be read: {names}"
+        if len(self._unreadable) == len(corpus.files):
+            raise ForetextError(problem)
+        if self._choices.unreadable != "skip":
+            raise ChoiceNeeded(problem, "unreadable", ["skip"])
 
     def _senders(self, options: InputOptions) -> list[str]:
         """Asking for a sender whom nobody is called gives the list of all."""
         try:
-            next(Corpus(self._path, replace(options, author="?"), LARGEST).all_passages(), None)
+            next(self._readable(replace(options, author="?")).all_passages(), None)
         except ForetextError as error:  # any other fault comes again when the file is read
             return error.choices if isinstance(error, ChoiceNeeded) and error.option == "author" else []
         return []
@@ -109,4 +146,4 @@ async def received(request: Request, choices: FileChoices) -> AsyncIterator[Uplo
         except ChoiceNeeded as error:
             raise ChoiceNeeded(error.problem.replace(path, name), error.option, error.choices) from error
         except ForetextError as error:
-            raise type(error)(_ABOUT_A_FLAG.sub("", str(error)).replace(path, name)) from error
+            raise type(error)(_for_a_page(str(error)).replace(path, name)) from error

@@ -9,6 +9,7 @@ const QUESTIONS = {
   encoding: "How was it saved?",
   format: "How should it be read?",
   author: "Whose messages should be read?",
+  unreadable: "Nothing has been read yet. What should be done?",
 };
 const ALL = { member: "All of them", author: "Everyone’s" };
 const NAMES = {
@@ -23,6 +24,7 @@ const NAMES = {
     "mac-roman": "An old Mac, Western European",
   },
   format: { text: "As plain text, whole" },
+  unreadable: { skip: "Read the other files" },
 };
 const dialog = byId("choose");
 let queue = Promise.resolve(); // there is one dialog, so one file is sent at a time
@@ -43,7 +45,7 @@ function choose({ detail, option, choices }) {
 async function send(path, file) {
   const { limit, limitShown } = server.status;
   if (file.size > limit) {
-    return { problem: `${file.name} is over ${limitShown}, the limit here. Use the foretext command for it.` };
+    return { problem: `${file.name} is over ${limitShown}, the limit here. Split it into smaller files.` };
   }
   const query = { name: file.name };
   for (;;) {
