@@ -19,7 +19,7 @@ from typing import BinaryIO, NamedTuple
 
 from foretext.atomic import StrPath, check_target, replacing
 from foretext.errors import ForetextError
-from foretext.locations import PROFILE_SUFFIXES, is_profile
+from foretext.locations import PROFILE_ID, PROFILE_SUFFIXES, is_open_profile, is_profile
 
 
 class Kind(NamedTuple):
@@ -35,8 +35,9 @@ REPORT = Kind("a corpus report", rb'<!doctype html>.{,400}<title>Corpus report<|
 EXPORT = Kind("a profile export", rb'\{"foretext_profile": \d')
 # Training resumes from a checkpoint, so it has no use for any other file there.
 CHECKPOINT = Kind("a checkpoint", rb'.{8}\{"__metadata__":\{[^}]*"windows_seen"', forceable=False)
+PROFILE = Kind("a writer's profile", rb"SQLite format 3\0.{52}" + PROFILE_ID, forceable=False)
 _PACKAGE = Path(__file__).resolve().parent
-_KINDS = (MODEL, ARPA, LOG, REPORT, EXPORT, CHECKPOINT)
+_KINDS = (MODEL, ARPA, LOG, REPORT, EXPORT, CHECKPOINT, PROFILE)
 
 
 class Output(NamedTuple):
@@ -97,6 +98,8 @@ def occupied(path: StrPath, expected: str, forceable: bool = True) -> ForetextEr
 
 def kind_of(path: StrPath) -> Kind | None:
     """The kind of output that a file is, if any."""
+    if is_open_profile(path):
+        return PROFILE
     try:
         with (gzip.open if os.fspath(path).lower().endswith(".arpa.gz") else open)(path, "rb") as file:
             head = file.read(4096)

@@ -108,3 +108,13 @@ def test_the_profile_is_off_until_it_is_switched_on(run):
 def test_a_failure_is_one_line(run, arguments, message):
     printed = run(*arguments, status=1)
     assert message in printed and printed.count("\n") == 1
+
+
+def test_forget_and_remove_say_what_they_took(run):
+    run("profile", "on")
+    run("profile", "learn", "a.txt")
+    run("profile", "add", "14 Mill Road\nLeeds", "--shortcut", "home")
+    assert "is kept" in run("profile", "forget", "home", "home")
+    assert run("profile", "list", "home") == "14 Mill Road\\nLeeds\tentry\thome\n"
+    assert "Removed the entry" in run("profile", "remove", "14 Mill Road\\nLeeds")
+    assert "no entry" in run("profile", "remove", "home", status=1)

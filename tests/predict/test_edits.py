@@ -143,7 +143,7 @@ def test_an_entry_is_offered_exactly_from_its_start_or_its_shortcut(writer, tmp_
     assert writer.edits("at home", "")[0][3:5] == ("14 Mill Road, ↵ Leeds LS1 4AB", "entry")
     assert "van der Wijk|." in results(writer, "Van d|.") and "eNiGmatix |" in results(writer, "eni|")
     assert "eNiGmatix" in [each.word for each in writer.suggest("an enig")]
-    writer.forget("home")
+    writer.remove("home")
     assert not [each for each in writer.edits("at home", "") if each.kind == "entry"]
     assert b"Mill Road" not in b"".join(each.read_bytes() for each in tmp_path.glob("profile.db*"))
 

@@ -45,9 +45,8 @@ def define_profile(parser: argparse.ArgumentParser) -> None:
     action("list", "the entries, and the learned, blocked and allowed words").add_argument(
         "prefix", nargs="?", default=""
     )
-    action("forget", "remove words or entries from the profile and the disk").add_argument(
-        "words", nargs="+", metavar="WORD"
-    )
+    action("forget", "remove words from the profile and the disk").add_argument("words", nargs="+", metavar="WORD")
+    action("remove", "remove entries, by their text or shortcut").add_argument("words", nargs="+", metavar="ENTRY")
     action("block", "never offer these words").add_argument("words", nargs="+", metavar="WORD")
     action("allow", "offer these words, even if blocked or offensive").add_argument("words", nargs="+", metavar="WORD")
     export = action("export", "write the profile as JSON")
@@ -108,8 +107,16 @@ def _entries(options: argparse.Namespace) -> list[Entry]:
     return read_entries(options.file)
 
 
+def _on_one_line(text: str) -> str:
+    return text.replace("\n", "\\n").replace("\t", " ")
+
+
 def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
-    if action in ("forget", "block", "allow"):
+    if action in ("forget", "remove"):
+        texts = {_on_one_line(text): text for text, _ in profile.entries()}  # as `list` prints them
+        for name in dict.fromkeys(options.words):  # A word given twice must not take an entry the second time.
+            print(getattr(profile, action)(texts.get(name, name)))
+    elif action in ("block", "allow"):
         for word in options.words:
             getattr(profile, action)(word)
     elif action == "learn":
@@ -121,7 +128,7 @@ def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
     elif action == "list":
         for text, shortcut in profile.entries():
             if any(each.lower().startswith(options.prefix.lower()) for each in (text, shortcut or "")):
-                print(text.replace("\n", "\\n").replace("\t", " "), "entry", *filter(None, [shortcut]), sep="\t")
+                print(_on_one_line(text), "entry", *filter(None, [shortcut]), sep="\t")
         for word, uses in profile.words(prefix=options.prefix):
             print(f"{word}\t{uses}")
         for word, allowed in profile.rules().items():

@@ -16,6 +16,7 @@ from foretext.atomic import StrPath
 from foretext.corpus.archives import Archive
 from foretext.corpus.finding import expand, files_in, is_hidden, matches, without
 from foretext.errors import ChoiceNeeded, ForetextError
+from foretext.locations import open_input
 
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": fast_gzip.gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _READ_ERRORS: tuple[type[Exception], ...] = (
@@ -55,7 +56,7 @@ class Source(NamedTuple):
             if self.archive:
                 file = stack.enter_context(self.archive.open(self.member, self.name))
             else:
-                file = sys.stdin.buffer if self.path == "-" else stack.enter_context(open(self.path, "rb"))
+                file = sys.stdin.buffer if self.path == "-" else stack.enter_context(open_input(self.path))
             decompress = _DECOMPRESSORS.get(PurePath(self.member or self.path).suffix.lower())
             yield stack.enter_context(decompress(file, "rb")) if decompress else file
 
@@ -106,7 +107,7 @@ def _relative(path: str, folder: str) -> str:
 
 def _members(file: Source, patterns: Sequence[str], exclude: Sequence[str]) -> list[Source]:
     with _reporting(file.path):
-        archive = Archive(lambda: open(file.path, "rb"))  # noqa: SIM115  Archive closes it.
+        archive = Archive(lambda: open_input(file.path))
     names = sorted(name for name in archive.members if not is_hidden(name) and not matches(name, exclude))
     if not names:
         raise ForetextError(f"{file.path} holds no files to read. Name a zip of text or documents.")

@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
 from foretext.errors import ForetextError
+from foretext.locations import open_input
 from foretext.model.base import BackoffModel, need_text
 from foretext.model.container import MAGIC, SMALL, VERSION, Container, contents, write
 from foretext.model.sentences import sample
@@ -149,7 +150,7 @@ def is_model(path: StrPath) -> bool:
 @contextmanager
 def _opened(path: StrPath) -> Iterator[IO[bytes]]:
     try:
-        with open(path, "rb") as file:
+        with open_input(path) as file:
             yield file
     except OSError as error:
         raise ForetextError(f"Cannot open the model {path}: {error.strerror or error}. Check the path.") from error

@@ -147,9 +147,16 @@ class Predictor:
 
         self._need_profile().add([Entry(text, shortcut)])
 
-    def forget(self, word: str) -> None:
-        """Remove a word and every phrase that holds it, or an entry, from the profile and from the disk."""
-        self._need_profile().forget(word)
+    def remove(self, name: str) -> str:
+        """Remove an entry, by its text or its shortcut, from the profile and the disk. Returns what was done."""
+        return self._need_profile().remove(name)
+
+    def forget(self, word: str) -> str:
+        """Remove a word and every phrase that holds it from the profile and the disk. Returns what was done.
+
+        A name that is no learned word may be an entry's, as for `remove`.
+        """
+        return self._need_profile().forget(word)
 
     def block(self, word: str) -> None:
         """Never offer a word, whatever its source."""

@@ -4,16 +4,17 @@ import os
 import sqlite3
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from foretext.errors import ForetextError
-from foretext.locations import PROFILE_ID, default_profile, is_profile
+from foretext.locations import PROFILE_ID, default_profile, is_profile, open_profiles
 
 VERSION = 2
 _APPLICATION = int.from_bytes(PROFILE_ID)
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last is for a missing table
+_CORRUPTION = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PATIENCE = 60.0  # seconds to wait for another process
 _SCHEMA = (
     # How often `word` followed `first second`, where a shorter context has '' in front. Word '' holds the total.
@@ -47,6 +48,8 @@ class Database:
             if not os.path.exists(path):  # closing a descriptor of an open database would drop SQLite's locks on it
                 os.close(os.open(path, os.O_CREAT | os.O_RDWR, 0o600))
             with ExitStack() as opened:  # Windows cannot remove a damaged file while it is open.
+                open_profiles[id(self)] = os.path.realpath(path)
+                self._release = opened.callback(weakref.finalize(self, open_profiles.pop, id(self)))
                 self._writer, self._reader = self._connect(opened), self._connect(opened)
                 self._prepare()
                 opened.pop_all()
@@ -90,21 +93,28 @@ class Database:
         return max(int(version), 1) if tables else 0
 
     def _failure(self, error: Exception) -> ForetextError:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF  # Undecodable text has no code.
-        if (
-            type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError)
-            and code in _DAMAGE
-            and is_profile(self.path)
-        ):
+        code = getattr(error, "sqlite_errorcode", None)
+        if self._is_corruption(error, code) and is_profile(self.path):
             named = "" if self.path == default_profile() else f" --profile {self.path}"
             return DamagedProfile(
                 f"The profile {self.path} is damaged. Set it aside with `foretext profile off{named}`, "
                 f"or delete it with `foretext profile erase --yes{named}`."
             )
+        if code == sqlite3.SQLITE_ERROR:
+            return ForetextError(
+                f"SQLite {sqlite3.sqlite_version} cannot use the profile {self.path}: {error}. "
+                "Keep the file, and use a Python with SQLite 3.34 or later."
+            )
         return ForetextError(
             f"Cannot use the profile {self.path}: {getattr(error, 'strerror', None) or error}. "
             "Check that it is a foretext profile, in a folder of yours with room."
         )
+
+    def _is_corruption(self, error: Exception, code: int | None) -> bool:
+        if code is None:  # Undecodable text has no code, nor has a failed check.
+            return type(error) in (sqlite3.DatabaseError, sqlite3.OperationalError)
+        # SQLite has one code for a missing table and for a statement that is too new for it.
+        return code & 0xFF in _CORRUPTION or (code == sqlite3.SQLITE_ERROR and _has_lost_columns(self.path))
 
     def verify(self) -> None:
         if (verdict := self.read("PRAGMA quick_check(1)")[0][0]) != "ok":
@@ -135,3 +145,21 @@ class Database:
     def close(self) -> None:
         self._reader.close()
         self._writer.close()
+        self._release()
+
+
+def _has_lost_columns(path: str) -> bool:
+    """Whether a profile lacks a table or a column that its format has."""
+    if not os.path.exists(path):
+        return False
+    try:
+        with closing(sqlite3.connect(path)) as stored, closing(sqlite3.connect(":memory:")) as fresh:
+            for migration in _MIGRATIONS[: stored.execute("PRAGMA user_version").fetchone()[0]]:
+                fresh.executescript(";".join(migration))
+            return not _columns(fresh) <= _columns(stored)
+    except sqlite3.Error as error:  # These statements suit any SQLite, so a plain error is the schema's.
+        return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) in (sqlite3.SQLITE_ERROR, *_CORRUPTION)
+
+
+def _columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    return set(connection.execute("SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.name) AS c"))

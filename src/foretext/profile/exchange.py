@@ -38,16 +38,17 @@ def import_profile(profile: Profile, passages: Iterable[str], name: str) -> int:
         rules, forms, grams, entries = _parse(json.loads("".join(text)), name)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise ForetextError(f"{name} is not a profile export. Make one with `foretext profile export`.") from error
-    rules |= profile.rules()
-    keys = {key for gram in grams for key in gram}
-    kept = {
-        key
-        for key in keys
-        if _is_key(key) and not looks_secret(forms.get(key, key)) and ruling(key, rules) is not False
-    }
+    own_rules = profile.rules()
+
+    def is_refused(key: str) -> bool:
+        """A word that the export itself blocks keeps its counts, as it did in the profile that it came from."""
+        blocked_here_only = ruling(key, own_rules) is False and ruling(key, rules) is not False
+        return blocked_here_only or looks_secret(forms.get(key, key))
+
+    kept = {key for key in {key for gram in grams for key in gram} if _is_key(key) and not is_refused(key)}
     with profile.database.writing() as connection:
-        connection.executemany("INSERT OR IGNORE INTO rules VALUES (?, ?)", rules.items())
-        add_entries(connection, entries, "INSERT OR IGNORE")
+        connection.executemany("INSERT OR IGNORE INTO rules VALUES (?, ?)", (rules | own_rules).items())
+        add_entries(connection, entries, replace=False)
         have = Counter({(first, second, word): count for first, second, word, count in connection.execute(_GRAMS)})
         new = Counter({gram: count for gram, count in grams.items() if kept.issuperset(gram)}) - have
         written = {key: forms.get(key, key) for key in kept if TOKENIZER.is_word(key)}

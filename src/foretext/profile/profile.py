@@ -14,13 +14,13 @@ from foretext.model.secrets import without_secrets
 from foretext.profile.database import Database
 from foretext.profile.entries import MOST_ENTRIES, Entry, checked_entry
 from foretext.profile.lesson import TOKENIZER, Gram, Lesson, lesson_of
+from foretext.profile.removal import KNOWN_WORDS, Removed, is_form_of, subtract, take_word
 from foretext.text.blocking import rule_key, ruling
 from foretext.text.clues import looks_secret
 from foretext.text.secrets import HIDDEN
 from foretext.text.tokens import straighten
 
 STATES = ("on", "paused", "off")  # paused: used but not added to; off: only its block list is used
-_SAME_WORD = "replace(word, 'ı', 'i') IN (?1, ?1 || '''s')"  # as `rule_key` has it, or its possessive
 _MOST_FOLLOWERS = 20
 _USES_AFTER = """
     WITH pairs AS (SELECT word, second, count FROM grams WHERE second IN ({}) AND first = '')
@@ -84,7 +84,7 @@ class Profile:
         hidden = _uses(self._lesson(written[:-1]).grams, draft).items() - uses.items() if safe != written else ()
         with self.database.writing() as connection:
             taken_back = Counter(gram for name, gram in hidden if _unsee(connection, *name))
-            _subtract(connection, taken_back)
+            subtract(connection, taken_back)
             new = Counter(gram for name, gram in uses.items() if _is_new(connection, *name))
             words = add_lesson(connection, lesson._replace(grams=new)) if state == "on" else 0
         if taken_back:
@@ -110,22 +110,32 @@ class Profile:
         return lesson_of(lines, lambda key: ruling(key, rules) is False)
 
     def add(self, entries: Iterable[Entry]) -> None:
-        """Keep entries exactly as they are written, secrets too. An entry with the same text is replaced."""
+        """Keep entries exactly as they are written, secrets too. One added again with no shortcut keeps its own."""
         checked = [checked_entry(*each) for each in entries]
         with self.database.writing() as connection:
-            add_entries(connection, checked, "REPLACE")
+            add_entries(connection, checked, replace=True)
 
     def entries(self) -> list[Entry]:
         return [Entry(*row) for row in self.database.read("SELECT text, shortcut FROM entries ORDER BY text")]
 
-    def remove(self, text: str) -> bool:
-        """Remove the entry with this text, or those with this shortcut, from the disk too. False if there is none."""
-        gone = [(each.text,) for each in self.entries() if text.strip() in each]
-        if gone:
-            with self.database.writing(scrub=True) as connection:
-                connection.executemany("DELETE FROM entries WHERE text = ?", gone)
-            clear_caches()
-        return bool(gone)
+    def remove(self, name: str) -> str:
+        """Remove the entry with this text, or else those with this shortcut. Returns a sentence that says so."""
+        if not (texts := self._entries_named(name)):
+            raise ForetextError(f"There is no entry with the text or shortcut {name!r:.60}. Give either one exactly.")
+        self.remove_entries(texts)
+        return f"Removed the {'entry' if len(texts) == 1 else 'entries'} {', '.join(f'{t!r:.60}' for t in texts)}."
+
+    def _entries_named(self, name: str) -> list[str]:
+        name, entries = "\n".join(str(name).strip().splitlines()), self.entries()
+        return [text for text, _ in entries if text == name] or [text for text, key in entries if key == name]
+
+    def remove_entries(self, texts: Collection[str]) -> Removed:
+        """From the disk too."""
+        gone = [each for each in self.entries() if each.text in texts]
+        with self.database.writing(scrub=True) as connection:
+            connection.executemany("DELETE FROM entries WHERE text = ?", [(each.text,) for each in gone])
+        clear_caches()
+        return Removed(Lesson(Counter(), {}, {}), [], gone)
 
     def words(self, limit: int = -1, prefix: str = "") -> list[tuple[str, int]]:
         """The learned words and their uses, most used first."""
@@ -168,16 +178,38 @@ class Profile:
         rows = self.database.read("SELECT word, allowed FROM rules")
         return {rule_key(word): bool(allowed) for word, allowed in rows}
 
-    def forget(self, word: str) -> None:
-        """Remove a word with its possessive and every phrase that holds them, or an entry."""
-        if self.remove(str(word)) and len(_words_of(word)) != 1:
-            return
+    def forget(self, name: str) -> str:
+        """Forget a word, or remove an entry if the name is no learned word. Returns a sentence that says which."""
+        has_entry, key = self._entries_named(name), rule_key(str(name))
+        if has_entry and not any(is_form_of(word, key) for (word,) in self.database.read(KNOWN_WORDS)):
+            return self.remove(name)
+        removed = self.forget_word(name)
+        if not (removed.lesson.forms or removed.allowed):
+            return f"The profile has not learned {name!r}."
+        return f"Forgot the word {name!r}." + " The entry of that name is kept: `remove` deletes it." * bool(has_entry)
+
+    def forget_word(self, word: str) -> Removed:
+        """Remove a word, its forms and every phrase that holds one, from the disk too."""
         key = _one_word(word)
         with self.database.writing(scrub=True) as connection:
-            for (spelling,) in connection.execute(f"SELECT word FROM forms WHERE {_SAME_WORD}", (key,)).fetchall():
-                _delete_word(connection, spelling)
-            connection.execute(f"DELETE FROM rules WHERE {_SAME_WORD} AND allowed", (key,))
+            removed = take_word(connection, key)
         clear_caches()
+        return removed
+
+    def restore(self, removed: Removed) -> None:
+        """Undo a removal, except for phrases that hold a word which has been forgotten since."""
+        with self.database.writing() as connection:
+            known = {word for (word,) in connection.execute("SELECT word FROM forms")} | removed.lesson.forms.keys()
+            grams = Counter(
+                {
+                    gram: count
+                    for gram, count in removed.lesson.grams.items()
+                    if all(key in known for key in gram if key and TOKENIZER.is_word(key))
+                }
+            )
+            add_lesson(connection, removed.lesson._replace(grams=grams))
+            connection.executemany("INSERT OR IGNORE INTO rules VALUES (?, 1)", [(word,) for word in removed.allowed])
+            add_entries(connection, removed.entries, replace=False)
 
     def block(self, word: str) -> None:
         self._rule(word, False)
@@ -220,22 +252,15 @@ def _uses(grams: Counter[Gram], draft: str) -> dict[tuple[str, ...], Gram]:
     return {(draft, *gram, str(use)): gram for gram, count in grams.items() for use in range(count)}
 
 
-def _subtract(connection: sqlite3.Connection, grams: Counter[Gram]) -> None:
-    for (first, second, word), count in grams.items():
-        where = "second = ? AND first = ? AND word IN (?, '')"
-        connection.execute(f"UPDATE grams SET count = count - ? WHERE {where}", (count, second, first, word))
-        connection.execute(f"DELETE FROM grams WHERE count <= 0 AND {where}", (second, first, word))
-    if grams:
-        connection.execute("DELETE FROM forms WHERE word NOT IN (SELECT word FROM grams WHERE second = '')")
-
-
 def add_lesson(connection: sqlite3.Connection, lesson: Lesson) -> int:
     """Returns the number of words in it."""
     counts: dict[Gram, int] = dict(lesson.grams)
     for (first, second, _), count in lesson.grams.items():
         counts[first, second, ""] = counts.get((first, second, ""), 0) + count
     connection.executemany(
-        "INSERT INTO grams VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+        # Before 3.35, SQLite needs the columns of the conflict.
+        """INSERT INTO grams VALUES (?, ?, ?, ?)
+           ON CONFLICT (second, first, word) DO UPDATE SET count = count + excluded.count""",
         sorted((second, first, word, count) for (first, second, word), count in counts.items()),
     )
     for verb, forms in (("INSERT OR IGNORE", lesson.opening_forms), ("REPLACE", lesson.forms)):
@@ -245,21 +270,14 @@ def add_lesson(connection: sqlite3.Connection, lesson: Lesson) -> int:
     return sum(count for (_, second, word), count in lesson.grams.items() if not second and TOKENIZER.is_word(word))
 
 
-def add_entries(connection: sqlite3.Connection, entries: Iterable[Entry], verb: str) -> None:
-    connection.executemany(f"{verb} INTO entries VALUES (?, ?)", entries)
+def add_entries(connection: sqlite3.Connection, entries: Iterable[Entry], *, replace: bool) -> None:
+    """An entry that is there already never loses its shortcut, but with `replace` it takes a new one."""
+    choice = "excluded.shortcut, shortcut" if replace else "shortcut, excluded.shortcut"
+    connection.executemany(
+        f"INSERT INTO entries VALUES (?, ?) ON CONFLICT (text) DO UPDATE SET shortcut = coalesce({choice})", entries
+    )
     if connection.execute("SELECT count(*) FROM entries").fetchone()[0] > MOST_ENTRIES:
         raise ForetextError(f"A profile holds at most {MOST_ENTRIES:,} entries. Add fewer, or remove some.")
-
-
-def _delete_word(connection: sqlite3.Connection, key: str) -> None:
-    connection.execute(
-        """UPDATE grams SET count = grams.count - gone.count
-           FROM (SELECT second, first, count FROM grams WHERE word = ?) AS gone
-           WHERE grams.word = '' AND (grams.second, grams.first) = (gone.second, gone.first)""",
-        (key,),
-    )
-    connection.execute("DELETE FROM grams WHERE count <= 0 OR ? IN (word, first, second)", (key,))
-    connection.execute("DELETE FROM forms WHERE word = ?", (key,))
 
 
 def _digest(parts: Iterable[str]) -> bytes:
