@@ -97,12 +97,13 @@ def test_a_dropped_file_trains_a_model_for_that_tab_until_it_is_put_back_or_eras
 def test_files_dropped_on_the_profile_page_teach_it_and_each_has_its_outcome(writer, learned):
     writer.switch("On")
     writer.go("Profile")
-    writer.drop(empty="", chat=CHAT, again=CHAT, letter="Dear Vorlag")
+    writer.drop(empty="", chat=CHAT, again=CHAT, letter="Dear Vorlag\n> quoted words")
     answer(writer, "chat.txt has messages from 2 people", "Ann")
     expect(writer.page.locator("#choose-problem")).to_contain_text("again.txt")
     writer.tap(writer.button("Cancel"))
     outcomes = ["empty.txt is empty", "chat.txt: learned 3 words.", "again.txt was left out.", "letter.txt: learned 2"]
     expect(writer.page.locator("#imported li")).to_contain_text(outcomes)
+    expect(writer.page.locator("#imported li").last).to_contain_text("Left out 2 words of quoted or forwarded mail.")
     expect(writer.notice).to_have_text("Learned 5 words. Left out 2 files.")
     assert learned().keys() == {"feed", "zorvik", "thanks", "dear", "vorlag"}
 

@@ -14,12 +14,13 @@ EARLIER_MESSAGE = "\ufffc"  # a line that stands for an introduction that was fo
 _ADDRESS = re.compile(r"\w@\w|<[\w.+-]+ at [\w.-]+>")  # List archives write "at".
 _NAMED_ADDRESS = re.compile(r"(?:<|\[mailto:|\() ?[\w.+'=-]+(?:@| at )[\w-]+\.[\w.-]+ ?[>\])]|\[mailto:")
 _NUMERIC_DATE = r"(?<![\d.])\d{1,4}([./-]) ?\d{1,2}\1 ?\d{2,4}(?!\d)"
-_DATE = re.compile(rf"{_NUMERIC_DATE}|(?<!\d)(?:19|20|14|25)\d\d(?!\d)")  # also Persian and Thai years
+_YEAR = r"(?:(?:19|20|25)\d\d|[^\D0-9]{4})"  # also in the Thai calendar, and in other scripts' digits
+_DATE = re.compile(rf"{_NUMERIC_DATE}|(?<!\d){_YEAR}(?!\d)")
 _TIME = re.compile(r"(?<!\d)[012]?\d(?:[:.]| ?[h時时시] ?)[0-5]\d(?!\d)|(?<!\d)\d{1,2}[:.]\d\d(?!\d)")
 _FIELD = re.compile(r"\*?([^\W\d_][^\d:：<>@,!?*]{,24}?)\s?[:：](?!//)\*?\s*(.*)")
+_LABEL = re.compile(r"[^\d:@]{1,25}:")
 _DASHES = r"[-_=–—─‐*]"
 _RULE = re.compile(rf"{_DASHES}{{2}}.*{_DASHES}{{2}}")
-RUN_IN_HEADER = re.compile(r"(?<!-)-{3,20} ?\w[^-\n]{,40}-{3,20}\s{,9}(?=\w[^:：\n]{,24}[:：])")
 
 _FROM = re.compile(r"from|von|de|da|van|från|fra|od|от", re.IGNORECASE)
 _SUBJECT = re.compile(r"subject|sent|betreff|gesendet|objet|sujet|envoyé|asunto|enviado(?: el)?", re.IGNORECASE)
@@ -49,8 +50,10 @@ def introduction(lines: Sequence[str], at: int) -> int | None:
         return at
     above = next((index for index in range(at - 1, max(at - 4, -1), -1) if lines[index]), at)
     ruled = above < at and bool(_RULE.fullmatch(lines[above][:LONGEST]))
+    if ruled and _NAMED_ADDRESS.search(line) and not PERSONAL.search(line):
+        return above
     if _is_header(_fields(lines, at), ruled):
-        return above if ruled else at
+        return above if ruled else _sender_above(lines, at, above)
     start, text = _unwrapped(lines, at)
     return start if _is_attribution(text) else None
 
@@ -68,6 +71,13 @@ def always_marks(attribution: str) -> bool:
     return attribution.endswith(" writes:") and not _is_stamp(attribution)
 
 
+def _sender_above(lines: Sequence[str], at: int, above: int) -> int:
+    """Lotus Notes writes the sender and the time on lines of their own, with no labels."""
+    if not re.fullmatch(r"[\d ./:-]{12,20}(?:[AP]M)?", lines[above]):
+        return at
+    return above - 1 if above and _is_name(lines[above - 1]) else above
+
+
 def _is_stamp(text: str) -> bool:
     """A date and a time. The date is taken out first, since 02.11.21 would pass for a time too."""
     return bool(_DATE.search(text) and _TIME.search(_DATE.sub(" ", text)))
@@ -75,7 +85,9 @@ def _is_stamp(text: str) -> bool:
 
 def _is_stamped_rule(line: str) -> bool:
     """As in "----- Forwarded message from NAME <ADDRESS> -----", whose end may be on the next line."""
-    return bool(re.match(rf"{_DASHES}{{3}}", line) and (_NAMED_ADDRESS.search(line) or _is_stamp(line)))
+    if not re.match(rf"{_DASHES}{{3}}|>>>", line):
+        return False
+    return bool(_NAMED_ADDRESS.search(line) or _is_stamp(line) or _WROTE.search(line.rstrip("- ")))
 
 
 def _unwrapped(lines: Sequence[str], at: int) -> tuple[int, str]:
@@ -113,6 +125,7 @@ def _fields(lines: Sequence[str], at: int) -> list[Field]:
     """The "label: value" lines from here on. A list of recipients may be wrapped, and a table puts values below."""
     fields: list[Field] = []
     blanks = 0
+    table = sum(bool(_LABEL.fullmatch(line)) for line in lines[at : at + 5 : 2]) == 3
     for whole in lines[at : at + 24]:
         line = whole[:LONGEST]
         blanks = 0 if line else blanks + 1
@@ -122,11 +135,16 @@ def _fields(lines: Sequence[str], at: int) -> list[Field]:
             break
         elif line:
             label, value = fields[-1]
-            recipients = _ADDRESS.search(line) or ";" in line or value.endswith((";", ","))
-            if value and not (recipients and value[-1] != "." and not line.endswith(":") and not _is_stamp(line)):
+            if not (_continues_list(value, line) if value else table):
                 break
             fields[-1] = Field(label, f"{value} {line}".strip())
     return fields
+
+
+def _continues_list(recipients: str, line: str) -> bool:
+    if line.endswith(":") or _is_stamp(line) or _is_stamped_rule(line):
+        return False
+    return bool(_ADDRESS.search(line) or ";" in line or recipients.endswith((";", ",")))
 
 
 def _is_header(fields: list[Field], ruled: bool) -> bool:
@@ -140,13 +158,15 @@ def _is_header(fields: list[Field], ruled: bool) -> bool:
     if ruled and (named or (stamped and (addresses or len(fields) >= 4)) or (sender and addresses)):
         return True
     first = fields[0]
+    # Outlook writes the sender, the time and the recipient in this order, and omits the addresses of colleagues.
+    name = _is_name(first.value) or (addresses and len(first.value.split()) == 1)
+    if len(fields) >= 4 and _is_stamp(values[1]) and name:
+        return True
     known = _FROM.fullmatch(first.label) or _SUBJECT.fullmatch(first.label)
     if not (known or _ADDRESS.search(first.value) or _is_stamp(first.value) or _is_name(first.value)):
         return False  # This is the writer's "Note: see below". A header may yet start on the next line.
     if stamped and (named or addresses >= 2 or _ADDRESS.search(first.value)):
-        return len(fields) >= 2 or bool(named)
-    if len(fields) >= 4 and _is_stamp(values[1]) and _is_name(first.value):  # Outlook omits colleagues' addresses.
-        return True
+        return len(fields) >= 2 or named
     if len(fields) >= 3 and _NAMED_ADDRESS.search(first.value) and addresses < len(fields):
         return True
     return (sender and subject) or (len(fields) >= 3 and subject and bool(addresses or "cc" in labels))

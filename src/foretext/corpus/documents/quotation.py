@@ -10,7 +10,6 @@ from foretext.corpus.documents.attribution import (
     EARLIER_MESSAGE,
     LONGEST,
     PERSONAL,
-    RUN_IN_HEADER,
     always_marks,
     attribution_of_quote,
     introduction,
@@ -18,13 +17,19 @@ from foretext.corpus.documents.attribution import (
 from foretext.corpus.documents.omissions import Omissions, Reason
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_MARKED = re.compile(r">(?![.:_;=-]?[<()])|>\(\w")  # ">.<" and ">:(" are faces.
+# Yahoo and Samsung may run the writer's last line together with a rule and its header, or with an attribution.
+_RUN_IN = re.compile(
+    r"(?<!-)-{3,20} ?\w[^-\n]{,40}-{3,20}\s{,9}(?=\w[^:：\n]{,24}[:：])|(?<=\S) {3,9}(?=\S.{,200}@.{,80}:\s{,9}$)",
+    re.MULTILINE,
+)
+_MARKED = re.compile(r">(?![._]<|:-?\(|>> .* >>>$)")  # Two faces and GroupWise's attribution are no quotations.
 _LINK = re.compile(r"<(?:https?://|mailto:)[^\s<>]*>|\[(?:cid|image):[^\[\]\n]*\]")  # added for a link or a picture
 _DEVICE = re.compile(
     r"iPhone|iPad|Android|Outlook|Samsung|Galaxy|BlackBerry|Huawei|Xperia|Windows|[Ss]martphone|Yahoo|Proton ?Mail"
 )
 _SENT = re.compile(
-    r"(?:Sent (?:from|with|via)|Get Outlook|Envoyé (?:de|depuis)|Enviado desde|Gesendet)\b|.* gesendet\.?$"
+    r"(?:Sent (?:from|with|via)|Envoyé (?:de|depuis)|Enviado desde|Gesendet)\b|.* gesendet\.?$"
+    r"|(?:\w+ )?Outlook \w+ (?:iOS|Android)\b"
 )
 
 
@@ -41,7 +46,7 @@ def own_words(text: str, omissions: Omissions) -> str:
 
 def _own_parts(text: str, omissions: Omissions) -> list[list[str]]:
     """The runs of lines between quotations."""
-    written = RUN_IN_HEADER.sub("\n\\g<0>\n", text).split("\n")
+    written = _RUN_IN.sub("\n\\g<0>\n", text).split("\n")
     parts: list[list[str]] = [[]]
     for line, quoted in zip(written, _quoted(written), strict=True):
         if not quoted:
@@ -59,17 +64,28 @@ def _quoted(written: list[str]) -> list[bool]:
     for at, line in enumerate(lines):
         if not line or quoted[at]:
             continue
-        below = next((index for index in range(at + 1, min(at + 5, len(lines))) if lines[index]), at)
+        last = _wrapped_end(lines, at, quoted)
+        below = next((index for index in range(last + 1, min(last + 5, len(lines))) if lines[index]), last)
         start = introduction(lines, at)
-        if quoted[below] and (attribution := attribution_of_quote(lines, at)) is not None:
+        if last == at and quoted[below] and (attribution := attribution_of_quote(lines, at)) is not None:
             start = attribution
         if start is None:
             continue
         indented = written[below].startswith(("    ", "\t"))
-        marked = quoted[below] or (always_marks(" ".join(lines[start : at + 1])) and not indented)
-        end = at + 1 if marked and line != EARLIER_MESSAGE else len(lines)
+        marked = quoted[below] or (always_marks(" ".join(lines[start : last + 1])) and not indented)
+        end = last + 1 if marked and line != EARLIER_MESSAGE else len(lines)
         quoted[start:end] = [True] * (end - start)
     return quoted
+
+
+def _wrapped_end(lines: list[str], at: int, quoted: list[bool]) -> int:
+    """The line that closes an attribution which starts here."""
+    for last in range(at, min(at + 3, len(lines))):
+        if not lines[last] or quoted[last]:
+            break
+        if lines[last].endswith((":", "：", "--")):
+            return last
+    return at
 
 
 def _marked(lines: list[str]) -> list[bool]:

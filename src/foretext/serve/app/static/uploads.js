@@ -57,7 +57,7 @@ async function send(path, file) {
   }
 }
 
-/** Resolves to {words} or to {problem}. */
+/** Resolves to {words, omissions} or to {problem}. */
 export const upload = (path, file) => (queue = queue.then(() => send(path, file)));
 
 /** Call `take` with the files that are chosen in an input. */
