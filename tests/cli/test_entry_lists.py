@@ -28,3 +28,17 @@ def test_a_comma_with_a_space_after_it_starts_no_column(run):
     Path("a.csv").write_text("Yours, Ann\nZorvik\n")
     run("profile", "add", "--from", "a.csv")
     assert run("profile", "list") == "Yours, Ann\tentry\nZorvik\tentry\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["My list\n\nshortcut, text\nb, Bye now\n", "Saved today;;\nnote;Text;Shortcut\nold;Bye now;b\n"]
+)
+def test_a_header_says_where_the_entries_are(run, text):
+    Path("a.csv").write_text(text)
+    run("profile", "add", "--from", "a.csv")
+    assert run("profile", "list") == "Bye now\tentry\tb\n"
+
+
+def test_a_shortcut_with_no_text_is_refused(run):
+    Path("a.csv").write_text("shortcut,text\nb,\n")
+    assert "from 1 to" in run("profile", "add", "--from", "a.csv", status=1)

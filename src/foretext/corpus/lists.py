@@ -4,7 +4,8 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from foretext.atomic import StrPath
@@ -17,6 +18,7 @@ from foretext.text.language import language
 from foretext.text.tokens import straighten
 
 STOP_LISTS = {"english": "en", "french": "fr", "german": "de", "spanish": "es"}
+_TITLE_LINES = 5  # the most that may stand above a header
 _FIELD = re.compile(r'"((?:[^"]|"")+)"|([^\s,;|"]+)')
 _FLAGGED = re.compile(r"[^\s/]+[^\W\dA-Z]/[A-Z]+")  # as in "hello/MS", but not "and/or" or "TCP/IP"
 _TYPED_QUOTES = re.compile(r'^([^"\t\n]*\t)?"([^"\t\n,;]+)"$', re.MULTILINE)
@@ -69,11 +71,16 @@ def _hunspell_stems(path: Path) -> Iterator[str]:
             yield stem
 
 
-def read_rows(path: StrPath) -> list[list[str]]:
-    """The rows of a list of two columns, typed with tabs or saved by a spreadsheet. Blank rows are left out."""
+def read_rows(path: StrPath, is_header: Callable[[list[str]], bool]) -> list[list[str]]:
+    """The rows of a list of two columns, typed with tabs or saved by a spreadsheet. Blank rows are left out.
+
+    If one of the first lines is a header, it gives the delimiter, and the rows start with it.
+    """
     text = "".join(Corpus(path, InputOptions(format="text")).all_passages()).lstrip("\n")
     delimiter = "\t"
-    if declared := SEP_LINE.match(text):
+    if header := _find_header(text, is_header):
+        delimiter, text = header[0], text[header[1] :]
+    elif declared := SEP_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     elif Source(os.fspath(path)).suffix == ".csv":
         unquoted = re.sub(r'"[^"]*"', "", text).partition("\n")[0]
@@ -90,6 +97,15 @@ def read_rows(path: StrPath) -> list[list[str]]:
         except csv.Error as error:
             raise ForetextError(f"Cannot read {path}: {error}. Close each quote, and double any inside it.") from error
     return [[cell.strip() for cell in row] for row in rows if "".join(row).strip()]
+
+
+def _find_header(text: str, is_header: Callable[[list[str]], bool]) -> tuple[str, int] | None:
+    """Its delimiter, and where it starts."""
+    for line in islice(re.finditer(r".+", text), _TITLE_LINES + 1):
+        for delimiter in "\t;,":
+            if is_header([cell.strip('" ') for cell in line[0].split(delimiter)]):
+                return delimiter, line.start()
+    return None
 
 
 def stop_words(choice: StrPath) -> list[str]:

@@ -7,6 +7,7 @@ from foretext.corpus.lists import read_rows
 from foretext.errors import ForetextError
 
 MOST_ENTRIES, LONGEST_ENTRY, LONGEST_SHORTCUT = 20_000, 5_000, 40
+_HEADINGS = ("text", "shortcut")
 
 
 class Entry(NamedTuple):
@@ -29,18 +30,21 @@ def checked_entry(text: object, shortcut: object = None) -> Entry:
 
 
 def read_entries(path: StrPath) -> list[Entry]:
-    r"""Each row is a text, or a shortcut and a text, in which \n is a line break. A header may swap the columns."""
-    rows = read_rows(path)
-    header = [cell.lower() for cell in rows[0] if cell] if rows else []
-    if len(header) == 2 and "shortcut" in header and {"text", "entry"} & set(header):
-        rows = [row if header[0] == "shortcut" else [*row[1:], row[0]] for row in rows[1:]]
+    r"""Each row is a text, or a shortcut and a text, unless a header names the columns. \n is a line break."""
+    rows = read_rows(path, _is_header)
+    headings = [cell.lower() for cell in rows.pop(0)] if rows and _is_header(rows[0]) else []
     entries = []
     for row in rows:
-        *shortcut, text = filter(None, row)
+        filled = list(filter(None, row))
         try:
-            if len(shortcut) > 1:
-                raise ForetextError("A row has at most a shortcut and a text. Put double quotes around the text.")
-            entries.append(checked_entry(text.replace("\\n", "\n"), *shortcut))
+            if len(filled) > (len(headings) or 2):
+                raise ForetextError("The row has too many cells. Put double quotes around its text.")
+            cells = dict(zip(headings, row, strict=False) if headings else zip(_HEADINGS, filled[::-1], strict=False))
+            entries.append(checked_entry(cells.get("text", "").replace("\\n", "\n"), cells.get("shortcut")))
         except ForetextError as error:
-            raise ForetextError(f"Cannot add {' '.join(row)[:40]!r} from {path}. {error}") from error
+            raise ForetextError(f"Cannot add {' '.join(filled)[:40]!r} from {path}. {error}") from error
     return entries
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {cell.lower() for cell in cells}.issuperset(_HEADINGS)
