@@ -16,10 +16,10 @@ _ENCODINGS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp125
 _NOT_TEXT = {
     b"%PDF-": "a PDF. Name it .pdf",
     b"PK\x03\x04": "a zip, or a document in one. Name it .zip or .docx, or save it as .docx or plain text",
-    **dict.fromkeys([b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"], "a picture. Give a file that has text in it"),
     b"\x1f\x8b": "compressed. Add .gz to its name, or unpack it",
     b"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as .docx or plain text",
 }
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a")
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -65,6 +65,8 @@ def _decoded(read: Callable[[int], bytes], name: str, encoding: str) -> Iterator
     data = read(PIECE)
     if hidden := next((what for start, what in _NOT_TEXT.items() if data.startswith(start)), None):
         raise ForetextError(f"{name} is not plain text, but {hidden}.")
+    if data.startswith(_PICTURES):
+        raise ForetextError(f"{name} is binary: a picture, not text. Give a file that has text in it.")
     encoding = next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), encoding)
     try:
         "".encode(encoding)  # unlike a look-up, this also refuses codecs that are not for text

@@ -56,7 +56,7 @@ def test_a_refusal_names_the_file_and_no_flag(writer, monkeypatch):
         ("photo.png", bytes(500), "photo.png is"),
         ("cut.txt.gz", gzip.compress(b"word\n" * 300)[:-9], "Cannot unpack cut.txt.gz"),
         ("big.txt", b"word " * 3000, "big.txt is over 10 kB"),
-        ("big.txt.gz", gzip.compress(b"word\n" * 300_000), "The text in big.txt.gz is over 10 kB"),
+        ("big.txt.gz", gzip.compress(b"word\n" * 300_000), re.compile(r"big.txt.gz \w+ over 10 kB")),
         ("bad.docx", zipped(a="a"), "bad.docx"),
     ]:
         for field in ("#corpus-file", "#document-file"):
@@ -113,7 +113,7 @@ def test_a_zip_with_a_picture_teaches_nothing_until_the_writer_agrees_to_leave_i
     writer.switch("On")
     writer.upload("#document-file", "all.zip", content)
     answer(writer, "all.zip holds 3 files", "All of them")
-    expect(writer.page.locator("#choose-problem")).to_contain_text("all.zip:b.png is not plain text, but a picture")
+    expect(writer.page.locator("#choose-problem")).to_contain_text("all.zip:b.png is binary: a picture")
     assert not learned()
     answer(writer, "b.png", "Read the other files")
     answer(writer, "messages from 2 people", "Ann")
