@@ -51,8 +51,8 @@ def torch():
 
 @pytest.fixture(scope="session")
 def released(data):
-    """The files that release 0.1 saved, which are kept beside the data."""
-    folder = data.parent / "released" / "0e18429"
+    """A folder for each release, of the files that it saved. They are kept beside the data."""
+    folder = data.parent / "released"
     if not folder.exists():
         pytest.skip("there are no released files beside FORETEXT_DATA")
     return folder

@@ -1,4 +1,4 @@
-"""What release 0.1 saved opens whole, and answers as it did."""
+"""What each release saved opens whole, and answers as it did."""
 
 import json
 import shutil
@@ -9,32 +9,52 @@ from pytest import approx
 import foretext
 from foretext.profile import Profile
 from foretext.profile.exchange import export_profile, import_profile
+from foretext.profile.settings import Settings, read_settings, settings_path, write_private
 from tests.support import words
 
+FIRST, SECOND = "0e18429", "2fc197e"
 
-@pytest.mark.parametrize("name", ["counts.foretext", "classes.foretext"])
-def test_a_model_answers_as_recorded(released, name):
-    answers = json.loads((released / "answers.json").read_text())[name]
-    predictor = foretext.load(released / name, plain=True)
+
+@pytest.mark.parametrize("release", [FIRST, SECOND])
+def test_each_model_answers_as_recorded(released, release):
+    recorded = json.loads((released / release / "answers.json").read_text())
+    assert recorded.keys() == {path.name for path in (released / release).glob("*.foretext")}
+    for name, answers in recorded.items():
+        check_answers(released / release / name, answers)
+
+
+def check_answers(path, answers):
+    predictor = foretext.load(path, plain=True)
     assert {text: predictor.model.score(text) for text in answers["score"]} == approx(answers["score"], abs=1e-4)
     assert {text: words(predictor.predict(text)) for text in answers["plain"]} == answers["plain"]
+    for text, probabilities in answers.get("network", {}).items():
+        for word, probability in probabilities.items():
+            [term] = [each for each in foretext.load(path).explain(f"{text} ", word).terms if each.name == "network"]
+            assert term.probability == approx(probability, abs=1e-4)
 
 
 def test_word_classes_still_take_part(released):
     """The expected figures are what release 0.1 gives."""
-    predictor = foretext.load(released / "classes.foretext")
+    predictor = foretext.load(released / FIRST / "classes.foretext")
     assert predictor.explain("Can you help ", "me").parts == approx(
         {"n-grams": 0.542722, "word classes": 0.440070}, rel=1e-5
     )
 
 
-def test_a_profile_and_its_export_migrate_whole(released, english, tmp_path):
-    exported = (released / "profile.json").read_text("utf-8")
+@pytest.mark.parametrize("release", [FIRST, SECOND])
+def test_a_profile_and_its_export_migrate_whole(released, release, english, tmp_path):
+    exported = (released / release / "profile.json").read_text("utf-8")
     opened, imported = (
-        Profile(shutil.copyfile(released / "profile.db", tmp_path / "old.db")),
+        Profile(shutil.copyfile(released / release / "profile.db", tmp_path / "old.db")),
         Profile(tmp_path / "new.db"),
     )
     import_profile(imported, [exported], "export")
     for profile in (opened, imported):
-        assert json.loads(export_profile(profile)) == json.loads(exported) | {"foretext_profile": 2, "entries": []}
-        assert "Zorvik" in words(foretext.load(english.model, profile=profile).suggest("Zor"))
+        assert json.loads(export_profile(profile)) == {"entries": []} | json.loads(exported) | {"foretext_profile": 2}
+        name = "Zorvik" if release == FIRST else "Thistlewood"
+        assert name in words(foretext.load(english.model, profile=profile).suggest(name[:-3]))
+
+
+def test_the_settings_are_read_whole(released):
+    write_private(settings_path(), (released / SECOND / "foretext-settings.json").read_text())
+    assert read_settings() == Settings(False, ("de", "en"), ("example.com",), ("mail.example.org",))

@@ -17,7 +17,7 @@ from foretext.predict import loading
 def two_languages(trained, monkeypatch, tmp_path):
     """Small models in place of the included English and German ones."""
     for code, text in (("en", "Thank you very much for the tea.\n"), ("de", "Vielen Dank für den Tee.\n")):
-        trained(text * 20, language=code, output=tmp_path / f"{loading._FILES[code]}.foretext")
+        trained(text * 20, language=code, output=tmp_path / f"{loading.INCLUDED[code]}.foretext")
     monkeypatch.setattr(loading, "DATA", str(tmp_path))
 
 

@@ -29,8 +29,11 @@ def start_session(options: argparse.Namespace) -> "WriterSession":
 
     overrides = overrides_of(options)
     profile = None if options.no_profile else existing_profile(options.profile) or default_profile()
-    writer = WriterSession(Shared(writer_predictor(options), profile, overrides), owner=True)
-    writer.follow(read_settings())
+    settings = read_settings()
+    language = settings.languages[0]
+    first = writer_predictor(options, None if overrides.models else language)
+    writer = WriterSession(Shared(first, profile, overrides, language), owner=True)
+    writer.follow(settings)
     return writer
 
 

@@ -44,9 +44,13 @@ def overrides_of(options: argparse.Namespace) -> Overrides:
     return Overrides(bool(options.model or options.language), bool(neural or options.no_neural or options.plain))
 
 
-def writer_predictor(options: argparse.Namespace) -> "foretext.Predictor":
-    """For a server that follows the writer's settings. Its sessions add the profile."""
-    return foretext.load(named_models(options, copy=True), method=options.method, **mix_choices(options))
+def writer_predictor(options: argparse.Namespace, language: str | None = None) -> "foretext.Predictor":
+    """For a server that follows the writer's settings. Its sessions add the profile.
+
+    `language` is for when no flag names a language or a model.
+    """
+    choices = mix_choices(options) | {"language": options.language or language}
+    return foretext.load(named_models(options, copy=True), method=options.method, **choices)
 
 
 def exposure_of(options: argparse.Namespace) -> "Exposure":

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from foretext.cache import Cache, Recent
 from foretext.decode.casing import Casing, Place
@@ -42,8 +43,18 @@ class Decoder:
         self._forms: Cache[Word, tuple[str, str]] = Cache()
         self._use(None, {}, None)
 
-    def with_sources(self, profile: "Profile | None", tokens: "TokenModel | None") -> "Decoder":
-        """The same with a profile as it is now, and with a pretrained model. They share all that they can."""
+    def with_method(self, method: str, plain: bool) -> "Decoder":
+        shared = self._lazy.by_method
+        return shared.get((method, plain)) or shared.setdefault(
+            (method, plain), Decoder(self.model.with_method(method), plain, self._offensive, self.models.weights)
+        )
+
+    def with_sources(self, profile: "Profile | None", version: int, tokens: "TokenModel | None") -> "Decoder":
+        """The same with a profile at its present version, and with a pretrained model. They share all that they can."""
+        shared, key = self._lazy.by_sources, (profile, version, tokens)
+        return shared.get(key) or shared.setdefault(key, self._copy_with(profile, tokens))
+
+    def _copy_with(self, profile: "Profile | None", tokens: "TokenModel | None") -> "Decoder":
         user = None
         if profile and profile.state != "off":
             from foretext.lm.user import UserWords
@@ -144,7 +155,10 @@ class _Lazy:
     def __init__(self, decoder: Decoder) -> None:
         self._model, self._models, self._language = decoder.model, decoder.models, decoder.language
         self.user_words: Cache[str, Word] = Cache()
-        self._pretrained: dict[TokenModel, PretrainedModel] = {}
+        # Predictors that mix the same model share these, and each is freed with the last predictor that uses it.
+        self.by_method = WeakValueDictionary[tuple[str, bool], Decoder]()
+        self.by_sources = WeakValueDictionary[tuple["Profile | None", int, "TokenModel | None"], Decoder]()
+        self._pretrained = WeakValueDictionary["TokenModel", "PretrainedModel"]()
 
     @cached_property
     def speller(self) -> "Speller":
@@ -155,7 +169,7 @@ class _Lazy:
     def pretrained(self, tokens: "TokenModel") -> "PretrainedModel":
         from foretext.lm.pretrained.words import PretrainedModel
 
-        if tokens not in self._pretrained:
+        if (found := self._pretrained.get(tokens)) is None:
             corpus = Mixture(self._models.corpus_models(), self._model.levels[1].words)
-            self._pretrained[tokens] = PretrainedModel(tokens, self._model, self._models.frequencies, corpus)
-        return self._pretrained[tokens]
+            found = self._pretrained[tokens] = PretrainedModel(tokens, self._model, self._models.frequencies, corpus)
+        return found

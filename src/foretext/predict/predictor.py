@@ -38,19 +38,23 @@ class Predictor:
         offensive: bool = False,
         weights: Weights | None = None,
     ) -> None:
-        self.models = [models] if isinstance(models, Model) else list(models)
-        self.model, self.offensive, self._asked_plain = self.models[0], offensive, plain
-        self._bare = []
-        for model in self.models:
+        self.offensive, self._asked_plain = offensive, plain
+        bare = []
+        for model in [models] if isinstance(models, Model) else models:
             with model.reporting_damage():
-                self._bare.append(Decoder(model, plain, offensive, weights or Weights()))
-        self.plain = self._bare[0].plain
+                bare.append(Decoder(model, plain, offensive, weights or Weights()))
+        self._mix(bare)
+        self._use(profile, neural)
+
+    def _mix(self, bare: list[Decoder]) -> None:
+        """`bare` has a decoder for each model, with neither a profile nor a pretrained model."""
+        self._bare, self.models = bare, [each.model for each in bare]
+        self.model, self.plain = bare[0].model, bare[0].plain
         self._model_weights = None
         if len(self.models) > 1:
             from foretext.lm.languages import ModelWeights
 
             self._model_weights = ModelWeights(self.models)
-        self._use(profile, neural)
 
     def _use(self, profile: "Profile | None", neural: "bool | StrPath | TokenModel | None") -> None:
         self.profile, self.neural = profile, _token_model(neural) if neural else None
@@ -59,12 +63,19 @@ class Predictor:
     def replace(self, *, method: str | None = None, profile: Any = _SAME, neural: Any = _SAME) -> "Predictor":
         """This predictor with another smoothing method, profile or neural model. They share what they can."""
         profile, neural = self.profile if profile is _SAME else profile, self.neural if neural is _SAME else neural
-        if method and method != str(self.model.method):
-            models = [model.with_method(method) for model in self.models]
-            return Predictor(models, profile=profile, neural=neural, plain=self._asked_plain, offensive=self.offensive)
         other = copy(self)
+        if method and method != str(self.model.method):
+            with self.model.reporting_damage():
+                other._mix([each.with_method(method, self._asked_plain) for each in self._bare])
         other._use(profile, neural)
         return other
+
+    def mixed_with(self, others: Sequence["Predictor"]) -> "Predictor":
+        """This predictor with the models of some others too. They share the models and their caches."""
+        mixed = copy(self)
+        mixed._mix([decoder for each in (self, *others) for decoder in each._bare])
+        mixed._use(self.profile, self.neural)
+        return mixed
 
     @property
     def languages(self) -> list[str]:
@@ -189,7 +200,7 @@ class Predictor:
             entries = Entries(self.profile.entries())
         # The neural models that foretext knows are English.
         decoders = [
-            each.with_sources(self.profile, self.neural if each.language.code in ("en", "") else None)
+            each.with_sources(self.profile, version, self.neural if each.language.code in ("en", "") else None)
             for each in self._bare
         ]
         return Sources(version, decoders, entries, self._model_weights)

@@ -1,26 +1,37 @@
 """The included languages, loaded when a request or a writer first asks for them."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
+from threading import Lock
 
 from foretext.predict.loading import load
 from foretext.predict.predictor import Predictor
 
-KEPT = 6  # choices of languages that stay loaded
+KEPT = 6  # mixtures of languages. One costs little to make again, as its models stay open.
 
 
 class Languages:
+    """Each language is opened once, and every choice that has it shares it."""
+
     def __init__(self, first: Predictor) -> None:
-        """`first` answers when no language is named."""
-        self._first, self._kept = first, lru_cache(KEPT)(partial(load_like, first))
+        """`first` answers when no language is named. The others have its method, profile and other choices."""
+        self._first, self._opening = first, Lock()
+        self._opened = {first.languages[0]: first} if len(first.models) == 1 and first.model.included else {}
+        self._mixture = lru_cache(KEPT)(self._mix)
 
     def predictor(self, codes: Sequence[str]) -> Predictor:
-        chosen = list(dict.fromkeys(codes))
-        return self._first if chosen in ([], self._first.languages) else self._kept(tuple(chosen))
+        chosen = list(dict.fromkeys(code.lower() for code in codes))
+        return self._first if chosen in ([], self._first.languages) else self._mixture(tuple(chosen))
 
+    def _mix(self, codes: tuple[str, ...]) -> Predictor:
+        main, *others = map(self._open, codes)
+        return main.mixed_with(others) if others else main
 
-def load_like(first: Predictor, codes: Sequence[str]) -> Predictor:
-    """Some included languages, with the method, profile and other choices of `first`."""
-    method = None if first.model.imported else str(first.model.method)
-    loaded = load(language=codes, method=method, plain=first.plain, offensive=first.offensive)
-    return loaded.replace(profile=first.profile, neural=first.neural)
+    def _open(self, code: str) -> Predictor:
+        first = self._first
+        with self._opening:
+            if code not in self._opened:
+                method = None if first.model.imported else str(first.model.method)
+                loaded = load(language=code, method=method, plain=first.plain, offensive=first.offensive)
+                self._opened[code] = loaded.replace(profile=first.profile, neural=first.neural)
+            return self._opened[code]

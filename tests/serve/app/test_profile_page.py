@@ -155,7 +155,7 @@ def test_an_entry_is_added_offered_and_removed(writer):
     assert writer.text == f"To {address}|"
     writer.go("Profile")
     writer.tap(page.locator("#entries button"))
-    expect(page.locator("#entries li")).to_have_count(0)
+    expect(page.locator("#entries li")).to_contain_text("is removed")
 
 
 def test_with_the_server_down_nothing_is_erased_or_shown_as_changed(visit, learned):
@@ -246,3 +246,30 @@ def test_import_forget_block_export_and_erase(writer, visit):
     for each in (other, writer):
         expect(each.box).to_have_value("")
         assert "Zor" not in each.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+@on_both_screens
+def test_a_double_click_removes_one_row_and_undo_restores_it(writer, profile_path):
+    page = writer.page
+    with closing(Profile(profile_path)) as profile:
+        profile.learn("Anvik Borvik home home")
+        profile.add([("14 Mill Road", "home"), ("9 Hill Lane", None)])
+        before = export_profile(profile)
+        writer.go("Profile")
+        for name in ("Forget home", "Remove 14 Mill Road"):
+            writer.button(name).scroll_into_view_if_needed()
+            box = writer.button(name).bounding_box()
+            place = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            page.mouse.click(*place)
+            expect(writer.button(name)).to_have_count(0)
+            writer.pause()  # Even a slow second press finds nothing to remove.
+            page.keyboard.press("Enter")
+            page.mouse.click(*place)
+            writer.pause()
+        assert profile.words() == [("Anvik", 1), ("Borvik", 1)] and profile.entries() == [("9 Hill Lane", None)]
+        assert b"mill" not in b"".join(each.read_bytes() for each in profile_path.parent.glob("profile.db*")).lower()
+        for name, back in (("14 Mill Road", "Remove"), ("home", "Forget")):
+            writer.tap(writer.button(f"Undo {name}"))
+            expect(writer.button(f"{back} {name}")).to_have_count(1)
+            writer.pause()
+        assert export_profile(profile) == before

@@ -8,8 +8,9 @@ and more if the text has used them.
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain
+from threading import Lock
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -28,12 +29,14 @@ _SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a prior is split: as usual,
 _UNKNOWN = 1e-7  # the prior, on each token, of words that no source lists
 _USED, _RARE = 2e-3, 1e-4  # the prior of a word that the text has used, if its frequency is below _RARE
 _TIGHT = "\n([{\"'“‘’-–—/*_"  # a word follows these with no space
+_in_use: WeakValueDictionary[str, TokenModel] = WeakValueDictionary()
+_loading = Lock()
 
 
-@cache
 def shared_token_model(name: str) -> TokenModel:
-    """One for each name, so that every predictor in a process shares its weights and its cache."""
-    return TokenModel(name)
+    """One for each name, so that predictors share its weights and its cache. It is freed with the last of them."""
+    with _loading:
+        return _in_use.get(name) or _in_use.setdefault(name, TokenModel(name))
 
 
 class PretrainedModel:

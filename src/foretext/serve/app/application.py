@@ -15,7 +15,6 @@ from foretext.serve.app.local import local_routes
 from foretext.serve.app.secret import Secret
 from foretext.serve.app.session import PageSession
 from foretext.serve.client import client_script
-from foretext.serve.languages import KEPT
 from foretext.serve.writer.shared import Shared
 
 _HERE = Path(__file__).parent
@@ -38,7 +37,7 @@ def create_app(
     A page that knows the `secret` may use the profile, the settings and uploads. A public app has no secret.
     `profile` is where the writer's profile is, or will be once they switch it on.
     """
-    shared = Shared(predictor, profile if secret else None, overrides or Overrides(), KEPT)
+    shared = Shared(predictor, profile if secret else None, overrides or Overrides())
     shared.profile.existing()  # so that a file which is no profile is refused now, and not at every key
     pages: dict[str, PageSession] = {}
 

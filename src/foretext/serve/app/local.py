@@ -55,11 +55,11 @@ def local_routes(pages: Mapping[str, PageSession], shared: Shared, secret: Secre
     @routes.post("/profile")
     async def act(body: Action, session: str) -> dict[str, Any]:
         page = page_of(session)
-        await run_in_threadpool(_act, own_profile, body)
+        ticket = await run_in_threadpool(_act, own_profile, body)
         if body.action == "erase":
             for each in list(pages.values()):
                 await each.use(None)
-        return await run_in_threadpool(_listing, own_profile, page, body.prefix)
+        return await run_in_threadpool(_listing, own_profile, page, body.prefix) | {"ticket": ticket}
 
     @routes.post("/draft")
     def draft(body: Draft) -> dict[str, int]:
@@ -109,8 +109,13 @@ def local_routes(pages: Mapping[str, PageSession], shared: Shared, secret: Secre
     return routes
 
 
-def _act(own_profile: WriterProfile, body: Action) -> None:
-    if body.action == "switch":
+def _act(own_profile: WriterProfile, body: Action) -> str | None:
+    """A removal gives a ticket, which "undo" takes."""
+    if body.action in ("forget", "remove"):
+        return own_profile.remove(body.value, entry=body.action == "remove")
+    if body.action == "undo":
+        own_profile.undo(body.value)
+    elif body.action == "switch":
         own_profile.switch(body.value)
     elif body.action == "erase":
         own_profile.erase()
@@ -118,6 +123,7 @@ def _act(own_profile: WriterProfile, body: Action) -> None:
         own_profile.add(body.value, body.shortcut)
     elif body.action != "list":
         own_profile.change(body.action, body.value)
+    return None
 
 
 def _listing(own_profile: WriterProfile, page: PageSession, prefix: str) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Typed(BaseModel):
 
 
 class Action(BaseModel):
-    action: Literal["list", "switch", "erase", "add", "remove", "forget", "block", "allow", "unrule"]
+    action: Literal["list", "switch", "erase", "add", "remove", "forget", "undo", "block", "allow", "unrule"]
     value: Text = ""
     shortcut: Text = ""
     prefix: Text = ""

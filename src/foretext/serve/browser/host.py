@@ -38,10 +38,19 @@ async def serve(requests: BinaryIO, replies: BinaryIO) -> None:
         raise SystemExit(f"foretext: {error}") from error
 
 
+def _start() -> Shared:
+    """With the writer's first language. If their settings are at fault, each request says so."""
+    try:
+        first = load(language=read_settings().languages[0])
+    except ForetextError:
+        first = load()
+    return Shared(first, default_profile(), Overrides(), first.languages[0])
+
+
 class Host:
     def __init__(self, replies: BinaryIO) -> None:
         self._replies = replies
-        self._shared = Shared(load(), default_profile(), Overrides())
+        self._shared = _start()
         self._writer, self._profile = WriterSession(self._shared, owner=True), self._shared.profile
         self._refining = Latest(self._deliver, self._note_refining_failed)
         self._refining_problem = ""

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -21,7 +22,9 @@ _EXTRA = ("huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", 
 class NeuralSwitch:
     """Its state is off, loading, on or failed. The writer's settings say on only once the model has loaded."""
 
-    def __init__(self) -> None:
+    def __init__(self, free: Callable[[], None]) -> None:
+        """`free` is called when the switch has let go of the model."""
+        self._free = free
         self.tokens: TokenModel | None = None
         self._state, self.message = "off", ""
         self._attempt: object = None  # a load that is no longer the current attempt has been called off
@@ -38,6 +41,7 @@ class NeuralSwitch:
             self._start(download=True)
         else:
             self._stop()
+            self._free()
             change_settings(neural=False)
 
     def follow(self, on: bool) -> None:
@@ -46,6 +50,7 @@ class NeuralSwitch:
             self._start(download=False)
         elif not on and self._state == "on":
             self._stop()
+            self._free()
 
     def _start(self, download: bool) -> None:
         with self._lock:

@@ -16,6 +16,7 @@ class Predictors:
         self.methods = [str(own), *(each for each in METHODS if each != own.name and not self.imported)]
         self._by_method: dict[str, Predictor] = {}
         self._derived: dict[tuple[str, Profile | None, TokenModel | None], Predictor] = {}
+        self._refined = self._derived.copy()  # those with a neural model
 
     def get(self, method: str, profile: Profile | None, neural: TokenModel | None = None) -> Predictor:
         """No method means the models' own, the only one that a neural model refines. That takes seconds at first."""
@@ -25,9 +26,13 @@ class Predictors:
         if method not in self._by_method:
             self._by_method[method] = self.first.replace(method=method, neural=None)
         neural = neural if method == self.methods[0] else None
-        if (key := (method, profile, neural)) not in self._derived:
-            self._derived[key] = self._by_method[method].replace(profile=profile, neural=neural)
-        return self._derived[key]
+        derived, key = self._refined if neural else self._derived, (method, profile, neural)
+        return derived.get(key) or derived.setdefault(
+            key, self._by_method[method].replace(profile=profile, neural=neural)
+        )
+
+    def drop_refined(self) -> None:
+        self._refined.clear()
 
     def describe(self) -> str:
         models, names = self.first.models, included_languages()

@@ -10,10 +10,12 @@ from foretext.errors import ForetextError
 from foretext.profile import Profile
 from foretext.profile.database import DamagedProfile
 from foretext.profile.entries import checked_entry
+from foretext.profile.removal import Removed
 from foretext.profile.reset import delete_set_aside, set_aside
 from foretext.text.tokens import sentence_ends, straighten
 
 _DAMAGED = "The profile is damaged. Switch it off to set its file aside, or erase everything."
+_MOST_UNDONE = 100
 
 
 class WriterProfile:
@@ -22,6 +24,7 @@ class WriterProfile:
         self.path = path
         self._profile: Profile | None = None
         self._damaged = False
+        self._removed: dict[str, Removed] = {}  # what Undo can restore, oldest first. It is never written to the disk.
         self._opening = threading.Lock()
         self._changing = threading.Lock()  # or a lesson that began before an erase could land after it
 
@@ -67,6 +70,7 @@ class WriterProfile:
 
     def erase(self) -> None:
         with self._changing:
+            self._removed.clear()
             if profile := self._verified():
                 profile.erase()
             if self.path:
@@ -79,10 +83,28 @@ class WriterProfile:
             self._open(new_state="paused").add([entry])
 
     def change(self, action: str, word: str) -> None:
-        """`action` is a method of Profile: block, allow, unrule, forget or remove."""
+        """`action` is a method of Profile: block, allow or unrule."""
         if self.existing() or action in ("block", "allow"):
             with self._changing:
                 getattr(self._open(), action)(word)
+
+    def remove(self, name: str, *, entry: bool) -> str:
+        """Remove an entry by its text, or else forget a word. Returns a ticket for `undo`."""
+        ticket = os.urandom(8).hex()
+        if profile := self.existing():
+            with self._changing:
+                self._removed[ticket] = profile.remove_entries([name]) if entry else profile.forget_word(name)
+                if len(self._removed) > _MOST_UNDONE:
+                    del self._removed[next(iter(self._removed))]
+        return ticket
+
+    def undo(self, ticket: str) -> None:
+        profile = self.existing()
+        with self._changing:
+            if not profile or ticket not in self._removed:
+                raise ForetextError("That can no longer be undone. Write the word, or add the entry, again.")
+            profile.restore(self._removed[ticket])
+            del self._removed[ticket]
 
     def learn(self, passages: list[tuple[str, str, str]], draft: str) -> int:
         """Learn the whole sentences in parts of a draft. Each part stands between some of the text around it."""

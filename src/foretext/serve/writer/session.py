@@ -55,7 +55,13 @@ class WriterSession:
     def refinement(self, question: Callable[[Predictor], T], method: str = "") -> Callable[[], T] | None:
         """A slow job that answers again with the pretrained model, or None if that would change nothing."""
         refines = self._pretrained() and method in ("", self.predictors.methods[0])
-        return partial(self.ask, question, method, refined=True) if refines else None
+        return partial(self._refine, question, method) if refines else None
+
+    def _refine(self, question: Callable[[Predictor], T], method: str) -> T:
+        answer = self.ask(question, method, refined=True)
+        if not self._pretrained():  # It was switched off meanwhile, and could not be freed while this job used it.
+            self.shared.free_neural()
+        return answer
 
     def _pretrained(self) -> TokenModel | None:
         """One that a flag names is for every session. An upload has none, as it shows what that text alone gives."""

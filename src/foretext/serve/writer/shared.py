@@ -1,32 +1,46 @@
 """What the sessions of one process share: the models, and the writer's profile and settings."""
 
+import ctypes
+import gc
+import platform
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
+from weakref import WeakValueDictionary
 
 from foretext.predict.predictor import Predictor
-from foretext.profile.settings import Overrides, Settings, change_settings
-from foretext.serve.languages import load_like
+from foretext.profile.settings import Overrides, change_settings
+from foretext.serve.languages import Languages
 from foretext.serve.writer.neural import NeuralSwitch
 from foretext.serve.writer.predictors import Predictors
 from foretext.serve.writer.profile import WriterProfile
 
 
 class Shared:
-    def __init__(self, first: Predictor, profile: str | None, overrides: Overrides, kept: int = 1) -> None:
-        """`first` has the models that flags chose, or else the default language. `kept` other choices stay loaded.
+    def __init__(self, first: Predictor, profile: str | None, overrides: Overrides, language: str = "en") -> None:
+        """`first` has the models that flags chose, or else it is the one for `language`.
 
         `profile` is where the writer's profile is, or will be once they switch it on.
         """
         self.default, self.overrides = Predictors(first), overrides
-        self.profile, self.neural = WriterProfile(profile), NeuralSwitch()
-        self._others = lru_cache(kept)(lambda codes: Predictors(load_like(first, codes)))
+        self.profile, self.neural = WriterProfile(profile), NeuralSwitch(self.free_neural)
+        self._languages = Languages(first)
+        self._in_use = WeakValueDictionary[tuple[str, ...], Predictors]({(language,): self.default})
 
     def predictors(self, languages: Sequence[str]) -> Predictors:
         return self.default if self.overrides.models else self._loaded(tuple(languages))
 
     def _loaded(self, languages: tuple[str, ...]) -> Predictors:
-        return self.default if languages == Settings().languages else self._others(languages)
+        in_use = self._in_use
+        return in_use.get(languages) or in_use.setdefault(languages, Predictors(self._languages.predictor(languages)))
+
+    def free_neural(self) -> None:
+        """Once the switch is off, give back the memory of the model that it loaded."""
+        for reference in self._in_use.valuerefs():
+            if predictors := reference():
+                predictors.drop_refined()
+        gc.collect()  # A decoder and its caches refer to each other, and a full collection might not come for hours.
+        if platform.libc_ver()[0] == "glibc":  # It would keep most of the freed pages from the system.
+            ctypes.CDLL(None).malloc_trim(0)
 
     def change_settings(self, **changes: Any) -> None:
         """Languages are loaded first, so that only a choice that works is stored."""

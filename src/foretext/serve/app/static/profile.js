@@ -20,22 +20,61 @@ const DONE = {
   unrule: "is now treated as any other word",
   remove: "is removed",
 };
+const TREMOR = 350; // ms after a row has gone in which a press is taken for part of the same one
 const tabs = new BroadcastChannel("foretext.profile"); // tells the other tabs of each change
 const field = byId("word");
 let queue = Promise.resolve(); // actions take effect in the order of the writer's choices
 let state = "unknown";
+let removals = []; // the rows that stand in for what was just removed, oldest first
+let busy = false;
+let removedAt = -Infinity;
 
 const shortened = (text) => (text.length > 60 ? `${text.slice(0, 59)}…` : text);
+
+const focusRow = (list, place) => ((list.children[place] ?? list.lastChild)?.querySelector("button") ?? field).focus();
+
+/** The rest of a double click would land on whatever has taken the button's place. */
+function onSinglePress(button, run) {
+  button.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+  button.addEventListener("click", async ({ detail, timeStamp }) => {
+    if (busy || detail > 1 || timeStamp - removedAt < TREMOR) return;
+    busy = true;
+    await run().finally(() => (busy = false));
+  });
+}
+
+/** A row as tall takes the place of the one that goes, so that no other slides under the pointer. */
+async function remove(action, text, list, place) {
+  const button = element("button", { type: "button", ariaLabel: `Undo ${shortened(text)}` }, "Undo");
+  const words = element("span", {}, element("bdi", {}, shortened(text)), element("small", {}, DONE[action]));
+  const standIn = element("li", { className: "removed", tabIndex: -1 }, button, words);
+  standIn.style.minHeight = `${list.children[place].offsetHeight}px`;
+  const listing = await change(action, text);
+  if (!listing) return;
+  removals.push({ list, place, standIn });
+  show(listing);
+  removedAt = performance.now();
+  standIn.focus({ preventScroll: true });
+  onSinglePress(button, async () => {
+    removals = removals.filter((each) => each.standIn !== standIn);
+    if (await act("undo", listing.ticket)) notify(`“${shortened(text)}” is back.`);
+    else removals.push({ list, place, standIn });
+    removedAt = performance.now();
+    Object.assign(list.children[place] ?? list, { tabIndex: -1 }).focus({ preventScroll: true });
+  });
+}
 
 /** `actions` has a label for each action. */
 function row(text, detail, actions, reason = "") {
   const buttons = Object.entries(actions).map(([action, label]) => {
     const button = element("button", { type: "button", ariaLabel: `${label} ${shortened(text)}` }, label);
-    button.addEventListener("click", async () => {
+    onSinglePress(button, async () => {
       const list = button.closest("ul");
       const place = [...list.children].indexOf(button.parentNode);
+      if (action === "forget" || action === "remove") return remove(action, text, list, place);
       await change(action, text);
-      ((list.children[place] ?? list.lastChild)?.querySelector("button") ?? field).focus();
+      if (list.id === "rules") removedAt = performance.now();
+      focusRow(list, place);
     });
     return button;
   });
@@ -62,6 +101,9 @@ function show({ words, rules, entries, listed }) {
   byId("words").replaceChildren(...words.slice(0, listed).map(wordRow));
   byId("rules").replaceChildren(...rules.map(ruleRow));
   byId("entries").replaceChildren(...entries.slice(0, listed).map(entryRow));
+  for (const { list, place, standIn } of removals.toSorted((a, b) => a.place - b.place)) {
+    list.insertBefore(standIn, list.children[place] ?? null);
+  }
   const none = field.value.trim() ? "No learned word starts like that." : "No words learned yet.";
   const some = "These are the most used. Type above to find others.";
   setText(byId("words-note"), words.length > listed ? some : words.length ? "" : none);
@@ -83,7 +125,7 @@ function act(action, value = "", shortcut = "") {
     }
     showState();
     if (action !== "list") announce();
-    return Boolean(listing);
+    return listing;
   }));
 }
 
@@ -92,10 +134,13 @@ async function change(action, word) {
     field.focus();
     return notify("Type a word first.");
   }
-  if (await act(action, word)) notify(`“${shortened(word)}” ${DONE[action]}.`);
+  const listing = await act(action, word);
+  if (listing) notify(`“${shortened(word)}” ${DONE[action]}.`);
+  return listing;
 }
 
 export async function refreshProfile() {
+  removals = [];
   showState();
   if (!server.connected || !server.status.profile) return;
   await learn();
@@ -137,12 +182,16 @@ server.addEventListener("profile", ({ detail }) => {
   showState();
 });
 tabs.addEventListener("message", () => {
+  removals = [];
   byId("imported").replaceChildren();
   if (server.connected && server.status.profile) act("list");
   askAgain();
 });
 byId("states").addEventListener("change", ({ target }) => act("switch", target.value));
-field.addEventListener("input", () => act("list"));
+field.addEventListener("input", () => {
+  removals = [];
+  act("list");
+});
 for (const action of ["block", "allow"]) byId(action).addEventListener("click", () => change(action, field.value.trim()));
 
 byId("add-entry").addEventListener("click", async () => {
@@ -173,6 +222,7 @@ byId("erase").addEventListener("click", () => byId("confirm").showModal());
 byId("spare").addEventListener("click", () => byId("confirm").close());
 byId("erase-now").addEventListener("click", async () => {
   byId("confirm").close();
+  removals = [];
   if (!(await act("erase"))) return notify(`Nothing was erased. ${byId("notice").textContent}`, true);
   eraseDrafts();
   byId("imported").replaceChildren();
