@@ -67,6 +67,7 @@ HEADERS = [
     '------ Original Message ------\nFrom "Tom" <tom@example.org>\nTo zoe@example.org\nDate 02/01/2027 10:00:03',
     '------ Originalnachricht ------\nVon "Tom" <tom@example.org>\nAn zoe@example.org\nDatum 02.01.2027 10:00:03',
     f"Betreff:\nNeues\nDatum:\nSat, 2 Jan 2027 10:00:03 +0100\nVon:\n{TOM}\nAn:\nzoe@example.org",
+    f"Aihe: uutisia\nLähettäjä: {TOM}\nPäiväys: 2.1.2027 10.00\nVastaanottaja: zoe@example.org",
     f">>> {TOM} 1/2/2027 10:00 AM >>>",
     f"{TOM}\tSat, Jan 2, 2027 at 10:00 AM\nTo: Zoë Lee <zoe@example.org>",
 ]

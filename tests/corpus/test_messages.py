@@ -133,7 +133,7 @@ def test_the_writers_line_is_parted_from_an_attribution_on_the_same_line(read):
 
 
 def test_a_news_readers_attribution_takes_no_more_than_its_line(read):
-    assert read("a.eml", mail("Tom <tom at example.org> writes:\nYes.")) == ["Yes."]
+    assert read("a.eml", mail(f"{'Tom ' * 9}<tom at example.org> writes:\nNotes:\nYes.")) == ["Notes:", "Yes."]
 
 
 @pytest.mark.parametrize("line", ["Von meinem iPhone gesendet", "Lähetetty iPadista", "Obtenir Outlook pour iOS"])
@@ -275,6 +275,11 @@ def test_a_chat_in_any_locale(read, stamp):
 def test_a_diary_is_no_chat(read):
     lines = ["02/01/2027, 10:15 - walked to town", "03/01/2027, 09:00 - rain"]
     assert read("a.txt", "\n".join(lines)) == lines
+
+
+def test_a_chat_may_have_a_title_and_fixed_spaces(read):
+    chat = "Our trip\n\n" + "[02.01.27, 10:15] Ann: one\n[02.01.27, 10:16] Tom: two\n".replace(" ", "\xa0")
+    assert read("a.txt", chat, author="Ann") == ["one"]
 
 
 def test_a_diary_with_colons_is_no_chat(read):

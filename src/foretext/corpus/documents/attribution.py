@@ -96,7 +96,7 @@ def _unwrapped(lines: Sequence[str], at: int) -> tuple[int, str]:
     while start > max(at - 2, 0) and len(text) <= LONGEST and not _is_stamp(text):
         above = lines[start - 1]
         full = 45 < len(above) + len(text.partition(" ")[0]) < LONGEST
-        if not full or above[-1:] in "!?" or above[0] == ">" or PERSONAL.search(above):
+        if not full or above[-1:] in "!?:" or above[0] == ">" or PERSONAL.search(above):
             break
         if not (_DATE.search(above) or _TIME.search(above) or _ADDRESS.search(above)):
             break
@@ -163,13 +163,19 @@ def _is_header(fields: list[Field], ruled: bool) -> bool:
     if len(fields) >= 4 and _is_stamp(values[1]) and name:
         return True
     known = _FROM.fullmatch(first.label) or _SUBJECT.fullmatch(first.label)
-    if not (known or _ADDRESS.search(first.value) or _is_stamp(first.value) or _is_name(first.value)):
+    subject_first = len(fields) >= 4 and _ADDRESS.search(values[-1]) and all(map(_is_envelope, values[1:]))
+    if not (known or (subject_first and not subject) or _is_envelope(first.value)):
         return False  # This is the writer's "Note: see below". A header may yet start on the next line.
     if stamped and (named or addresses >= 2 or _ADDRESS.search(first.value)):
         return len(fields) >= 2 or named
     if len(fields) >= 3 and _NAMED_ADDRESS.search(first.value) and addresses < len(fields):
         return True
     return (sender and subject) or (len(fields) >= 3 and subject and bool(addresses or "cc" in labels))
+
+
+def _is_envelope(value: str) -> bool:
+    """What each field but the subject holds."""
+    return bool(_ADDRESS.search(value) or _is_stamp(value) or _is_name(value))
 
 
 def _is_name(text: str) -> bool:

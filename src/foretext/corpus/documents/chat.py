@@ -14,7 +14,7 @@ _STAMP = rf"[{_MARKS}]*(?:{_DATE}\D{{1,12}}{_TIME}[^\d:\[\]–-]{{,14}}|{_TIME}\
 # A name may hold a nickname in quotes. A colon within quotes belongs to a notice, such as one of a new subject.
 _SENDER = r"(?:[^:\"“„«\n]|\"[^:\"\n]*\"|[“„«][^:“„«”»\n]*[”“»]){1,60}"
 # An iPhone puts the stamp in brackets, and Android puts a dash after it. A notice has no sender.
-_START = re.compile(rf"[{_MARKS}]*(?:\[{_STAMP}\] |{_STAMP}\s[–-] )(?:(?P<sender>{_SENDER}):(?: |$))?")
+_START = re.compile(rf"[{_MARKS}]*(?:\[{_STAMP}\]\s|{_STAMP}\s[–-]\s)(?:(?P<sender>{_SENDER}):(?:\s|$))?")
 # What the app wrote in the place of a message. An iPhone starts each such note with a left-to-right mark.
 _NOTE = re.compile(
     r"\u200e.*|<[^<>]*>|null|POLL:.*|location: http.*|[^\n]*\b(?:image|video|audio|sticker|GIF|document|card) omitted"
@@ -35,14 +35,17 @@ _STYLED = re.compile(r"(?<!\w)([*_~])(?=\S)([^*_~\n]+)(?<=\S)\1(?!\w)")
 
 
 def is_chat(head: str) -> bool:
-    """The first line has a stamp, and most lines that have one come from a sender or are notices about one.
+    """Most lines with a stamp come from a sender or are notices about one.
 
     A diary has stamps and colons too, but what stands before its colons is seldom a name and does not recur.
     """
-    if not _START.match(head):
+    lines = head.split("\n")
+    if not any(map(_START.match, lines[:4])):
         return False
-    starts = [start for line in head.split("\n") if (start := _START.match(line))]
+    starts = [start for line in lines if (start := _START.match(line))]
     counts = Counter(start["sender"] for start in starts if start["sender"])
+    if not _START.match(head) and (len(counts) < 2 or 2 * len(starts) < sum(map(bool, lines))):
+        return False  # A chat may have a title, but a letter may also quote a few lines of one.
     if counts and _ENCRYPTION.search(starts[0].string):
         return True
     senders = {sender for sender, count in counts.items() if count > 1 or _is_name(sender)}

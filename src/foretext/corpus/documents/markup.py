@@ -94,9 +94,8 @@ def _escape_open_tags(tokens: Sequence["Token"]) -> None:
             token.type = "text"
 
 
-def html_prose(html: str, *, mail: bool = False) -> str:
-    """In `mail`, each quotation becomes a line of ">", as in plain text."""
-    parser = etree.HTMLParser(target=_Prose(mail), encoding="utf-8", huge_tree=True)
+def html_prose(html: str) -> str:
+    parser = etree.HTMLParser(target=_Prose(), encoding="utf-8", huge_tree=True)
     parser.feed(html.encode(errors="replace") + b"\n")
     return "".join(" ".join(line.split()) + "\n" for line in parser.close().split("\n") if line.strip())
 
@@ -104,16 +103,14 @@ def html_prose(html: str, *, mail: bool = False) -> str:
 class _Prose:
     """Takes lxml's events, which are balanced however the page is written. No tree is built."""
 
-    def __init__(self, mail: bool) -> None:
-        self._mail = mail
+    def __init__(self) -> None:
         self._pieces: list[str] = []
         self._skipping = 0  # the depth within an element that is not prose
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        quoted = self._mail and tag == "blockquote"
         if tag in _BLOCKS and not self._skipping:
-            self._pieces.append("\n>\n" if quoted else "\n")
-        if self._skipping or quoted or tag in _NOT_PROSE or _is_furniture(attributes):
+            self._pieces.append("\n")
+        if self._skipping or tag in _NOT_PROSE or _is_furniture(attributes):
             self._skipping += 1
 
     def end(self, tag: str) -> None:
