@@ -10,7 +10,7 @@ from pytest import approx
 
 import foretext
 from foretext import kenlm
-from foretext.arpa.write import write_arpa
+from foretext.model.arpa import write_arpa
 
 ARPA = """\\data\\
 ngram 1=6

@@ -29,7 +29,8 @@ class Kind(NamedTuple):
 
 
 MODEL = Kind("a foretext model", rb"FORETEXT.\0\0\0")
-ARPA = Kind("an ARPA model", rb"\s*\\data\\\s+ngram ")
+ARPA_COMMENT = b"# foretext "
+ARPA = Kind("an ARPA model", ARPA_COMMENT + rb"\{|\s*\\data\\\s+ngram ")
 LOG = Kind("an evaluation log", rb'\{"model": "[^\n]*", "method": "[^\n]*", "file": "[^\n]*", "line": \d')
 REPORT = Kind("a corpus report", rb'<!doctype html>.{,400}<title>Corpus report<|\{"files": \[\{"name": ".*?", "bytes"')
 EXPORT = Kind("a profile export", rb'\{"foretext_profile": \d')
@@ -85,6 +86,11 @@ class Outputs:
         shared = set(Path(path or ".").resolve().parents) | ({Path.cwd()} if path is None else set())
         folders = {folder for each in inputs if each != "-" for folder in Path(each).resolve().parents}
         return any(not folder.stat().st_mode & stat.S_IXOTH for folder in folders - shared)
+
+
+def model_kind(path: StrPath) -> Kind:
+    """The format in which a model is written under this name."""
+    return ARPA if os.fspath(path).lower().endswith((".arpa", ".arpa.gz")) else MODEL
 
 
 def holds_something(path: StrPath) -> bool:

@@ -8,8 +8,8 @@ from pytest import approx
 
 import foretext
 from foretext.arpa.read import _sort_order, read_arpa
-from foretext.arpa.write import write_arpa
 from foretext.cli import main
+from foretext.model.arpa import write_arpa
 from foretext.outputs import Output
 from tests.support import as_text, distribution, words, zipf_sentences
 
@@ -177,3 +177,29 @@ def test_scores_cannot_be_exported(trained, tmp_path):
 def test_keys_of_any_width_sort_stably(bits):
     keys = np.random.default_rng(0).integers(0, 2**bits, 1000).repeat(2)
     assert np.array_equal(_sort_order(keys), keys.argsort(kind="stable"))
+
+
+@pytest.mark.parametrize("name", ["m.arpa", "m.ARPA.gz"])
+def test_the_name_of_an_output_chooses_arpa(trained, tmp_path, name):
+    path, opened = tmp_path / name, gzip.open if name.endswith(".gz") else open
+    for write in (lambda: trained("a b", output=path), lambda: trained("a b").save(path)) * 2:
+        write()
+        with opened(path, "rb") as file:
+            assert b"\n\\data\\\nngram 1=5\n" in file.read()
+
+
+@pytest.mark.parametrize("options", [{}, {"sentences": True, "stop_words": "english"}, {"vocabulary_size": 5}], ids=str)
+def test_a_model_of_raw_text_keeps_its_tokeniser_through_arpa(trained, tmp_path, options):
+    model, line = trained("Thank you, Sam. Thank you all!\nSam sails, Kim rows.\n", **options), "Thank you, Kim. Bye!"
+    write_arpa(model, tmp_path / "a.arpa")
+    main(["convert", str(tmp_path / "a.arpa"), str(tmp_path / "b.foretext")])
+    main(["convert", str(tmp_path / "b.foretext"), str(tmp_path / "c.arpa")])
+    for name in ("a.arpa", "b.foretext", "c.arpa"):
+        assert foretext.open_model(tmp_path / name).score(line) == approx(model.score(line), abs=1e-4)
+
+
+@pytest.mark.parametrize("note", ["{", "{}", '{"reading": {"drop": 3}}'])
+def test_a_damaged_comment_is_refused(tmp_path, note):
+    (tmp_path / "a.arpa").write_text(f"# foretext {note}\n{WILD}", "utf-8")
+    with pytest.raises(foretext.ForetextError, match="line 1: foretext's comment"):
+        foretext.open_model(tmp_path / "a.arpa")

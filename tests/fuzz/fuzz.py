@@ -24,14 +24,14 @@ from xxhash import xxh3_64_intdigest
 
 # Numba cannot compile instrumented code, so the modules that hold kernels, or steps of them, are left plain.
 COMPILED = """jit corpus.interning corpus.ragged model.trie model.smoothing model.compiled model.baking model.backoff
-model.scorer model.bulk model.encoding arpa.parse arpa.read arpa.write build.census build.count build.pack
+model.scorer model.bulk model.encoding arpa.parse arpa.read model.arpa build.census build.count build.pack
 build.shuffle""".split()  # noqa: SIM905
 with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}" for name in COMPILED]):
     import foretext
     from foretext.arpa.read import read_arpa
-    from foretext.arpa.write import write_arpa
     from foretext.build.lexicon import read_lexicon
     from foretext.corpus.corpus import Corpus, InputOptions
+    from foretext.model.arpa import write_arpa
     from foretext.profile import Profile
     from foretext.profile.exchange import export_profile, import_profile
     from foretext.profile.settings import read_settings, settings_path

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import foretext
-from foretext.arpa.write import write_arpa
 from foretext.model import scorer
+from foretext.model.arpa import write_arpa
 from tests.reference import Reference
 from tests.support import as_text, contexts, corpora, distribution, zipf_sentences
 
@@ -110,3 +110,17 @@ def test_threads_may_share_a_model(trained, either_way):
     with ThreadPoolExecutor(4) as pool:
         for batch, scores in zip(batches, pool.map(model.score_many, batches), strict=True):
             assert scores.tolist() == list(map(alone.score, batch))
+
+
+def test_gibberish_is_more_perplexing_than_english(english):
+    assert english.model.perplexity("xqzt wvvp qqzr kkjj") > 10 * english.model.perplexity(
+        "The old dog sleeps outside."
+    )
+
+
+@pytest.mark.parametrize(("pretokenized", "share"), [(False, 1 / 3), (True, 1)])
+def test_an_unknown_word_of_raw_text_gets_a_share_of_what_was_folded(trained, pretokenized, share):
+    model = trained("a b\na c\na d\n", vocabulary_size=1, pretokenized=pretokenized)
+    expected = log10(distribution(model, [])["a"] * distribution(model, ["a"])["<unk>"] * share)
+    assert model.score("a z", eos=False) == approx(expected)
+    assert model.score_many(["a z"])[0] == approx(model.score("a z"))

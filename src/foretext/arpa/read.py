@@ -28,7 +28,6 @@ from foretext.model.trie import ABSENT
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, START
 from foretext.outputs import Output
 from foretext.parallel import thread_map
-from foretext.text.tokenizer import Tokenizer
 
 _GROUPS = 256
 _MISSING_UNKNOWN = -100.0  # the log10 probability of <unk> in a file that lacks it, as in KenLM
@@ -77,12 +76,11 @@ def _convert(sections: Sections, file: IO[bytes]) -> None:
     header = {
         "order": len(declared_counts),
         "method": IMPORTED,
-        "reading": Tokenizer(pretokenized=True).to_json(),
         "tallies": [{}] * len(declared_counts),
         "tokens": 0,
         "lines": 0,
         "sources": [os.path.basename(sections.name)],
-        "options": {},
+        **sections.fields,
     }
     pack(file, header, vocabulary_arrays(vocabulary.chunks.part(FIRST_WORD, words)), list(map(Stored, pieces)))
 

@@ -1,14 +1,18 @@
 """Cut an ARPA file at its headings, and keep count of its lines."""
 
+import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from foretext.corpus.corpus import blocks
 from foretext.corpus.decoding import passages
 from foretext.corpus.sources import Source
 from foretext.errors import ForetextError
-from foretext.model.base import MAX_ORDER
+from foretext.model.base import DAMAGE, MAX_ORDER
 from foretext.model.container import MAGIC, not_a_model
+from foretext.outputs import ARPA_COMMENT
+from foretext.text.tokenizer import Tokenizer
 
 _BLOCK = 4 << 20
 _PREAMBLE = 1 << 20  # the most bytes that may stand before \data\
@@ -53,6 +57,8 @@ class Sections:
         _need_arpa(source)
         self.name = source.name
         self.line = 1  # the number of the next line; whoever takes a body adds its lines
+        # Fields of the model's header. A comment of ours replaces these.
+        self.fields: dict[str, Any] = {"reading": Tokenizer(pretokenized=True).to_json(), "options": {}}
         self._blocks = blocks(_passages(source, encoding), _BLOCK)
         self._rest = b""
 
@@ -85,8 +91,19 @@ class Sections:
         block = next(self._blocks, b"")
         if not (found := re.search(rb"^[ \t]*\\data\\[ \t]*$", block, re.MULTILINE)):
             raise not_a_model(self.name)
-        self.line += block.count(b"\n", 0, found.start())
+        for line in block[: found.start()].split(b"\n")[:-1]:
+            if line.startswith(ARPA_COMMENT + b"{"):
+                self._read_comment(line.removeprefix(ARPA_COMMENT))
+            self.line += 1
         self._rest = block[found.start() :]
+
+    def _read_comment(self, text: bytes) -> None:
+        try:
+            fields = json.loads(text)
+            reading = Tokenizer.from_json(fields["reading"]).to_json()
+            self.fields = {"reading": reading, "folded": int(fields["folded"]), "options": dict(fields["options"])}
+        except (*DAMAGE, RecursionError) as error:
+            raise self.malformed("foretext's comment on the tokeniser is damaged") from error
 
     def counts(self) -> list[tuple[int, int]]:
         """Read the header. For each order: how many n-grams it claims, and on which line."""

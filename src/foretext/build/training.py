@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -26,30 +26,27 @@ from foretext.corpus.corpus import Corpus, blocks
 from foretext.corpus.sources import Paths
 from foretext.corpus.strings import Texts
 from foretext.errors import ForetextError, needs_extra
+from foretext.model.arpa import check_exportable, write_arpa
 from foretext.model.encoding import Encoder
 from foretext.model.model import Model, open_binary
 from foretext.model.smoothing import Method
 from foretext.model.vocabulary import FIRST_WORD, UNKNOWN, Vocabulary
-from foretext.outputs import ARPA, CHECKPOINT, MODEL, Output, Outputs
+from foretext.outputs import ARPA, CHECKPOINT, Output, Outputs, model_kind
 
 _FAVOR = 4  # how many more times the network sees favoured text in each pass
 
 
-def train(
-    files: Paths | None,
-    *,
-    texts: Texts | None = None,
-    export: Callable[[Model, Output], None] | None = None,
-    **choices: Any,
-) -> Model:
-    """With `export`, the output is ARPA, which that function writes."""
+def train(files: Paths | None, *, texts: Texts | None = None, **choices: Any) -> Model:
     options = TrainOptions.of("train", choices)
+    export = options.output is not None and model_kind(options.output) == ARPA
+    if export:
+        check_exportable(Method.parse(options.method).name)
     budget = Budget.of(options.memory)
     corpus = Corpus(files, options, budget.longest_line, texts)
     if options.held_out is not None and is_earlier(options.held_out, options.output):
         corpus.leave_out(options.held_out)
     outputs = Outputs([*corpus.paths, *options.side_inputs], options.force)
-    output = None if options.output is None else outputs.claim(options.output, ARPA if export else MODEL)
+    output = None if options.output is None else outputs.claim(options.output, model_kind(options.output))
     if options.checkpoint_path:
         outputs.claim(options.checkpoint_path, CHECKPOINT)
     sources = [os.path.basename(source.name) for source in corpus.sources]
@@ -61,7 +58,7 @@ def train(
         model = train_on(text, sources, options, budget, None if export else output, held_out)
         model.private, model.omissions = outputs.private(), corpus.omissions()
         if export and output:
-            export(model, output)
+            write_arpa(model, output.path, private=output.private)
     if options.checkpoint is None and options.checkpoint_path:
         Path(options.checkpoint_path).unlink(missing_ok=True)
     return model

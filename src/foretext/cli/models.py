@@ -7,12 +7,8 @@ from foretext.cli.options import METHOD_HELP, add_force_option
 from foretext.errors import ForetextError
 from foretext.model.model import is_model
 from foretext.opening import open_model
-from foretext.outputs import ARPA, MODEL, Outputs
+from foretext.outputs import ARPA, Outputs, model_kind
 from foretext.sizes import show_size
-
-
-def is_arpa(path: str) -> bool:
-    return path.lower().endswith((".arpa", ".arpa.gz"))
 
 
 def define_info(parser: argparse.ArgumentParser) -> None:
@@ -57,8 +53,8 @@ def _listed(value: object) -> str:
 
 
 def _convert(options: argparse.Namespace) -> None:
-    to_arpa = is_arpa(options.target)
-    output = Outputs([options.source], options.force).claim(options.target, ARPA if to_arpa else MODEL)
+    to_arpa = model_kind(options.target) == ARPA
+    output = Outputs([options.source], options.force).claim(options.target, model_kind(options.target))
     if is_model(options.source):
         model = open_model(options.source, method=options.method, copy=False)
         if not to_arpa:
@@ -70,6 +66,6 @@ def _convert(options: argparse.Namespace) -> None:
             raise ForetextError("ARPA has no counts to smooth again. Leave out --method.")
         model = read_arpa(options.source, None if to_arpa else output, options.encoding)
     if to_arpa:
-        from foretext.arpa.write import write_arpa
+        from foretext.model.arpa import write_arpa
 
         write_arpa(model, output.path, private=output.private)

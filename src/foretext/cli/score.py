@@ -22,8 +22,7 @@ _JSON = '{"log10_probability": %.6f, "tokens": %d, "unknown": %d, "perplexity": 
 def define_score(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "Each line of input gives one of output, with tabs between: its log10 probability, its tokens (its end is "
-        "one), how many of them the model does not know, and its perplexity. Unknown words are scored together as "
-        "one common word, so gibberish can outscore real text: read their count too."
+        "one), how many of them the model does not know, and its perplexity."
     )
     parser.add_argument("files", nargs="*", default=["-"], metavar="FILE", help="plain text; default: standard input")
     parser.add_argument("--model", metavar="FILE", help="a model or ARPA; default: the included English model")

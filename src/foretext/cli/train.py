@@ -7,7 +7,6 @@ import time
 
 import foretext
 from foretext.build.options import TrainOptions
-from foretext.cli.models import is_arpa
 from foretext.cli.options import METHOD_HELP, add_force_option, add_input_options, add_tokenizer_options, chosen
 from foretext.sizes import show_size
 
@@ -62,12 +61,7 @@ def _run(options: argparse.Namespace) -> None:
     began = time.perf_counter()
     choices = chosen(options, TrainOptions)
     choices["progress"] = not options.quiet and sys.stderr.isatty()
-    if is_arpa(options.output):
-        from foretext.arpa.write import train_arpa
-
-        model = train_arpa(options.files, **choices)
-    else:
-        model = foretext.train(options.files, **choices)
+    model = foretext.train(options.files, **choices)
     if not options.quiet:
         grams = sum(len(level.words) for level in model.levels[1:])
         print(

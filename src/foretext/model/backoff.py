@@ -30,6 +30,7 @@ class Tables(NamedTuple):
     unknown: int
     unigrams: Array  # each word's probability if the model is counted, and otherwise its log10
     denominator: float  # of the empty context
+    log_unknown_share: float  # of the probability of <unk>, the part that one unknown word gets
 
 
 class Layer(NamedTuple):
@@ -95,7 +96,7 @@ def context_length(layers: Any, order: int, tokens: Array) -> int:
 def _walk(
     tables: Any, layers: Any, counted: Any, tokens: Array, room: Array, floats: Array, logs: Array, lengths: Array
 ) -> None:
-    order, _, _, unigrams, denominator = tables[0]
+    order, _, unknown, unigrams, denominator, log_unknown_share = tables[0]
     work = _Work(room[0], room[1], room[2], room[3], floats[4], floats[5], room[6], room[7], room[8], room[9])
     done = 0
     while done < len(tokens):
@@ -116,7 +117,8 @@ def _walk(
                 _search(layer, n + 1, tile, work, count, long)
                 _back_off_counted(counted[n], counted[n - 1], work, count)
         for i in range(done - start, len(tile)):
-            logs[start + i] = work.values[i] if counted is None else np.log(max(work.values[i], _LEAST)) * _LOG10_E
+            log = work.values[i] if counted is None else np.log(max(work.values[i], _LEAST)) * _LOG10_E
+            logs[start + i] = log + log_unknown_share * (tile[i] == unknown)
             lengths[start + i] = work.lengths[i]
         done = start + len(tile)
 

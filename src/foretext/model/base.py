@@ -38,6 +38,7 @@ class BackoffModel:
             self.tokenizer = Tokenizer.from_json(header["reading"])
             self.vocabulary = Vocabulary(arrays)
             self.best = int(header["options"].get("best", 0))
+            self.shared = header["options"].get("shared") is True
             index = header["index"]
             require(index in ("<u4", "<u8"), "index")
             self.levels = [read_level(arrays, n, header["shifts"][n], index) for n in range(self.order + 1)]
@@ -94,6 +95,15 @@ class BackoffModel:
         if self.imported:
             return self.rows.chain(())[0].terms * 1e9
         return np.append(0, counts_of(self.levels[1].raw, 1, self.vocabulary.size))  # <s> is no word
+
+    @cached_property
+    def folded(self) -> int:
+        """How many tokens of raw text were counted as <unk>. ARPA has no counts, so there the header says."""
+        if self.tokenizer.pretokenized:
+            return 0
+        return int(
+            self.container.header.get("folded", 0) if self.imported else self.word_counts[self.vocabulary.unknown]
+        )
 
     @cached_property
     def frequencies(self) -> Array:

@@ -58,12 +58,21 @@ class Model(BackoffModel):
         return partial(self.opener, method=method), (self.path,)
 
     def save(self, path: StrPath, *, force: bool = False) -> None:
-        """Without `force` it replaces only a model. The copy is no more readable than the original."""
-        from foretext.outputs import MODEL, Outputs
+        """As ARPA if the name ends in .arpa or .arpa.gz. The copy is no more readable than the original.
 
-        Outputs(force=force).claim(path, MODEL)
+        Without `force` it replaces only a model of that format.
+        """
+        from foretext.outputs import ARPA, Outputs, model_kind
+
+        Outputs(force=force).claim(path, model_kind(path))
+        private = self.private or Outputs([self.path]).private(path)
+        if model_kind(path) == ARPA:
+            from foretext.model.arpa import write_arpa
+
+            write_arpa(self, path, private=private)
+            return
         self.container.verify()
-        with replacing(path, private=self.private or Outputs([self.path]).private(path)) as file:
+        with replacing(path, private=private) as file:
             write(file, {**self.container.header, "method": str(self.method)}, self.container.arrays.items())
 
     def info(self) -> dict[str, Any]:

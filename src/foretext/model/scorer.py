@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from math import log10
 from typing import Any
 
 import numpy as np
@@ -92,8 +93,8 @@ class Scorer:
         return self.bound(_word_score, b"", b"")
 
 
-def perplexity_of(log10: Any, tokens: Any) -> Any:
-    return 10.0 ** np.minimum(-log10 / tokens, 300)
+def perplexity_of(log: Any, tokens: Any) -> Any:
+    return 10.0 ** np.minimum(-log / tokens, 300)
 
 
 class _ChunkKeys(Cache[str, str]):
@@ -121,7 +122,10 @@ def _kernel_arguments(model: BackoffModel) -> tuple[Pinned, Pinned, Pinned | Non
         unigrams, denominator = first.probabilities, float(first.denominators[0])
     # An order's backoff weights serve the next order. The empty context has none, like the top order.
     layers = [Layer(levels[n].links, levels[n + 1].words, stored[n][0], stored[n - 1][1]) for n in range(model.order)]
-    tables = Tables(model.order, _word_ids(model).table, model.vocabulary.unknown, unigrams, denominator)
+    # All the words that were folded into <unk> share its probability. One of them is charged as a word seen once.
+    with model.reporting_damage():
+        log_share = -log10(max(model.folded, 1))
+    tables = Tables(model.order, _word_ids(model).table, model.vocabulary.unknown, unigrams, denominator, log_share)
     return Pinned([tables]), Pinned(layers), counted
 
 

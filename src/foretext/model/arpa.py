@@ -1,27 +1,24 @@
 """A model out as ARPA."""
 
+import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from foretext.arrays import Array
 from foretext.atomic import StrPath, replacing
-from foretext.build.options import TrainOptions
-from foretext.build.training import train
 from foretext.corpus.interning import padded
 from foretext.corpus.ragged import Ragged
-from foretext.corpus.sources import Paths
 from foretext.errors import ForetextError
 from foretext.fast_gzip import gzip
 from foretext.jit import bare_kernel, load8, step, store8
 from foretext.model.baking import logarithms, spell
-from foretext.model.model import Model
-from foretext.model.smoothing import Method
+from foretext.model.base import BackoffModel
 from foretext.model.vocabulary import FIRST_WORD, SPECIALS, UNKNOWN
+from foretext.outputs import ARPA_COMMENT
 from foretext.parallel import thread_map
 
 _PIECE = 1 << 15
@@ -29,9 +26,9 @@ _NUMBER = 12  # the most bytes that a number and its tab take
 _PAIRS = np.array([int.from_bytes(b"%02d" % pair, "little") for pair in range(100)], np.uint64)
 
 
-def write_arpa(model: Model, path: StrPath, *, private: bool = False) -> None:
+def write_arpa(model: BackoffModel, path: StrPath, *, private: bool = False) -> None:
     """Compressed if the name ends in .gz."""
-    _check_exportable(model.method.name)
+    check_exportable(model.method.name)
     model.verify()
     names = _names(model)
     # ARPA has one <unk>. If the corpus spells it, that word takes the place of ours, as it does in queries.
@@ -41,7 +38,7 @@ def write_arpa(model: Model, path: StrPath, *, private: bool = False) -> None:
         flushed = disk.submit(os.fsync, raw.fileno())
         zipped = os.fspath(path).lower().endswith(".gz")
         with gzip.GzipFile("", "wb", 1, raw, 0) if zipped else nullcontext(raw) as file:
-            file.write(b"\\data\\\n")
+            file.write(_comment(model) + b"\\data\\\n")
             for n in range(1, model.order + 1):
                 file.write(b"ngram %d=%d\n" % (n, sizes[n] - len(skipped) * (n == 1)))
             for n, (probabilities, backoffs) in enumerate(logarithms(model), 1):
@@ -57,18 +54,24 @@ def write_arpa(model: Model, path: StrPath, *, private: bool = False) -> None:
         flushed.result()
 
 
-def train_arpa(files: Paths, **choices: Any) -> Model:
-    """`foretext.train`, saved as ARPA."""
-    _check_exportable(Method.parse(TrainOptions(**choices).method).name)
-    return train(files, export=lambda model, output: write_arpa(model, output.path, private=output.private), **choices)
-
-
-def _check_exportable(method: str) -> None:
+def check_exportable(method: str) -> None:
     if method in ("stupid-backoff", "longest-match", "add-k"):
         raise ForetextError(f"ARPA holds backoff probabilities, which {method} lacks. Use --method katz or kneser-ney.")
 
 
-def _names(model: Model) -> Ragged:
+def _comment(model: BackoffModel) -> bytes:
+    """What a model of raw text needs besides its n-grams, as fields of the header. KenLM skips such a line."""
+    if model.tokenizer.pretokenized:
+        return b""
+    fields = {
+        "reading": model.tokenizer.to_json(),
+        "folded": model.folded,
+        "options": {"shared": True} if model.shared else {},
+    }
+    return ARPA_COMMENT + json.dumps(fields).encode() + b"\n"
+
+
+def _names(model: BackoffModel) -> Ragged:
     keys = model.vocabulary.keys()
     for marker in (SPECIALS[0], SPECIALS[2]):  # a corpus's own "<s>" must not be read as a sentence's start
         if word := model.vocabulary.find(marker):
@@ -80,7 +83,7 @@ def _names(model: Model) -> Ragged:
     return Ragged(padded(names.values), names.offsets)
 
 
-def _piece(model: Model, names: Ragged, n: int, probabilities: Array, backoffs: Array, grams: Array) -> Array:
+def _piece(model: BackoffModel, names: Ragged, n: int, probabilities: Array, backoffs: Array, grams: Array) -> Array:
     words = spell(model.levels, n, grams)
     text = np.empty(2 * _NUMBER * len(grams) + _length(words, names.offsets) + 8, np.uint8)
     return text[: _format(grams, words, names, probabilities, backoffs, text)]
