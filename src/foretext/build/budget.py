@@ -43,6 +43,11 @@ class Budget(NamedTuple):
         return int(0.8 * self.free / _PER_CHUNK)
 
     @property
+    def remembered(self) -> int:
+        """Bytes of distinct chunks whose clues to secrets are kept. The tables take some fifteen times as much."""
+        return min(32 << 20, self.free // 200)
+
+    @property
     def block_bytes(self) -> int:
         return min(8 << 20, self.free // 5 // self.threads // _PER_BLOCK_BYTE)
 

@@ -8,6 +8,8 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.build.budget import Budget
+from foretext.build.clues import CorpusClues
+from foretext.build.reading import read_block, with_margins
 from foretext.build.store import Store, Stored
 from foretext.build.workers import Workers
 from foretext.corpus.interning import Interner
@@ -20,8 +22,10 @@ _CLOSERS = np.isin(np.arange(256), list(b".!?:\"')*-"))
 
 
 class Block(NamedTuple):
-    text: Stored  # "stream": its chunks by the block's own ids; "values" and "offsets": what those spell
+    # "stream": its chunks by the block's own ids; "values" and "offsets": what those spell; and "document_ends"
+    text: Stored
     lines: int
+    hidden: int  # chunks that were taken out as possible secrets
 
     def chunks(self) -> Ragged:
         return Ragged(self.text.read("values"), self.text.read("offsets"))
@@ -34,13 +38,15 @@ class Census(NamedTuple):
     ids: list[Stored] | None  # "ids": each block's chunks among `chunks`; None if rare ones were forgotten
 
 
-def take_census(text: Iterable[bytes], store: Store, workers: Workers, budget: Budget, may_forget: bool) -> Census:
+def take_census(
+    text: Iterable[bytes], clues: CorpusClues | None, store: Store, workers: Workers, budget: Budget, may_forget: bool
+) -> Census:
     """When the chunks outgrow the budget, `may_forget` lets the rarest go: a limited vocabulary has no use for them."""
     chunks, counts = Interner(1 << 16), np.zeros((0, 2), np.int64)
     blocks: list[Block] = []
     ids: list[Stored] | None = []
-    waiting = (store.put({"text": np.frombuffer(block, np.uint8)}) for block in text)
-    for read, block in workers.map(partial(_read_block, store), waiting):
+    waiting = map(store.put, with_margins(text))
+    for read, block in workers.map(partial(_read_block, store, clues), waiting):
         read.discard()
         blocks.append(block)
         found = chunks.add(block.text.read("values"))[::2]
@@ -62,15 +68,13 @@ def take_census(text: Iterable[bytes], store: Store, workers: Workers, budget: B
     return Census(blocks, chunks.chunks, counts[: len(chunks)], ids)
 
 
-def _read_block(store: Store, text: Stored) -> tuple[Stored, Block]:
-    interner = Interner(text.rows("text") // 48 + 64)
-    stream = interner.add(text.read("text"))
-    values, offsets = interner.chunks
+def _read_block(store: Store, clues: CorpusClues | None, text: Stored) -> tuple[Stored, Block]:
+    stream, (values, offsets), document_ends, hidden = read_block(clues, *map(text.read, text.names))
     # A rough test is enough for a count of usual forms. Curly quotes and dashes are three bytes that start with E2.
     closes = _CLOSERS[values[offsets[1:] - 2]] | (values.take(offsets[1:] - 4, mode="clip") == 0xE2)
     counts, lines = _count_chunks(stream, closes)
     arrays = {"stream": stream, "values": values.copy(), "offsets": offsets.copy(), "counts": counts}
-    return text, Block(store.put(arrays), lines)
+    return text, Block(store.put(arrays | {"document_ends": document_ends}), lines, hidden)
 
 
 @kernel

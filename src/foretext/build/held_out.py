@@ -14,7 +14,7 @@ from xxhash import xxh3_64
 
 from foretext.atomic import StrPath
 from foretext.build.options import TrainOptions
-from foretext.corpus.corpus import split_lines
+from foretext.corpus.marks import DOCUMENT_END, UNUSED, split_lines, without_lines
 from foretext.errors import ForetextError
 from foretext.model.model import open_binary
 from foretext.outputs import MODEL, Output, holds_something, kind_of, occupied
@@ -26,11 +26,11 @@ class HeldOut:
         self.checksum = xxh3_64()
 
     def split(self, text: Iterable[str]) -> Iterator[str]:
-        """Write a share of the lines, and yield the others."""
+        """Write a share of the lines, and yield the text with those marked as unused."""
         generator = np.random.default_rng([self._options.seed, 1])
         for passage in text:
             held, kept = split_lines(passage, self._options.held_out_share, generator)
-            data = held.encode(errors="replace")
+            data = without_lines(held, UNUSED, DOCUMENT_END).encode(errors="replace")
             self._compare(data, len(data))
             self._file.write(data)
             self.checksum.update(data)

@@ -16,6 +16,7 @@ from foretext.model.smoothing import DEFAULT, Method
 from foretext.sizes import parse_size
 from foretext.text.tokenizer import Tokenizer
 
+SHARED_DOCUMENTS = 5  # under --shared, so many documents must have a word or an n-gram
 _PATHS = ("stop_words", "dictionary", "lexicon", "favor", "word_vectors")
 _UNRECORDED = (
     "output",
@@ -47,6 +48,10 @@ class TrainOptions(InputOptions):
     stop_words: StrPath | None = None
     held_out: StrPath | None = None
     held_out_share: float = 0.1
+    # Privacy
+    public_text: bool = False
+    shared: bool = False
+    line_documents: bool = False
     # Vocabulary
     vocabulary_size: int | None = None
     vocabulary_coverage: float | None = None
@@ -91,6 +96,12 @@ class TrainOptions(InputOptions):
             raise ForetextError("--lexicon sets the vocabulary. Leave out --dictionary and the --vocabulary options.")
         if self.capitals and (self.pretokenized or self.lowercase):
             raise ForetextError("--capitals does not go with --pretokenized or --lowercase. Leave one out.")
+        if self.capitals and self.shared:
+            raise ForetextError("--capitals keeps pairs of words from single documents. Leave out it or --shared.")
+        if self.favor is not None and self.shared:
+            raise ForetextError("--favor shows the network words that --shared has not counted. Leave one out.")
+        if self.line_documents and not self.shared:
+            raise ForetextError("--line-documents tells --shared what to count. Add --shared.")
         if self.language is not None and not re.fullmatch("[a-z]{2,3}", self.language):
             raise ForetextError(
                 f"--language is a code of two or three small letters, such as de, not {self.language!r}."
@@ -114,6 +125,15 @@ class TrainOptions(InputOptions):
         """The least count kept at each order from 2 up; the last one given serves all higher orders."""
         given = list(self.min_count) if isinstance(self.min_count, Sequence) else [self.min_count]
         return given + (given[-1:] or [1]) * MAX_ORDER
+
+    @property
+    def hides_secrets(self) -> bool:
+        return not (self.public_text or self.pretokenized)
+
+    @property
+    def min_documents(self) -> int:
+        """How many documents must have a word or an n-gram. Without --shared, each line counts as one."""
+        return max(self.min_lines, SHARED_DOCUMENTS if self.shared else 1)
 
     @property
     def checkpoint_path(self) -> StrPath | None:

@@ -62,7 +62,8 @@ def first_levels(words: int) -> dict[str, Array]:
 def _partitions(
     blocks: list[Stored], bounds: Array, rules: Rules, store: Store, workers: Workers
 ) -> Iterator[PartitionCounts]:
-    first_lines = list(accumulate((block.rows("line_ends") for block in blocks), initial=0))
+    # A block's last line or document is still open, and is also the first of the next block.
+    first_lines = list(accumulate((block.rows("line_ends") - 1 for block in blocks), initial=0))
     per_wave = -(-(len(bounds) - 1) // _WAVES)
     for first in range(0, len(bounds) - 1, per_wave):
         wave = bounds[first : first + per_wave + 1]

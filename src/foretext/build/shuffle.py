@@ -2,6 +2,7 @@
 
 A record is the token's left neighbour, then the token and those after it up to the model's order, and then its
 line's number if lines are counted. All that is known of an n-gram of two or more words is thus in one partition.
+Under --shared a whole document has one number, and counts as one line from here on.
 """
 
 from bisect import bisect_left

@@ -13,12 +13,14 @@ import numpy as np
 from foretext.arrays import Array
 from foretext.build.budget import Budget
 from foretext.build.census import take_census
+from foretext.build.clues import CorpusClues
 from foretext.build.count import Rules
 from foretext.build.held_out import HeldOut, holding_out, is_earlier
 from foretext.build.options import TrainOptions
 from foretext.build.pack import pack
 from foretext.build.partitions import count_ngrams
 from foretext.build.progress import Progress
+from foretext.build.reading import read_block, with_margins
 from foretext.build.store import Store, scratch_store
 from foretext.build.words import Words, make_words
 from foretext.build.workers import start_workers
@@ -50,6 +52,11 @@ def train(files: Paths | None, *, texts: Texts | None = None, **choices: Any) ->
     if options.checkpoint_path:
         outputs.claim(options.checkpoint_path, CHECKPOINT)
     sources = [os.path.basename(source.name) for source in corpus.sources]
+    if options.hides_secrets:
+        corpus.keep_unused_lines()
+    if options.shared:
+        corpus.mark_documents(options.line_documents)
+        sources = ["not named"]  # A file's name may be a person's.
     with ExitStack() as stack:
         held_out = None
         if options.held_out is not None:
@@ -103,14 +110,15 @@ def _write_exact(
     tokenizer, progress = options.tokenizer(), Progress(options.progress)
     with start_workers(options.scheduler, budget.threads) as workers:
         parts = progress(blocks(held_out.split(text) if held_out else text, budget.block_bytes), "Reading")
-        census = take_census(parts, store, workers, budget, may_forget=options.vocabulary_size is not None)
-        lines = sum(block.lines for block in census.blocks)
+        clues = CorpusClues(budget.remembered) if options.hides_secrets else None
+        census = take_census(parts, clues, store, workers, budget, may_forget=options.vocabulary_size is not None)
+        lines, hidden = sum(block.lines for block in census.blocks), sum(block.hidden for block in census.blocks)
         words = make_words(census, tokenizer, options, store, workers)
         del census
-        _need_a_word(words)
-        network = _network(words, options, budget, progress) if options.network_passes else {}
+        _need_a_word(words, hidden)
+        network = _network(words, clues, options, budget, progress) if options.network_passes else {}
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
-        rules = Rules(options.order, words.size, options.min_counts, options.min_lines, banned, budget.records)
+        rules = Rules(options.order, words.size, options.min_counts, options.min_documents, banned, budget.records)
         pieces, counts_of_counts, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
     header = {
         "order": options.order,
@@ -119,6 +127,7 @@ def _write_exact(
         "tallies": counts_of_counts,
         "tokens": tokens,
         "lines": lines,
+        "hidden": hidden,
         "sources": sources[:20] + ([f"and {len(sources) - 20} more"] if len(sources) > 20 else []),
         "options": options.recorded(),
     }
@@ -127,16 +136,23 @@ def _write_exact(
     pack(file, header, words.arrays | network, pieces)
 
 
-def _need_a_word(words: Words) -> None:
+def _need_a_word(words: Words, hidden: int) -> None:
     """A model of numbers and marks could suggest nothing. Pretokenized text may be made of anything."""
     keys = map(Vocabulary(words.arrays).key, reversed(range(FIRST_WORD, words.size)))
     if not words.tokenizer.pretokenized and not any(map(words.tokenizer.is_word, keys)):
+        if hidden:
+            raise ForetextError(
+                "No word is left to train on once possible passwords and addresses are taken out, with the text near "
+                "them. Give more text, or if it holds nothing private, add --public-text."
+            )
         raise ForetextError(
             "There is no word to train on, only numbers, links or marks. Give prose, or add --pretokenized."
         )
 
 
-def _network(words: Words, options: TrainOptions, budget: Budget, progress: Progress) -> dict[str, Array]:
+def _network(
+    words: Words, clues: CorpusClues | None, options: TrainOptions, budget: Budget, progress: Progress
+) -> dict[str, Array]:
     with needs_extra("network", "--network-passes"):
         from foretext.build.network.fit import train_network
 
@@ -148,5 +164,6 @@ def _network(words: Words, options: TrainOptions, budget: Budget, progress: Prog
         favored = blocks(
             Corpus(options.favor, replace(options, sample=1.0, author=None)).all_passages(), budget.block_bytes
         )
-        parts += [encoder.sentences(block, words.rare).tokens for block in favored] * _FAVOR
+        read = (read_block(clues, *block.values()) for block in with_margins(favored))
+        parts += [encoder.of_chunks(each.stream, each.chunks, words.rare).tokens for each in read] * _FAVOR
     return train_network(np.concatenate(parts), words, options, progress)

@@ -53,11 +53,15 @@ def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, stor
         key_words[breaks] = END
         return _with_words(census, chunk_tokens, tokenizer, key_words, rare, store)
 
-    if options.min_lines > 1:
-        lines = np.zeros(FIRST_WORD + keys.rows, np.int64)
-        for words, found in workers.map(_count_lines, blocks_as(FIRST_WORD + np.arange(keys.rows), UNKNOWN)):
-            lines[words] += found
-        allowed = lines[FIRST_WORD:] >= options.min_lines
+    if options.min_documents > 1:
+        each_key = blocks_as(FIRST_WORD + np.arange(keys.rows), UNKNOWN)
+        counted = workers.map(partial(_count_documents, options.shared), each_key)
+        allowed = _sum_documents(counted, FIRST_WORD + keys.rows)[FIRST_WORD:] >= options.min_documents
+        if options.shared and not allowed.any():
+            raise ForetextError(
+                f"No word is in {options.min_documents} documents, which --shared needs. A text file is one document: "
+                "give more, or if each of its lines is a separate one, add --line-documents."
+            )
     else:
         allowed = counts > 0
     entries = read_lexicon(options.lexicon, tokenizer) if options.lexicon is not None else {}
@@ -74,6 +78,8 @@ def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, stor
     rare = FIRST_WORD + int(np.flatnonzero(kept == rare_key)[0]) if limited else UNKNOWN
     key_words = np.full(keys.rows, rare, np.int32)
     key_words[kept] = FIRST_WORD + np.arange(len(kept))
+    if options.shared:  # A lexicon's word stays in the vocabulary, but its few uses are not counted.
+        key_words[: len(allowed)][~allowed] = rare
     forms = (
         None if tokenizer.pretokenized else _usual_forms(chunk_tokens, census.counts, tokenizer, keys, kept, entries)
     )
@@ -84,7 +90,7 @@ def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, stor
     if options.capitals:
         arrays |= count_capitals(census, Vocabulary(arrays), tokenizer, language(options.language or ""))
     encoded = []
-    for spent, block in workers.map(partial(_encode_block, store), blocks_as(key_words, rare)):
+    for spent, block in workers.map(partial(_encode_block, store, options.shared), blocks_as(key_words, rare)):
         for each in spent:
             each.discard()
         encoded.append(block)
@@ -203,16 +209,40 @@ def _with_words(
     return zip(census.blocks, (store.put(each._asdict()) for each in words), strict=True)
 
 
-def _sentences(block: Block, words: Stored) -> Sentences:
-    return encode(block.text.read("stream"), Ragged(words.read("values"), words.read("offsets")))
+def _sentences(by_document: bool, block: Block, words: Stored) -> Sentences:
+    """With the ends of lines or else of documents. One more end follows them, of what goes on into the next block."""
+    tokens, ends = encode(block.text.read("stream"), Ragged(words.read("values"), words.read("offsets")))
+    return Sentences(tokens, np.append(ends[block.text.read("document_ends")] if by_document else ends, len(tokens)))
 
 
-def _count_lines(task: tuple[Block, Stored]) -> tuple[Array, Array]:
-    """The words of a block, and in how many lines each occurs."""
-    sentences = _sentences(*task)
-    pairs = np.sort(sentences.tokens.astype(np.uint64) << np.uint64(32) | sentences.line_numbers())
-    return np.unique(pairs[np.diff(pairs, prepend=np.uint64(1 << 63)) != 0] >> np.uint64(32), return_counts=True)
+class _DocumentCounts(NamedTuple):
+    """Of one block."""
+
+    words: Array
+    counts: Array  # how many documents have each
+    in_first: Array  # the words of its first document, which may have begun in an earlier block
+    in_last: Array
+    single: bool  # whether those are the same document
 
 
-def _encode_block(store: Store, task: tuple[Block, Stored]) -> tuple[list[Stored], Stored]:
-    return [task[0].text, task[1]], store.put(_sentences(*task)._asdict())
+def _count_documents(by_document: bool, task: tuple[Block, Stored]) -> _DocumentCounts:
+    sentences = _sentences(by_document, *task)
+    pairs = np.sort(sentences.tokens.astype(np.int64) << 32 | sentences.line_numbers())
+    pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+    words, documents, last = pairs >> 32, pairs & 0xFFFFFFFF, len(sentences.line_ends) - 1
+    distinct, counts = np.unique(words, return_counts=True)
+    return _DocumentCounts(distinct, counts, words[documents == 0], words[documents == last], last == 0)
+
+
+def _sum_documents(blocks: Iterator[_DocumentCounts], words: int) -> Array:
+    totals, in_open = np.zeros(words, np.int64), np.zeros(words, bool)
+    for block in blocks:
+        totals[block.words] += block.counts
+        totals[block.in_first] -= in_open[block.in_first]
+        in_open &= block.single
+        in_open[block.in_last] = True
+    return totals
+
+
+def _encode_block(store: Store, by_document: bool, task: tuple[Block, Stored]) -> tuple[list[Stored], Stored]:
+    return [task[0].text, task[1]], store.put(_sentences(by_document, *task)._asdict())

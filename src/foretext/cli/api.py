@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from foretext.cli.options import add_predictor_options, load_for_writer
-from foretext.cli.serving import add_server_options, announce, exposure_of
+from foretext.cli.serving import add_server_options, announce, check_models, exposure_of
 from foretext.errors import ForetextError
 
 if TYPE_CHECKING:
@@ -43,4 +43,6 @@ def _run(options: argparse.Namespace) -> None:
 def _site(options: argparse.Namespace) -> "ASGIApp":
     from foretext.serve.server import site
 
-    return site(load_for_writer(options), exposure_of(options))
+    predictor = load_for_writer(options)
+    check_models(predictor, options)
+    return site(predictor, exposure_of(options))

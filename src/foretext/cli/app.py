@@ -9,6 +9,7 @@ from foretext.cli.serving import (
     add_server_options,
     add_settings_options,
     announce,
+    check_models,
     exposure_of,
     overrides_of,
     writer_predictor,
@@ -35,6 +36,7 @@ def _run(options: argparse.Namespace) -> None:
     exposure, overrides = exposure_of(options), overrides_of(options)
     with listen(exposure, options.port) as listener:
         predictor = writer_predictor(options)
+        check_models(predictor, options)
         secret = None if exposure.public else Secret()
         profile = None if options.no_profile else options.profile or default_profile()
         app = create_app(predictor, secret, profile, overrides)

@@ -31,6 +31,9 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--allow-origin", action="append", default=[], metavar="ORIGIN", help="a site that may call /api; repeatable"
     )
+    group.add_argument(
+        "--public-text", action="store_true", help="the text of each --model is public, so any visitor may see it"
+    )
 
 
 def add_settings_options(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +64,17 @@ def exposure_of(options: argparse.Namespace) -> "Exposure":
     if exposure.public and getattr(options, "profile", None):
         raise ForetextError("With --host or --allow-host, visitors would see your profile. Leave out --profile.")
     return exposure
+
+
+def check_models(predictor: "foretext.Predictor", options: argparse.Namespace) -> None:
+    """A model recites its text, so a public server takes a user's model of raw text only if it was made to share."""
+    if exposure_of(options).public and not options.public_text:
+        for model in predictor.models:
+            if not (model.included or model.shared or model.tokenizer.pretokenized):
+                raise ForetextError(
+                    f"Visitors could read the text of {model.container.name} from its suggestions. "
+                    "Train it again with --shared, or if that text is public, add --public-text."
+                )
 
 
 def announce(listener: socket.socket, exposure: "Exposure", path: str = "") -> None:

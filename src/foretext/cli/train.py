@@ -23,6 +23,10 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     add_force_option(parser)
     add_input_options(parser)
     add_tokenizer_options(parser)
+    add = parser.add_argument_group("privacy").add_argument
+    add("--public-text", action="store_true", help="the text is public: keep what may be a password or an address")
+    add("--shared", action="store_true", help="for other people's use: keep only what five documents have")
+    add("--line-documents", action="store_true", help="for --shared: each line of plain text is a document")
     add = parser.add_argument_group("held-out text").add_argument
     add("--held-out", metavar="FILE", help="write some lines here, and do not train on them")
     add("--held-out-share", type=float, metavar="SHARE", help="default: 0.1")
@@ -69,5 +73,11 @@ def _run(options: argparse.Namespace) -> None:
             f"{show_size(os.path.getsize(options.output))}, in {time.perf_counter() - began:.1f} s.",
             file=sys.stderr,
         )
+        if hidden := model.container.header["hidden"]:
+            print(
+                f"Left out {hidden:,} word{'s' * (hidden > 1)} that may be, or be near, a password or an address. "
+                "If the text is public, --public-text keeps them.",
+                file=sys.stderr,
+            )
         if model.omissions:
             print(model.omissions, file=sys.stderr)

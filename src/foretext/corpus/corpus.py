@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import chain, islice, repeat
 from typing import Any, AnyStr, Self
 
 import numpy as np
@@ -19,6 +19,7 @@ from foretext.corpus.documents.document import Document, Message
 from foretext.corpus.documents.omissions import Omissions
 from foretext.corpus.documents.quotation import without_quotations
 from foretext.corpus.formats import FORMATS, HEAD, TABLES, by_content, by_suffix
+from foretext.corpus.marks import DOCUMENT_END, UNUSED, split_lines, without_lines
 from foretext.corpus.sources import Paths, Source, find_sources, skippable
 from foretext.corpus.strings import Strings, Texts
 from foretext.corpus.tables import column_of
@@ -74,6 +75,7 @@ class Corpus:
         self._strings = [] if texts is None else [Strings(texts)]
         self._longest_line, self._personal = longest_line, personal
         self._omissions: dict[str, Omissions] = {}  # by the name of each file that has been read
+        self._document_end, self._by_line, self._keeps_unused = "", False, False
         self._chance = np.random.default_rng([options.seed, 0]) if options.sample < 1 else None
 
     @property
@@ -94,9 +96,19 @@ class Corpus:
         names = [source.name] if source else self._omissions
         return Omissions.merged(self._omissions.get(name, Omissions()) for name in names).sentence()
 
+    def keep_unused_lines(self) -> None:
+        """From now on, mark the lines that sampling leaves out, and do not drop them."""
+        self._keeps_unused = True
+
+    def mark_documents(self, by_line: bool) -> None:
+        """From now on, mark the end of each mail, row, string and file; `by_line`, also of each line of plain text."""
+        self._document_end, self._by_line = f"\n{DOCUMENT_END}\n", by_line
+
     def all_passages(self) -> Generator[str, None, None]:
         for source in self.sources:
             yield from self.passages(source)
+            if self._document_end:
+                yield self._document_end
 
     def lines(self, source: Source | Strings) -> Iterator[str]:
         """The lines that are not blank, stripped."""
@@ -106,11 +118,18 @@ class Corpus:
     def passages(self, source: Source | Strings) -> Iterator[str]:
         """Runs of whole lines of the source's text, sampled."""
         author = self._author
-        text = source.passages(self._longest_line) if isinstance(source, Strings) else self._prose(source, author)
+        if isinstance(source, Strings):
+            text = source.passages(self._longest_line, self._document_end or "\n")
+        else:
+            text = self._prose(source, author)
         empty = True
         for passage in text:
-            empty = empty and not passage.strip()
-            yield split_lines(passage, self.options.sample, self._chance)[0] if self._chance else passage
+            empty = empty and not passage.replace(DOCUMENT_END, "").strip()
+            if self._chance:
+                sampled = split_lines(passage, self.options.sample, self._chance)[0]
+                yield sampled if self._keeps_unused else without_lines(sampled, UNUSED)
+            else:
+                yield passage
         if empty and isinstance(source, Strings):
             raise ForetextError("texts= has no text in it. An iterator can be read only once.")
         if empty and isinstance(source, Source) and not source.found_as and not (author and len(self.files) > 1):
@@ -146,7 +165,7 @@ class Corpus:
         document = Document(source, options.encoding, self._longest_line, omissions)
         kind = options.format or by_suffix(source)
         if kind in MAIL:
-            yield from reader(kind)(document)
+            yield from self._as_documents(reader(kind)(document))
         elif kind in PROSE:
             if not messages_only:
                 yield reader(kind)(document)
@@ -159,19 +178,19 @@ class Corpus:
                     yield from read_chat(text, document)
                 elif kind == "text" and self._personal and not options.format and not messages_only:
                     yield without_quotations("".join(document.limited(text)), omissions) + "\n"
-                elif not messages_only:
-                    yield from column_of(text, kind, options.column, source.name) if kind in TABLES and head else text
+                elif messages_only:
+                    return
+                elif kind in TABLES and head:
+                    yield from self._as_documents(column_of(text, kind, options.column, source.name))
+                else:
+                    yield from (each.replace("\n", self._document_end) for each in text) if self._by_line else text
+
+    def _as_documents(self, pieces: Iterable[str | Message]) -> Iterable[str | Message]:
+        return chain.from_iterable(zip(pieces, repeat(self._document_end))) if self._document_end else pieces
 
 
 def _listed(patterns: Sequence[str] | str) -> Sequence[str]:
     return [patterns] if isinstance(patterns, str) else patterns
-
-
-def split_lines(passage: str, share: float, chance: "np.random.Generator") -> tuple[str, str]:
-    """A random share of the lines, and the rest. Blank lines draw no number, so they do not change the choice."""
-    lines = [line + "\n" for line in passage.split("\n") if line.strip()]
-    chosen = chance.random(len(lines)) < share
-    return "".join(compress(lines, chosen.tolist())), "".join(compress(lines, (~chosen).tolist()))
 
 
 def as_passages(lines: Iterable[str]) -> Iterator[str]:

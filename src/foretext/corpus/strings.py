@@ -15,16 +15,17 @@ class Strings(NamedTuple):
     texts: Texts
     name: str = "texts"
 
-    def passages(self, longest_line: int) -> Iterator[str]:
+    def passages(self, longest_line: int, end: str = "\n") -> Iterator[str]:
+        """`end` follows each string."""
         if not isinstance(self.texts, Iterable) or isinstance(self.texts, Mapping) or hasattr(self.texts, "columns"):
             raise ForetextError(
                 f"texts= takes strings, not a {type(self.texts).__name__}. "
                 'Give a list of them, or one column of a table, as in texts=table["text"].'
             )
-        pieces = (batch[at : at + PIECE] for batch in self._batches() for at in range(0, len(batch), PIECE))
+        pieces = (batch[at : at + PIECE] for batch in self._batches(end) for at in range(0, len(batch), PIECE))
         return whole_lines(pieces, self.name, longest_line)
 
-    def _batches(self) -> Iterator[str]:
+    def _batches(self, end: str) -> Iterator[str]:
         batch: list[str] = []
         length = 0
         try:
@@ -33,7 +34,7 @@ class Strings(NamedTuple):
                     batch.append(text)
                     length += len(text) + 1
                     if length >= PIECE:
-                        yield _joined(batch)
+                        yield _joined(batch, end)
                         batch, length = [], 0
                 elif not _is_missing(text):
                     raise ForetextError(
@@ -42,11 +43,11 @@ class Strings(NamedTuple):
                     )
         except OSError as error:  # or it would be blamed on the scratch folder
             raise ForetextError(f"Cannot read texts=: {error}. Check what produces them.") from error
-        yield _joined(batch)
+        yield _joined(batch, end)
 
 
-def _joined(batch: list[str]) -> str:
-    text = "\n".join([*batch, ""])
+def _joined(batch: list[str], end: str) -> str:
+    text = end.join([*batch, ""])
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -32,7 +32,8 @@ def survey(corpus: Corpus, options: TrainOptions) -> dict[str, Any]:
     lengths: Counter[int] = Counter()
     excerpts = Excerpts()
     with closing(_measuring(corpus, files, lengths)) as text:
-        model = train_on(map(excerpts.keep, text), [], replace(options, stop_words=None), Budget.of(options.memory))
+        whole = replace(options, stop_words=None, public_text=True)  # The report describes the corpus as it is.
+        model = train_on(map(excerpts.keep, text), [], whole, Budget.of(options.memory))
     is_word = np.array(list(map(model.tokenizer.is_word, model.vocabulary.keys())))
     is_content = is_word.copy()
     stop_list = options.stop_words or _fitting_list(model, is_word)

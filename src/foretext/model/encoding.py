@@ -35,7 +35,10 @@ class Encoder:
     def sentences(self, block: bytes, unknown: int, *, keep_empty: bool = False) -> Sentences:
         chunks = Interner(len(block) // 32 + 64)
         stream = chunks.add(block)
-        words = chunk_words(chunks.chunks, self._tokenizer, self.keys, self._key_words, unknown)
+        return self.of_chunks(stream, chunks.chunks, unknown, keep_empty=keep_empty)
+
+    def of_chunks(self, stream: Array, chunks: Ragged, unknown: int, *, keep_empty: bool = False) -> Sentences:
+        words = chunk_words(chunks, self._tokenizer, self.keys, self._key_words, unknown)
         return encode(stream, words, keep_empty=keep_empty)
 
 

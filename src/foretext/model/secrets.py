@@ -1,8 +1,9 @@
 """Take the secrets out of a text, by the rules of `text.secrets` and the lexicons of the included models."""
 
 import os
+from collections.abc import Iterator
 from functools import cache
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from foretext.text.language import DATA, INCLUDED
 from foretext.text.secrets import HIDDEN, find_secrets
 from foretext.text.tokenizer import Tokenizer
 
-_TOKENIZER = Tokenizer()
+TOKENIZER = Tokenizer()
 _RARE = 5e-7  # a word that is less frequent than this makes as good a password as an invented one
 _STARTS_A_RULE = clue.SHAPE | clue.PASSWORD | clue.KEY | clue.LOCK | clue.HINT | clue.NUMBER | clue.POSTCODE
 
@@ -54,8 +55,14 @@ def without_secrets(text: str) -> SafeText:
 
 def is_unlisted(chunk: str) -> bool:
     """Whether a chunk holds a word that is in everyday use in no included language."""
-    words = [key.removesuffix("'s") for key in _TOKENIZER.keys(chunk) if _TOKENIZER.is_word(key)]
+    words = [key.removesuffix("'s") for key in TOKENIZER.keys(chunk) if TOKENIZER.is_word(key)]
     return any(all(_frequency(name, word) < _RARE for name in INCLUDED.values()) for word in words)
+
+
+def listed_words() -> Iterator[str]:
+    """The keys of all the words that `is_unlisted` lets pass."""
+    for vocabulary, frequencies in map(_lexicon, INCLUDED.values()):
+        yield from compress(vocabulary.keys(), (frequencies >= _RARE).tolist())
 
 
 def _frequency(name: str, key: str) -> float:

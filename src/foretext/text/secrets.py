@@ -4,6 +4,7 @@ The rules go by distance, not by grammar, since every list of phrasings has miss
 text's clues at once, so the same code serves a key press and a corpus.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,13 +33,13 @@ class Secrets(NamedTuple):
 def find_secrets(clues: Array, lines: Array) -> Secrets:
     """`lines` numbers each chunk's line, among the lines that have text."""
     key, lock, hint = (_has(clues, each) for each in (clue.KEY, clue.LOCK, clue.HINT))
-    opens_line = np.diff(lines, prepend=-1) != 0
+    opens_line = np.append(True, lines[1:] != lines[:-1])
     named = hint & (key | lock)
     heading = named & _has(clues, clue.COLON)
     label = _has(clues, clue.PASSWORD) | (heading & (opens_line | _after(opens_line, 1)))
     label |= (key & _near(lock, _PAIR)) | (lock & _near(key, _PAIR))
-    announced = _reach(label, lines) | _after(heading | (_has(clues, clue.IS) & _after(named, 1)), _ANNOUNCED)
-    before_label = _reach(label[::-1], -lines[::-1])[::-1]
+    announced = _reach(label, lines, 1) | _after(heading | (_has(clues, clue.IS) & _after(named, 1)), _ANNOUNCED)
+    before_label = _reach(label, lines, -1)
     hidden = _has(clues, clue.SHAPE) | label | announced | before_label | _addresses(clues, opens_line)
     suspect = _near(hint, _HINTED) | _near(key | lock, _HALF_HINTED) | _near(_has(clues, clue.NUMBER), 1)
     return Secrets(hidden, suspect, announced)
@@ -62,27 +63,40 @@ def _has(clues: Array, bit: int) -> Array:
     return result
 
 
-def _reach(labels: Array, lines: Array) -> Array:
-    [places] = labels.nonzero()
-    last = lines.searchsorted(lines[places] + _LINES, "right") - 1
-    return _following(places, np.clip(last - places, _LEAST_REACH, REACH)[:, None], len(labels))
+def _reach(labels: Array, lines: Array, direction: int) -> Array:
+    """True for the chunks that a label reaches: after it if `direction` is 1, and before it if -1."""
+    [places], found = labels.nonzero(), np.zeros(len(labels) + REACH, bool)  # The spare items take both overhangs.
+    if len(places):
+        if direction > 0:
+            distances = lines.searchsorted(lines[places] + _LINES, "right") - 1 - places
+        else:
+            distances = places - lines.searchsorted(lines[places] - _LINES)
+        steps = np.minimum(np.arange(1, REACH + 1), np.maximum(distances, _LEAST_REACH)[:, None])
+        found[places[:, None] + direction * steps] = True
+    return found[: len(labels)]
 
 
 def _after(marked: Array, distance: int) -> Array:
-    return _following(marked.nonzero()[0], distance, len(marked))
+    found = np.zeros(len(marked), bool)
+    found[1:] = marked[:-1]
+    for shift in _doublings(distance):
+        found[shift:] = found[shift:] | found[:-shift]
+    return found
 
 
 def _before(marked: Array, distance: int) -> Array:
-    return _after(marked[::-1], distance)[::-1]
+    found = np.zeros(len(marked), bool)
+    found[:-1] = marked[1:]
+    for shift in _doublings(distance):
+        found[:-shift] = found[:-shift] | found[shift:]
+    return found
+
+
+@cache
+def _doublings(distance: int) -> list[int]:
+    """The shifts that widen a run of one to `distance`, each at most doubling it."""
+    return [*_doublings(distance - distance // 2), distance // 2] if distance > 1 else []
 
 
 def _near(marked: Array, distance: int) -> Array:
     return _after(marked, distance) | _before(marked, distance)
-
-
-def _following(places: Array, distances: Array | int, size: int) -> Array:
-    """True for so many chunks after each place."""
-    found = np.zeros(size + REACH, bool)
-    if len(places):
-        found[places[:, None] + np.minimum(np.arange(1, np.max(distances) + 1), distances)] = True
-    return found[:size]
