@@ -35,7 +35,7 @@ def game_dialogue(folder, code):
 def alone(options):
     row = table("language", "text", "included model", "plain `train`", "size of the plain model")
     for code in ("de", "es", "fr"):
-        plain = foretext.train(files(f"everyday-{code}/train"))
+        plain = foretext.train(files(f"everyday-{code}/train"), public_text=True)
         texts = {"test": list(lines(data(f"everyday-{code}/test.txt"))), "game": game_dialogue(options.game, code)}
         for name, text in texts.items():
             if text:

@@ -73,7 +73,7 @@ def cases(folder):
     yield "every key, with a 1M-word profile", writer.suggest, presses[:15_000]
     yield "the same, after 1 MB", writer.suggest, typing_at_the_end(1_000_000)
     yield "the same, learning a line and then a key", lambda line: (writer.learn(line), writer.suggest("I ")), test[:30]
-    yield "next word, 44M n-grams", load(foretext.train(raw())).suggest, words[::4]
+    yield "next word, 44M n-grams", load(foretext.train(raw(), public_text=True)).suggest, words[::4]
     (folder / "small.txt").write_text("\n".join(test)[:1000])
     yield "every key, a 1 kB corpus", load(foretext.train(folder / "small.txt")).suggest, presses[:15_000]
     for name in ("ar", "hi", "ru"):

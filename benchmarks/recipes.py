@@ -1,4 +1,4 @@
-"""Train each recipe in docs/recipes.md on hc-en/train, with the options given there, and measure it on hc-en/test.
+"""Train each recipe in docs/recipes.md on hc-en/train, with its options and --public-text. Measure it on hc-en/test.
 
 python -m benchmarks.recipes
 """
@@ -33,7 +33,7 @@ def main(model):
         r"^foretext train corpus -o (\w+)\.foretext(.*)", PAGE.read_text().replace("\\\n", ""), re.M
     ):
         chosen = [words if each == "words.txt" else each for each in shlex.split(options)]
-        trained = median_run(1, FORETEXT, "train", data("hc-en/train"), "-o", model, *chosen)
+        trained = median_run(1, FORETEXT, "train", data("hc-en/train"), "--public-text", "-o", model, *chosen)
         measure(name, model, f"{trained.seconds:.1f} s")
 
 

@@ -44,8 +44,10 @@ def main(folder):
     compare("its file", ours.stat().st_size, binary.stat().st_size, show_size)
     first = run(*train, ours, env={"NUMBA_CACHE_DIR": str(folder / "empty")})
     compare("the same on a first run, which compiles", first.seconds, lmplz.seconds + build.seconds)
-    from_raw = median_run(5, FORETEXT, "train", raw(), "-o", folder / "raw")
+    from_raw = median_run(5, FORETEXT, "train", raw(), "--public-text", "-o", folder / "raw")
     compare("the same from raw text", from_raw.seconds, lmplz.seconds + build.seconds)
+    filtered = median_run(5, FORETEXT, "train", raw(), "-o", folder / "raw")
+    compare("the same with the filter for secrets", filtered.seconds, lmplz.seconds + build.seconds)
     compare("text to ARPA", median_run(3, *train, folder / "ours.arpa").seconds, lmplz.seconds)
     compare(
         "ARPA to a queryable file", median_run(3, FORETEXT, "convert", arpa, folder / "imported").seconds, build.seconds

@@ -27,6 +27,7 @@ def main(folder: Path) -> None:
         output=EMBEDDED,
         format="text",
         language="en",
+        public_text=True,
         lexicon=lexicon,
         capitals=True,
         min_lines=2,

@@ -57,6 +57,7 @@ def train(code: str, work: Path, output: Path, **changes: object) -> foretext.Mo
     options = {
         "format": "text",
         "language": code,
+        "public_text": True,
         "lexicon": work / f"{code}.lexicon.tsv",
         "capitals": True,
         "network_passes": PASSES[code],

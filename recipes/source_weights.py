@@ -38,7 +38,7 @@ def main(folder: Path) -> None:
     sizes, scored = {}, []
     for name, paths in sources().items():
         (folder / "source.txt").write_text("\n".join(cleaned(name, paths)), encoding="utf-8")
-        model = foretext.train(folder / "source.txt", order=3, format="text")
+        model = foretext.train(folder / "source.txt", order=3, format="text", public_text=True)
         sizes[name] = model.info()["tokens"]
         scored.append([token_probabilities(model, text) for text in texts.values()])
     weights = np.array([fitted(np.array(each)) for each in zip(*scored, strict=True)])

@@ -29,6 +29,7 @@ FILLER = 4096  # an article or a preposition, which is no street's name
 _DATE = 8192  # of a word alone
 
 _EDGES = "\"'“”‘’„«»()[]{}<>.,;:!?…*_-–—"
+# These patterns may name kinds of character and marks, but no one letter or digit: see `outline_clues`.
 # Short mixtures such as "R&D", "C#", "LaTeX" and "HbA1c" are ordinary writing, so most shapes need a least length.
 _SHAPE = r"""(?x)
       \d.*\d.*\d                                                # a long number
@@ -102,7 +103,7 @@ _CLUES.update({word: _CLUES.get(word, 0) | _DATE for word in _DATES.split()})
 _KEY_ENDINGS = ("code", "schlussel", "key", "pin", "kombination", "kennung", "schloss", "zugang", "konto")
 _ENDINGS = (*_KEY_ENDINGS, "strasse", "str", "weg", "gasse", "platz", "allee", "damm", "ufer", "katu")
 _COMPOUND = re.compile(rf"(\w{{3,}}?)[sn]?({'|'.join(_ENDINGS)})")
-_CONSONANTS = re.compile("[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{8}")
+_CONSONANTS = re.compile("[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]" * 9)
 _EDGE = f"[{re.escape(_EDGES)}]*+"
 _NUMBER = rf"\n{_EDGE}(?:#|n[or]?\.?)?(?!19\d\d|20\d\d)\d{{1,5}}(?:-?[a-z]|[/-]\d\d?)?{_EDGE}(?=\n)"
 # These are searched for with a newline on each side of a chunk, so they can also be run over many chunks at once.
@@ -132,7 +133,8 @@ def clues_of(chunk: str) -> int:
 def combined(clues: Bits, of_words: Bits, of_first_word: Bits) -> Bits:
     """A chunk's own clues with those of its words. A date's capital makes no name."""
     wrong = (of_words & _DATE) | (clues & NAME) * ((of_first_word & _DATE) // _DATE)
-    return (clues | of_words) ^ wrong
+    result: Bits = (clues | of_words) ^ wrong
+    return result
 
 
 def fold(text: str) -> str:
@@ -165,13 +167,9 @@ _LABEL_STARTS = {label[:3] for label in _SHORTENED_LABELS}
 
 def _is_misspelt_label(word: str) -> bool:
     """Two words are within a slip of each other if each, less one letter, gives the same."""
-    if word[:3] not in _LABEL_STARTS and _LABEL_STARTS.isdisjoint((word[1:4], word[0] + word[2:4], word[:2] + word[3])):
+    if len(word) > 11 or _LABEL_STARTS.isdisjoint((word[:3], word[1:4], word[0] + word[2:4], word[:2] + word[3])):
         return False  # This spares most words the full test.
-    return (
-        len(word) <= 11
-        and not word.startswith(("passport", "contrast"))
-        and not _SHORTENED_LABELS.isdisjoint(_shortened(word))
-    )
+    return not word.startswith(("passport", "contrast")) and not _SHORTENED_LABELS.isdisjoint(_shortened(word))
 
 
 def outline_clues(chunk: str) -> int:
