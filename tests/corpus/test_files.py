@@ -98,7 +98,9 @@ def test_a_literal_marker_is_an_ordinary_word(trained):
 @pytest.mark.parametrize(("unit", "tokens"), [("go on ", 2), ("x", 0), ("a.", 2)])
 def test_a_ten_megabyte_line_trains(trained, unit, tokens):
     repeats = 10_000_000 // len(unit) // (50 if unit == "a." else 1)
-    assert trained(unit * repeats + " end", order=3).info()["tokens"] == max(tokens * repeats, 1) + 2
+    text = unit * repeats + " end"
+    assert trained(text, order=3, public_text=True).info()["tokens"] == max(tokens * repeats, 1) + 2
+    assert "end" in trained(text, order=3)
 
 
 def test_a_folder_follows_links_once_and_skips_what_foretext_wrote(tmp_path, monkeypatch):

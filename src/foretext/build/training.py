@@ -63,12 +63,19 @@ def train(files: Paths | None, *, texts: Texts | None = None, **choices: Any) ->
             held_out = stack.enter_context(holding_out(outputs.reserve(options.held_out), options))
         text = stack.enter_context(closing(corpus.all_passages()))
         model = train_on(text, sources, options, budget, None if export else output, held_out)
-        model.private, model.omissions = outputs.private(), corpus.omissions()
+        model.private, model.omissions = outputs.private(), omissions(corpus, model)
         if export and output:
             write_arpa(model, output.path, private=output.private)
     if options.checkpoint is None and options.checkpoint_path:
         Path(options.checkpoint_path).unlink(missing_ok=True)
     return model
+
+
+def omissions(corpus: Corpus, model: Model) -> str:
+    """What was left out of a model that has just been trained, and why. It is empty if nothing was."""
+    hidden = model.container.header["hidden"]
+    secrets = f"Left out {hidden:,} word{'s' * (hidden > 1)} that may be, or be near, a password or an address."
+    return f"{corpus.omissions()} {secrets if hidden else ''}".strip()
 
 
 def train_on(
@@ -142,8 +149,8 @@ def _need_a_word(words: Words, hidden: int) -> None:
     if not words.tokenizer.pretokenized and not any(map(words.tokenizer.is_word, keys)):
         if hidden:
             raise ForetextError(
-                "No word is left to train on once possible passwords and addresses are taken out, with the text near "
-                "them. Give more text, or if it holds nothing private, add --public-text."
+                "There is no word to train on once possible passwords and addresses are taken out, with the text "
+                "near them. Give more prose, or if it holds nothing private, add --public-text."
             )
         raise ForetextError(
             "There is no word to train on, only numbers, links or marks. Give prose, or add --pretokenized."

@@ -73,11 +73,7 @@ def _run(options: argparse.Namespace) -> None:
             f"{show_size(os.path.getsize(options.output))}, in {time.perf_counter() - began:.1f} s.",
             file=sys.stderr,
         )
-        if hidden := model.container.header["hidden"]:
-            print(
-                f"Left out {hidden:,} word{'s' * (hidden > 1)} that may be, or be near, a password or an address. "
-                "If the text is public, --public-text keeps them.",
-                file=sys.stderr,
-            )
         if model.omissions:
             print(model.omissions, file=sys.stderr)
+        if model.container.header["hidden"]:
+            print("If the text is public, --public-text turns off the filter for secrets.", file=sys.stderr)

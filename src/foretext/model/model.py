@@ -32,7 +32,7 @@ class Model(BackoffModel):
         super().__init__(container, method)
         self.path = None if path is None else os.path.abspath(path)  # the file that it was opened from
         self.private = path is None  # only its owner may read a saved copy
-        self.omissions = ""  # after training, a sentence on what was left out of mail and chats
+        self.omissions = ""  # after training, what was left out of the text, and why
         self.opener: Callable[..., Model] = open_binary  # what reads `path` again in another process
 
     @property

@@ -49,12 +49,12 @@ class Upload:
         """The model is in a file that has no name, and so goes when the model does."""
         from foretext.build.budget import Budget
         from foretext.build.options import TrainOptions
-        from foretext.build.training import train_on
+        from foretext.build.training import omissions, train_on
 
         with _training:
             corpus = self._corpus()
             model = train_on(self._limited(corpus.all_passages()), ["an upload"], TrainOptions(), Budget.of(None))
-        self.omissions = corpus.omissions()
+        self.omissions = omissions(corpus, model)
         return model
 
     def teach(self, profile: Profile) -> int:
