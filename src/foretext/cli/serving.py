@@ -52,7 +52,8 @@ def writer_predictor(options: argparse.Namespace, language: str | None = None) -
 
     `language` is for when no flag names a language or a model.
     """
-    choices = mix_choices(options) | {"language": options.language or language}
+    choices = mix_choices(options)
+    choices["language"] = options.language or language
     return foretext.load(named_models(options, copy=True), method=options.method, **choices)
 
 

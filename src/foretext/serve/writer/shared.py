@@ -24,7 +24,8 @@ class Shared:
         self.default, self.overrides = Predictors(first), overrides
         self.profile, self.neural = WriterProfile(profile), NeuralSwitch(self.free_neural)
         self._languages = Languages(first)
-        self._in_use = WeakValueDictionary[tuple[str, ...], Predictors]({(language,): self.default})
+        self._in_use = WeakValueDictionary[tuple[str, ...], Predictors]()
+        self._in_use[language,] = self.default
 
     def predictors(self, languages: Sequence[str]) -> Predictors:
         return self.default if self.overrides.models else self._loaded(tuple(languages))

@@ -118,7 +118,7 @@ export async function learn(ending = "") {
   if (!learning || !typed.fresh.length) return 0;
   const passages = typed.passages(text, ending, caret);
   // Letters alone finish no sentence, so they do not make the lesson a new one.
-  const lesson = typed.id + passages.map((part) => part.before + part.text.replace(/(?<=\s)\S*$/, "") + part.after);
+  const lesson = JSON.stringify([typed.id, passages.map((part) => ({ ...part, text: part.text.replace(/(?<=\s)\S*$/, "") }))]);
   if (lesson === offered) return 0;
   offered = lesson;
   const response = await post("draft", { id: typed.id, passages }, { quiet: true, lasting: Boolean(ending) });
