@@ -51,7 +51,7 @@ _PASSWORDS = [
     r"ken+w[o.]|kode-?wor[dt]|geheim(?:zahl|code|wort|n[ur])|mots?-?de-?pas|digicode",
     r"(?:losungs|schlussel|zauber|safe|watch)-?wor[dt]",
     r"(?:zugang|zugriff|anmelde|login)s?-?dat",
-    r"[^a-z](?:p[./]?s?w[ds]?|pss|m\.?d\.?p|creds|psk|totp|otp|cv[cv]|puk|wpa|identifiants)(?![a-z])",
+    r"[^a-z](?:p[./-]?s?w(?:or)?[ds]?|pss|m\.?d\.?p|creds|psk|totp|otp|cv[cv]|puk|wpa|identifiants)(?![a-z])",
 ]
 _KEYS = """
     key keys code codes pin pins pass token tokens combination combo secret secrets schlussel kombination kennung
