@@ -9,6 +9,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 CAP = 64_000_000  # bytes
+WRITERS = 128  # this many can type at once and each keep their state
 
 
 class Cache(dict[K, V]):

@@ -6,13 +6,13 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from foretext.cache import Cache, Recent
+from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.casing import Casing, Place
 from foretext.decode.completion import completions
 from foretext.decode.offering import Offering
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.lm.context import WINDOW, ContextReader
-from foretext.lm.mixture import WRITERS, Mixture, State
+from foretext.lm.mixture import Mixture, State
 from foretext.lm.models import LanguageModels
 from foretext.lm.weights import Weights
 from foretext.model.context import Word
@@ -67,14 +67,16 @@ class Decoder:
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
         self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(self.models, self.language, self._offensive, rules, user, self.is_slip)
-        self._states: Recent[str, State] = Recent(WRITERS)
+        self._states: Recent[tuple[str, str], State] = Recent(WRITERS)
 
     def key(self, written: str) -> str:
         return written.upper() if self.reader.upper_case else self.model.tokenizer.fold(written)
 
-    def query(self, before: str, typed: str, whole: bool = False) -> Query:
+    def query(self, before: str, typed: str, whole: bool = False, message: str = "") -> Query:
         before = before[-WINDOW - 1 :]
-        state = self._states.recall_or_make(before, lambda: self.mixture.state(self.reader.read(before)))
+        state = self._states.recall_or_make(
+            (before, message), lambda: self.mixture.state(self.reader.read(before, self.reader.message(message)))
+        )
         prefix = typed and self.key(typed)
         query = Query(state, typed, prefix, self.model.reader.span(prefix), whole)
         return self._longest_match(query) if self.model.method.name == "longest-match" else query

@@ -18,7 +18,7 @@ class Join(NamedTuple):
     odds: float  # that the writer means this, against the word and a space
 
 
-def joins(decoder: Decoder, before: str, typed: str) -> Iterator[Join]:
+def joins(decoder: Decoder, before: str, typed: str, message: str) -> Iterator[Join]:
     language = decoder.language
     last = (language.elided or language.hyphens) and _LAST_WORD.search(before[-30:])
     if not last:
@@ -26,11 +26,11 @@ def joins(decoder: Decoder, before: str, typed: str) -> Iterator[Join]:
     word, start = last[1], len(before) - len(last[0])
     elided = language.elided.get(word.lower())
     if elided and (not typed or typed[0].lower() in language.elided_before) and before[start - 1 : start] != "-":
-        state, full, short = decoder.query(before[:start], "").state, word.lower(), elided
+        state, full, short = decoder.query(before[:start], "", message=message).state, word.lower(), elided
         odds = state.probability(_words(decoder, short)[0]) / (state.probability(_words(decoder, full)[0]) or 1)
         yield Join(start, word[: len(elided) - 1] + "'", odds)
     for hyphen in language.hyphens:
-        state, odds = decoder.query(before, "").state, 1.0
+        state, odds = decoder.query(before, "", message=message).state, 1.0
         for token in _words(decoder, hyphen):
             odds *= state.probability(token)
             if odds < _LEAST_HYPHEN:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from foretext.arrays import Array
+from foretext.cache import WRITERS, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import Counted
 from foretext.model.context import Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import FIRST_WORD
+from foretext.model.vocabulary import END, FIRST_WORD
 
 _FREQUENT = 1e-3  # a word this common is no likelier for having been used
 _FADING = 0.995  # each use counts this much less for every later word
@@ -21,6 +22,8 @@ class NgramCache:
 
     def predict(self, context: Context) -> Counted | None:
         tokens, length = context.safe_tokens, self._order - 1
+        if context.message:
+            tokens = [*context.message.safe_tokens, END, *tokens]
         history, counts, at = tokens[-length:], dict[Word, float](), -1
         while tokens and (at := tokens.index(history[-1], at + 1)) < len(tokens) - 1:
             if tokens[max(at + 1 - length, 0) : at + 1] == history:
@@ -55,3 +58,15 @@ class NovelWordCache(WordCache):
 
     def predict(self, context: Context) -> Counted | None:
         return self._faded([word for word in context.safe_tokens[:-1] if type(word) is str])
+
+
+class OfMessage:
+    """A cache model of the message being answered. Its prediction holds for the whole reply."""
+
+    def __init__(self, cache: WordCache) -> None:
+        self._cache = cache
+        self._known: Recent[Context, tuple[Counted | None]] = Recent(WRITERS)
+
+    def predict(self, context: Context) -> Counted | None:
+        message = context.message
+        return message and self._known.recall_or_make(message, lambda: (self._cache.predict(message.after(END)),))[0]

@@ -3,18 +3,20 @@
 import re
 from functools import cached_property
 
-from foretext.cache import Cache
+from foretext.cache import WRITERS, Cache, Recent
 from foretext.model.context import ChunkWords, Word
 from foretext.model.model import Model
 from foretext.model.secrets import SafeText, without_secrets
 from foretext.model.vocabulary import END, START, UNKNOWN
 from foretext.text.secrets import HIDDEN, REACH
 
-WINDOW = 2000  # characters; no answer depends on text further back
+WINDOW = 2000  # characters; no answer depends on text further back, or further on
+MESSAGE_WINDOW = 4000  # the same, from the end of the message being answered
 _LEAST_LINE = 3  # tokens; models of any order must give this many to the profile and to the list of harmful phrases
 _WRAPPED_LENGTH = 50  # a line this long, if it stops in mid-sentence, was wrapped by a program
 _WRAPPED_END = 0.004  # and so was a line that the n-grams give less than this probability of ending there
 _LINE = re.compile(r"^(.*\S)[ \t]*\n(?![ \t]*\n)", re.MULTILINE)  # a line with text, if no blank one follows
+_QUOTE_MARKS = re.compile(r"^[ \t>]+", re.MULTILINE)
 
 
 class Context:
@@ -22,8 +24,11 @@ class Context:
 
     imagined = False
 
-    def __init__(self, reader: "ContextReader", text: str, line: tuple[Word, ...], cut: bool) -> None:
+    def __init__(
+        self, reader: "ContextReader", text: str, line: tuple[Word, ...], cut: bool, message: "Context | None"
+    ) -> None:
         self.reader, self.text, self.cut = reader, text, cut
+        self.message = message  # what the writer is answering, with any text after the cursor
         self.line = line  # the last few tokens of the line, with START if they are all
 
     @cached_property
@@ -33,7 +38,10 @@ class Context:
 
     @cached_property
     def safe(self) -> SafeText:
-        safe = without_secrets(self.text)
+        # If the message ends by asking for a password, the text may start with one.
+        label = "password\n" * bool(self.message and self.message.after_label)
+        safe = without_secrets(label + self.text)
+        del safe.lines[: len(label.split())]
         doubtful = REACH if self.cut else 0  # A secret this near the start of a cut window may have lost its label.
         for line in safe.lines:
             line[:doubtful] = [HIDDEN] * min(len(line), doubtful)
@@ -55,7 +63,7 @@ class Context:
 
     def shortened(self, length: int) -> "Context":
         """With only the last tokens of its line."""
-        return Context(self.reader, self.text, self.line[max(len(self.line) - length, 0) :], self.cut)
+        return Context(self.reader, self.text, self.line[max(len(self.line) - length, 0) :], self.cut, self.message)
 
     def written(self, key: str) -> str:
         """A word that the vocabulary lacks, as the text last wrote it, or "" if it has not."""
@@ -66,7 +74,7 @@ class Context:
             if key in self.reader.chunks[chunk]:
                 found = (each for each in tokenizer.tokens(chunk + " ") if tokenizer.key(each) == key)
                 return tokenizer.form(next(found))
-        return ""
+        return self.message.written(key) if self.message else ""
 
 
 class _Imagined(Context):
@@ -75,7 +83,8 @@ class _Imagined(Context):
     imagined = True
 
     def __init__(self, before: Context, word: Word) -> None:
-        super().__init__(before.reader, before.text, (START,) if word == END else (*before.line, word), before.cut)
+        line = (START,) if word == END else (*before.line, word)
+        super().__init__(before.reader, before.text, line, before.cut, before.message)
         self.tokens, self.safe_tokens = [*before.tokens, word], [*before.safe_tokens, word]
         last = " ".join(map(self.reader.key, self.line[-_LEAST_LINE:]))
         self.after_label = before.after_label or without_secrets(last).announced
@@ -89,17 +98,24 @@ class ContextReader:
         self._line_length = max(model.order - 1, _LEAST_LINE)
         self.upper_case = model.tokenizer.pretokenized and _is_upper_case(model)
         self.chunks, self.safe_chunks = ChunkWords(self.tokenizer, self._words), ChunkWords(self.tokenizer, self._safe)
+        self._messages: Recent[str, Context] = Recent(WRITERS)
         self._unfinished: Cache[str, bool] = Cache()
 
-    def read(self, before: str) -> Context:
-        text, cut = before[-WINDOW:], len(before) > WINDOW
+    def read(self, before: str, message: Context | None = None, window: int = WINDOW) -> Context:
+        text, cut = before[-window:], len(before) > window
         if cut:  # the first chunk may be part of one
             text = re.sub(r"^\S+", "", text)
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if self._unwrap and "\n" in text:
             text = _LINE.sub(lambda line: line[1] + " " if self._is_wrapped(line[1]) else line[0], text)
-        return Context(self, text, self.last_tokens(text[text.rfind("\n") + 1 :]), cut)
+        return Context(self, text, self.last_tokens(text[text.rfind("\n") + 1 :]), cut, message)
+
+    def message(self, text: str) -> Context | None:
+        """Every key of a reply shares the message, so it is read once."""
+        if not text:
+            return None
+        return self._messages.recall_or_make(text, lambda: self.read(_QUOTE_MARKS.sub("", text), None, MESSAGE_WINDOW))
 
     def last_tokens(self, line: str) -> tuple[Word, ...]:
         words: tuple[Word, ...] = ()

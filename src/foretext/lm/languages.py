@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.cache import Cache, Recent
-from foretext.lm.mixture import WRITERS
+from foretext.cache import WRITERS, Cache, Recent
 from foretext.model.model import Model
 from foretext.model.vocabulary import START
 from foretext.text.tokens import ends_sentence, straighten

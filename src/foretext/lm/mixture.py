@@ -11,12 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.cache import Cache, Recent
+from foretext.cache import WRITERS, Cache, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import LanguageModel, Prediction
 from foretext.model.context import Span, Word
 
-WRITERS = 128  # this many can type at once and each keep their state
 _FEW = 250  # a span this small is scored whole
 
 

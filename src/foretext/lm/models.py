@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from foretext.arrays import Array
-from foretext.lm.cache import NgramCache, NovelWordCache, WordCache
+from foretext.lm.cache import NgramCache, NovelWordCache, OfMessage, WordCache
 from foretext.lm.classes import CLASSES, ClassModel
 from foretext.lm.mixture import Component, Mixture, State
 from foretext.lm.network import ROWS, NetworkModel
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from foretext.lm.user import UserWords
 
 NGRAMS, NETWORK, TEXT, PROFILE, PRETRAINED = "n-grams", "network", "this text", "your profile", "neural model"
+MESSAGE = "the message being answered"
 _LEAST_WEIGHT = 0.005  # a model with less is not worth its time
 
 
@@ -87,6 +88,10 @@ class LanguageModels:
         return [
             Component(TEXT, NgramCache(model, 3), lambda seen, _: self.weights.cache_triples.at(seen.total)),
             Component(TEXT, NgramCache(model, 2), self._diluted),
+            Component(MESSAGE, OfMessage(words), lambda _, rest: 0.1 * _outside(words.common, rest)),
+            Component(
+                MESSAGE, OfMessage(NovelWordCache(model, self.frequencies)), lambda _, rest: 0.3 * self._unknown(rest)
+            ),
             Component(
                 TEXT, words, lambda seen, rest: self.weights.cache_words.at(seen.total) * _outside(words.common, rest)
             ),

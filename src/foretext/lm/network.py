@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from foretext.arrays import Array, largest
-from foretext.cache import Cache, Recent
+from foretext.cache import WRITERS, Cache, Recent
 from foretext.lm.context import Context
-from foretext.lm.mixture import WRITERS
 from foretext.lm.prediction import Prediction
 from foretext.lm.weights import Adaptation
 from foretext.model.context import Span, Word, within

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from foretext.decode.decoder import Decoder
 from foretext.decode.joins import joins
-from foretext.lm.context import WINDOW
+from foretext.lm.context import MESSAGE_WINDOW, WINDOW
 from foretext.predict.cursor import letters_at
 from foretext.predict.reading import Offer, Reading
 from foretext.predict.suggestion import Edit, Suggestion
@@ -37,12 +37,14 @@ class Sources(NamedTuple):
 
 
 class KeyPress:
-    def __init__(self, sources: Sources, before: str, after: str = "", *, editing: bool = True) -> None:
+    def __init__(self, sources: Sources, before: str, after: str, context: str, *, editing: bool = True) -> None:
         """Unless `editing`, an offer is a bare word: it joins no word before it, and keeps a small first letter."""
         self._skipped = max(len(before) - WINDOW - 8 * LONGEST_WORD, 0)
         self.sources, self.before, self.after = sources, before[self._skipped :], after[:WINDOW]
+        following = len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
+        self._following_end = len(self.before) + following
+        self._message = f"{context[-MESSAGE_WINDOW - 1 :]}\n\n{self.after[following:]}".strip()
         self.readings = list(self._readings(editing))
-        self._following_end = len(self.before) + len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
         self._offers: list[Offer] = []
         self._ranked = 0  # how many offers that list was made for
         self._unknown = 0.0  # after rescoring, the probability that the letters are a word that no model knows
@@ -53,10 +55,10 @@ class KeyPress:
             head = self.before[: letters.start]
             for decoder, weight in zip(decoders, model_weights.after(head) if model_weights else [1.0], strict=True):
                 gap = space_before(head, decoder.language) if editing and not letters.typed else ""
-                yield Reading(decoder, weight, head + gap, letters, gap, editing)
-                for start, lead, odds in joins(decoder, head, letters.typed) if editing else ():
+                yield Reading(decoder, weight, head + gap, letters, gap, self._message, editing)
+                for start, lead, odds in joins(decoder, head, letters.typed, self._message) if editing else ():
                     joined = letters._replace(start=start)
-                    yield Reading(decoder, weight * odds, head[:start] + lead, joined, lead, editing)
+                    yield Reading(decoder, weight * odds, head[:start] + lead, joined, lead, self._message, editing)
 
     def offers(self, k: int) -> list[Offer]:
         """The k likeliest words and corrections. Asking for as many or fewer again costs nothing."""

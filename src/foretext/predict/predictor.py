@@ -87,50 +87,51 @@ class Predictor:
         """One for each model, with the profile as it is now."""
         return self._current().decoders
 
-    def predict(self, text: str, k: int = 3) -> list[Suggestion]:
+    def predict(self, text: str, k: int = 3, context: str = "") -> list[Suggestion]:
         """The k likeliest words after a phrase, whether or not it ends in a space."""
         _check(text, k)
         before = text[-WINDOW - 1 :] + " " if text and text[-1] not in " \n" else text
-        return [each._replace(start=len(text)) for each in self.suggest(before, k)]
+        return [each._replace(start=len(text)) for each in self.suggest(before, k, context)]
 
-    def suggest(self, text: str, k: int = 3) -> list[Suggestion]:
+    def suggest(self, text: str, k: int = 3, context: str = "") -> list[Suggestion]:
         """As a keyboard: the k likeliest completions of the word in progress, or else next words."""
         _check(text, k)
         try:
-            press = self.key_press(text, editing=False)
+            press = self.key_press(text, "", context, editing=False)
             return list(map(press.suggestion, press.offers(k)))
         except DAMAGE as error:
             raise self.model.damaged() from error
 
-    def phrases(self, text: str, k: int = 3) -> list[Suggestion]:
+    def phrases(self, text: str, k: int = 3, context: str = "") -> list[Suggestion]:
         """Up to k suggestions of several words, where the model is confident of them."""
         from foretext.predict.phrases import phrases
 
         _check(text, k)
         with self.model.reporting_damage():
-            return phrases(self.key_press(text, editing=False), k)
+            return phrases(self.key_press(text, "", context, editing=False), k)
 
-    def edits(self, before: str, after: str = "", k: int = 8) -> list[Edit]:
+    def edits(self, before: str, after: str = "", k: int = 8, context: str = "") -> list[Edit]:
         """Up to k ways to go on from a cursor between two texts, chosen to save the most keys. Tab takes the first."""
         from foretext.predict.bar import bar
 
         _check(before, k)
         _check(after, k)
         with self.model.reporting_damage():
-            return bar(self.key_press(before, after), k)
+            return bar(self.key_press(before, after, context), k)
 
-    def explain(self, text: str, word: str) -> "Explanation":
+    def explain(self, text: str, word: str, context: str = "") -> "Explanation":
         """How `word` gets its probability in the place where `suggest` would put it."""
         from foretext.predict.explain import explain
 
         _check(text, 1)
         _check(word, 1)
         with self.model.reporting_damage():
-            return explain(self.key_press(text, editing=False), word)
+            return explain(self.key_press(text, "", context, editing=False), word)
 
-    def key_press(self, before: str, after: str = "", *, editing: bool = True) -> KeyPress:
+    def key_press(self, before: str, after: str = "", context: str = "", *, editing: bool = True) -> KeyPress:
         """For a front end that shows several views of one key press."""
-        return KeyPress(self._current(), before, after, editing=editing)
+        _check(context, 1)
+        return KeyPress(self._current(), before, after, context, editing=editing)
 
     def context(self, text: str) -> list[str]:
         """The cleaned tokens that the n-grams see before the word in progress. <s> is a line's start."""

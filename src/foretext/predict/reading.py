@@ -18,7 +18,7 @@ _ADJACENT = 0.7  # the probability that the words after the cursor will come str
 
 class Reading:
     def __init__(
-        self, decoder: Decoder, weight: float, before: str, letters: Letters, lead: str = "", editing: bool = False
+        self, decoder: Decoder, weight: float, before: str, letters: Letters, lead: str, message: str, editing: bool
     ) -> None:
         """`before` is the text that the word would follow. It ends in `lead`, which a pick has to write too.
 
@@ -26,7 +26,7 @@ class Reading:
         When `editing`, a sentence's first word gets a capital that was not typed.
         """
         self.decoder, self.weight, self.letters, self.lead = decoder, weight, letters, lead
-        self.query = decoder.query(before, letters.typed, letters.whole)
+        self.query = decoder.query(before, letters.typed, letters.whole, message)
         self.place = decoder.casing.at(self.query.state.context.text, letters.typed, correcting=editing)
         self._corrections: list[Candidate] | None = None
 

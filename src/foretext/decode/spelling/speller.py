@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.cache import Cache, Recent
+from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.decode.spelling.common import CommonWords, top
 from foretext.decode.spelling.compounds import Compounds
@@ -23,7 +23,6 @@ from foretext.decode.spelling.keyboard import Keyboard
 from foretext.decode.spelling.letters import plain
 from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
 from foretext.decode.spelling.unmarked import Unmarked
-from foretext.lm.mixture import WRITERS
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import START, UNKNOWN

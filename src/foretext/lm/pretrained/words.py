@@ -58,11 +58,12 @@ class PretrainedModel:
         if context.imagined:  # a pass takes some ten milliseconds, and a phrase would need several
             return None
         text, tokens = context.text, self.tokens
-        next_token = tokens.distribution(tokens.window(_readable(context).rstrip(" ")))
+        used_tokens = [*(context.message.safe_tokens if context.message else ()), *context.safe_tokens]
+        next_token = tokens.distribution(tokens.window(_with_message(context).rstrip(" ")))
         space = " " if text and text[-1] not in _TIGHT else ""
         # Just after a stop or a comma, the next word may come with a space or without: "U.S."
         spaces = ("", " ") if space and not text[-1].isspace() else (space,)
-        first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(context.safe_tokens)
+        first, used = np.array([self._first_tokens[each] for each in spaces]), dict.fromkeys(used_tokens)
         values = np.zeros(self._model.vocabulary.size, np.float32)
         values[[word for word in used if isinstance(word, int) and self._frequencies[word] < _RARE]] = _USED
         base = self._corpus.state(context).probabilities(self._words) + values.take(self._words)
@@ -76,6 +77,10 @@ class PretrainedModel:
         values[self._words] = base * (per_prior.take(first) * _SPELLINGS).sum(axis=(0, 1))
         own_probabilities = dict(zip(own, (_USED * per_prior[own_first]).tolist(), strict=True))
         return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_prior)
+
+
+def _with_message(context: Context) -> str:
+    return f"{_readable(context.message)}\n\n{_readable(context)}" if context.message else _readable(context)
 
 
 def _readable(context: Context) -> str:
