@@ -15,7 +15,8 @@ import numpy as np
 import foretext
 from benchmarks.texts import data, files, lines
 from benchmarks.timing import table
-from foretext.measure.evaluation import Text, accuracy
+from foretext.measure.evaluation import accuracy
+from foretext.measure.texts import Text
 from foretext.sizes import show_size
 
 SLOTS = 5

@@ -43,12 +43,22 @@ def test_evaluate_compares_methods_and_logs_words(run, tmp_path):
 
 
 def test_the_library_gives_the_figures_of_the_command(run):
-    printed = json.loads(run("evaluate", "a.txt", "--json"))
-    figures = foretext.evaluate(texts=Path("a.txt").read_text().splitlines())
+    printed = json.loads(run("evaluate", "a.txt", "--json", "--plain"))
+    figures = foretext.evaluate(texts=Path("a.txt").read_text().splitlines(), plain=True)
     assert figures.keys() == printed.keys() and figures["files"][0]["file"] == "texts"
     assert all(figures[key] == printed[key] for key in ("top3", "saved", "perplexity", "fingerprint"))
     both = foretext.evaluate("a.txt", model=foretext.train("a.txt"), method=["katz", "add-k"], only="perplexity")
     assert [each["method"].partition(":")[0] for each in both] == ["katz", "add-k"]
+
+
+def test_evaluate_measures_replies_from_standard_input(run):
+    rows = b'{"text": "ask Kowalczyk", "context": "I am Kowalczyk"}\n' * 3
+    command = ("evaluate", "-", "--column", "text", "--edits", "--last", "2")
+    alone = json.loads(run(*command, "--json", stdin=rows))
+    for more in (["--learn"], ["--context-column", "context"]):
+        figures = json.loads(run(*command, *more, "--json", stdin=rows))
+        assert figures["bar"] > alone["bar"] and figures["bar"] >= figures["presses"] > figures["chords"]
+    assert "presses %" in run(*command, "--documents", stdin=rows)
 
 
 def test_models_can_be_mixed(run):

@@ -8,7 +8,8 @@ from pytest import approx
 
 import foretext
 from foretext.measure.estimates import ratio
-from foretext.measure.evaluation import Text, accuracy, perplexity
+from foretext.measure.evaluation import accuracy, perplexity
+from foretext.measure.texts import Text
 from foretext.measure.typist import words_of
 from foretext.text.tokenizer import Tokenizer
 

@@ -18,6 +18,9 @@ _COLUMNS = {
     "top3": "top-3 %",
     "score": "3-2-1 %",
     "saved": "saved %",
+    "bar": "bar %",
+    "presses": "presses %",
+    "chords": "chords %",
     "predictions": "words",
     "median_us": "median µs",
     "memory_bytes": "memory",
@@ -31,6 +34,15 @@ def define_evaluate(parser: argparse.ArgumentParser) -> None:
     add_mix_options(parser)
     parser.add_argument("--only", choices=["perplexity", "accuracy"], help="skip the other")
     parser.add_argument("--keys", type=int, default=5, metavar="N", help="slots for keys saved; 0 skips it; default: 5")
+    parser.add_argument("--edits", action="store_true", help="measure the bar of edits, in place of single words")
+    parser.add_argument("--documents", action="store_true", help="type each row, mail or file whole, not line by line")
+    parser.add_argument(
+        "--context-column", metavar="NAME", help="the message that each row answers; implies --documents"
+    )
+    parser.add_argument("--learn", action="store_true", help="a temporary profile learns each file as it goes")
+    parser.add_argument(
+        "--last", type=int, metavar="WORDS", help="type only each file's end; --learn learns the rest first"
+    )
     parser.add_argument("--log", metavar="FILE", help="write one JSON line for each word")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each model and method")
     add_force_option(parser)
@@ -44,6 +56,11 @@ def _run(options: argparse.Namespace) -> None:
         method=options.method,
         only=options.only,
         keys=options.keys,
+        edits=options.edits,
+        documents=options.documents,
+        context_column=options.context_column,
+        learn=options.learn,
+        last=options.last,
         log=options.log,
         force=options.force,
         progress=sys.stderr.isatty(),
@@ -55,10 +72,12 @@ def _run(options: argparse.Namespace) -> None:
             print(json.dumps(result, ensure_ascii=False))
     else:
         _show(results)
+        if options.only == "perplexity":
+            print("Perplexity is that of the n-grams alone.")
 
 
 def _show(results: list[Figures]) -> None:
-    keys = [key for key in _COLUMNS if any(key in result for result in results)]
+    keys = [key for key in _COLUMNS if any(result.get(key) is not None for result in results)]
     table = [["model", "method", "file", *(_COLUMNS[key] for key in keys)]]
     for result in results:
         files = result["files"]
@@ -68,8 +87,10 @@ def _show(results: list[Figures]) -> None:
     for cells in table:
         print("  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip())
     print("\n± spans a 95% confidence interval.")
+    if "bar" in keys:
+        print("A pick costs one press in bar, and two in chords. In presses the first edit costs one, and another two.")
     if any(result.get("perplexity", 0) is None for result in results):
-        print("Stupid backoff and longest match give scores, not probabilities, so they have no perplexity.")
+        print("There is no perplexity for a mixture (try --plain), or for stupid backoff and longest match.")
 
 
 def _cell(row: Figures, key: str) -> str:

@@ -1,4 +1,4 @@
-"""Rates with 95% confidence intervals. The words of a line are not independent, so the line is the unit."""
+"""Rates with 95% confidence intervals. The words of a line or document are not independent, so it is the unit."""
 
 from collections.abc import Sequence
 from math import hypot, nan, sqrt

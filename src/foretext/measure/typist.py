@@ -17,7 +17,7 @@ _WORD = regex.compile(r"[@#]?[\p{L}\p{N}_][\w\p{N}]*(?:['’][\w\p{N}]+)*")
 
 
 class Trial(NamedTuple):
-    line: int
+    line: int  # or the number of the document
     start: int
     word: str
     offered: list[str]  # the first three, before any letter of the word
@@ -42,18 +42,21 @@ def words_of(line: str, tokenizer: Tokenizer) -> Iterator[tuple[int, str]]:
         yield start, word
 
 
-def type_line(predictor: Predictor, number: int, line: str, slots: int) -> Iterator[Trial]:
-    """The writer takes a word as soon as it shows in `slots` slots; that costs one press, and adds a space."""
+def type_line(predictor: Predictor, number: int, line: str, slots: int, context: str = "") -> Iterator[Trial]:
+    """The writer takes a word as soon as it shows in `slots` slots; that costs one press, and adds a space.
+
+    `line` may be a whole document.
+    """
     tokenizer = predictor.model.tokenizer
     for start, word in words_of(line, tokenizer):
         cut = max(start - WINDOW - 1, 0)  # no answer depends on more, and slicing a long line would be slow
         before, wanted = line[cut:start], (start - cut, _plain(word, tokenizer))
         began = perf_counter()
-        offered = predictor.suggest(before, 3)
+        offered = predictor.suggest(before, 3, context)
         seconds = perf_counter() - began
         spared = 0
         for typed in range(min(len(word), LONGEST_WORD) if slots else 0):
-            if _rank(predictor.suggest(before + word[:typed], slots), wanted, tokenizer):
+            if _rank(predictor.suggest(before + word[:typed], slots, context), wanted, tokenizer):
                 spared = len(word) - typed - 1 + line.startswith(" ", start + len(word))
                 break
         yield Trial(
