@@ -88,7 +88,7 @@ def test_presses_by_hand():
 
 
 def test_the_bar_is_measured_far_into_a_document(model):
-    predictor, start = foretext.load(model, plain=True), "Go north\n" * 450
+    predictor, start = foretext.load(model, method="add-k"), "Go north\n" * 450
     shorter, longer = (presses_to_type(predictor, each, 1) for each in (start, start + "Go north"))
     assert longer[0] - shorter[0] == 2
 
