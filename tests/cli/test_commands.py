@@ -128,3 +128,27 @@ def test_forget_and_remove_say_what_they_took(run):
     assert run("profile", "list", "home") == "14 Mill Road\\nLeeds\tentry\thome\n"
     assert "Removed the entry" in run("profile", "remove", "14 Mill Road\\nLeeds")
     assert "no entry" in run("profile", "remove", "home", status=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("mail.txt", "Ask Dr Zorvikké.\r\n".encode("utf-16")),
+        (
+            "mail.eml",
+            b"Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
+            b"Ask Dr Zorvikk=C3=A9.\n",
+        ),
+    ],
+)
+def test_the_message_being_answered_is_a_text_or_a_file(run, name, content):
+    Path(name).write_bytes(content)
+    assert "Zorvikké" not in run("suggest", "Dear Dr Zorv")
+    assert "Zorvikké" in run("suggest", "Dear Dr Zorv", "--context", "Ask Dr Zorvikké.")
+    assert run("suggest", "--context-file", name, stdin=b"Dear Dr Zorv\nZorv\n").count("Zorvikké") == 2
+
+
+def test_standard_input_holds_the_message_or_the_queries(run):
+    assert "Zorvikk" in run("suggest", "Zorv", "--context-file", "-", stdin=b"Ask Dr Zorvikk.")
+    assert "Give TEXT" in run("suggest", "--context-file", "-", status=1)
+    assert "none.txt" in run("suggest", "Zorv", "--context-file", "none.txt", status=1)

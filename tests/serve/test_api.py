@@ -38,6 +38,19 @@ def test_edits_are_the_librarys(client, english):
     assert client.post("/api/edits", content=json.dumps({"before": "\ude42 gar", "after": "\ud83d"})).status_code == 200
 
 
+@pytest.mark.parametrize(("call", "text"), [("suggest", "text"), ("edits", "before")])
+def test_a_context_serves_its_own_request_and_no_other(client, call, text):
+    def answer(**context):
+        return client.post(f"/api/{call}", content=json.dumps({text: "Dear Dr Zorv", **context}))
+
+    assert "Zorvikk" in answer(context="so " * 50_000 + "\ud83d Ask Dr Zorvikk.").text
+    assert "Zorvikk" not in answer().text
+    assert "Zorvikk" not in answer(context="Ask Dr Zorvikk. " + "so " * 2000).text
+    refused = answer(context=["Zorvikk"])
+    assert refused.status_code == 422 and refused.json()["detail"].startswith("context: ")
+    assert "Zorvikk" not in refused.text
+
+
 def test_a_request_chooses_its_languages_and_the_writers_settings_do_not(two_languages):
     change_settings(languages=["de"])
     client = client_of(foretext.load())

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 
 from foretext.cli.options import add_predictor_options, add_profile_options, load_for_writer
+from foretext.errors import ForetextError
 from foretext.predict.suggestion import Suggestion
 
 
@@ -13,7 +14,10 @@ def _define(parser: argparse.ArgumentParser, call: str) -> None:
     parser.add_argument("text", nargs="?", metavar="TEXT", help="default: one query a line from standard input")
     parser.add_argument("-k", type=int, default=3, metavar="N", help="how many suggestions; default: 3")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each query")
-    parser.add_argument("--encoding", default="utf-8", help="of standard input")
+    parser.add_argument("--encoding", default="utf-8", help="of standard input and --context-file")
+    context = parser.add_mutually_exclusive_group()
+    context.add_argument("--context", default="", metavar="MESSAGE", help="the message being answered")
+    context.add_argument("--context-file", metavar="FILE", help="the same, from text, mail, a document or -")
     add_predictor_options(parser)
     add_profile_options(parser)
     parser.set_defaults(run=_run, call=call)
@@ -32,11 +36,12 @@ def define_phrases(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(options: argparse.Namespace) -> None:
+    context = _read_context(options) if options.context_file else options.context
     predictor = load_for_writer(options, copy=None if options.text is None else False)
     ask, measure = getattr(predictor, options.call), "score" if predictor.model.method.scores_only else "probability"
     for texts in [[options.text]] if options.text is not None else _queries(options.encoding):
         for text in texts:
-            found: list[Suggestion] = ask(text, options.k)
+            found: list[Suggestion] = ask(text, options.k, context)
             if options.json:
                 answer = {"suggestions": [each._asdict() for each in found], "measure": measure}
                 print(json.dumps(answer, ensure_ascii=False))
@@ -45,6 +50,19 @@ def _run(options: argparse.Namespace) -> None:
             else:
                 _show(found, measure)
         sys.stdout.flush()
+
+
+def _read_context(options: argparse.Namespace) -> str:
+    """The end of the file's prose, with one character more than is read, to show that it was cut."""
+    from foretext.corpus.corpus import Corpus, InputOptions
+    from foretext.lm.context import MESSAGE_WINDOW
+
+    if options.context_file == "-" and options.text is None:
+        raise ForetextError("Standard input cannot hold both the message and the queries. Give TEXT, or name a file.")
+    context = ""
+    for passage in Corpus([options.context_file], InputOptions(encoding=options.encoding)).all_passages():
+        context = (context + passage)[-MESSAGE_WINDOW - 1 :]
+    return context
 
 
 def _queries(encoding: str) -> Iterator[list[str]]:

@@ -102,11 +102,12 @@ def _suggesting(languages: Languages, name: str) -> Callable[[Question], Awaitab
     quick = predictor.neural is None and predictor.profile is None and name != "phrases"
 
     def ask(body: Question) -> list[Suggestion]:
-        found: list[Suggestion] = getattr(languages.predictor(listed(body.language)), name)(_whole(body.text), body.k)
+        query = getattr(languages.predictor(listed(body.language)), name)
+        found: list[Suggestion] = query(_whole(body.text), body.k, _whole(body.context))
         return found
 
     async def endpoint(body: Question) -> Response:
-        found = await (_run_in_turn if quick and not body.language else run_in_threadpool)(ask, body)
+        found = await (_run_in_turn if quick and not (body.language or body.context) else run_in_threadpool)(ask, body)
         return _json({"suggestions": [each._asdict() for each in found], "measure": measure})
 
     return endpoint
@@ -114,7 +115,8 @@ def _suggesting(languages: Languages, name: str) -> Callable[[Question], Awaitab
 
 def _editing(languages: Languages) -> Callable[[Cursor], Awaitable[Response]]:
     def ask(body: Cursor) -> Response:
-        found = languages.predictor(listed(body.language)).edits(_whole(body.before), _whole(body.after), body.k)
+        predictor = languages.predictor(listed(body.language))
+        found = predictor.edits(_whole(body.before), _whole(body.after), body.k, _whole(body.context))
         return _json({"edits": [each._asdict() for each in found]})
 
     async def endpoint(body: Cursor) -> Response:

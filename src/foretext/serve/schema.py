@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from foretext.lm.context import WINDOW
+from foretext.lm.context import MESSAGE_WINDOW, WINDOW
 from foretext.predict.loading import included_languages
 
 MAX_BODY = 256_000  # bytes
@@ -33,12 +33,16 @@ Language = Annotated[
     Field(description="An included language's code, or a list to mix. By default, the server's own model."),
     AfterValidator(_included),
 ]
+Answered = Annotated[
+    str, Field(description=f"The message being answered. Its last {MESSAGE_WINDOW} characters matter.")
+]
 
 
 class Question(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [{"text": "I want to g"}]})
 
     text: Annotated[str, Field(description=f"The text before the cursor. Its last {WINDOW} characters or so matter.")]
+    context: Answered = ""
     k: Count = 3
     language: Language = []
 
@@ -61,7 +65,8 @@ class Cursor(BaseModel):
     )
 
     before: str = Field(description=f"The text before the cursor. Its last {WINDOW} characters or so matter.")
-    after: str = Field("", description="The text after the cursor. A line or so is enough.")
+    after: str = Field("", description=f"The text after the cursor. Its first {WINDOW} characters matter.")
+    context: Answered = ""
     k: Count = 8
     language: Language = []
 

@@ -1,7 +1,7 @@
 import pytest
 
 from foretext.lm.context import WINDOW
-from foretext.serve.lsp.prose import text_before
+from foretext.serve.lsp.prose import text_after, text_before
 
 
 @pytest.mark.parametrize(
@@ -28,3 +28,4 @@ def test_paragraphs_become_lines(written, read):
 @pytest.mark.parametrize("lines", [["some words"] * 100_000, ["some words " * 100_000] * 2, [""] * 1_000_000])
 def test_only_the_end_of_a_long_document_is_read(lines):
     assert WINDOW < len(text_before(lines, len(lines) - 1, len(lines[-1]))) < 3 * WINDOW
+    assert len(text_after(lines, 0, 0)) == WINDOW

@@ -48,7 +48,7 @@ def session(text, edit, place, profile, encoding="utf-16"):
 def test_the_range_is_the_word_in_progress(tmp_path, english, encoding, start, end):
     words, _ = session("a\fb\r\n\r\n🙂\u2028 the ré is\r\n", "su", (2, end), tmp_path / "none.db", encoding)
     assert words and [each.label for each in words] == [
-        e.label for e in english.edits("a\fb\n\n🙂\u2028 the résu", " is", 5)
+        e.label for e in english.edits("a\fb\n\n🙂\u2028 the résu", " is\n", 5)
     ]
     assert words == sorted(words, key=lambda each: each.sort_text)
     span = types.Range(types.Position(2, start), types.Position(2, end + 2))
@@ -59,6 +59,13 @@ def test_the_range_is_the_word_in_progress(tmp_path, english, encoding, start, e
 def test_a_correction_replaces_the_whole_word_at_the_cursor(tmp_path):
     words, _ = session("🙂 I will ve the parcel", "recie", (0, 10), tmp_path / "none.db")
     assert words[0].text_edit == types.TextEdit(types.Range(types.Position(0, 10), types.Position(0, 17)), "receive")
+
+
+def test_a_name_in_the_quoted_mail_below_is_offered(tmp_path):
+    quoted = "> We met last week.\r\n" * 30 + "> Please ask Dr Zorvikk.\r\n"
+    words, _ = session(f"Dear Dr \r\n\r\n{quoted}", "Zorv", (0, 8), tmp_path / "none.db")
+    span = types.Range(types.Position(0, 8), types.Position(0, 12))
+    assert types.TextEdit(span, "Zorvikk ") in [each.text_edit for each in words]
 
 
 def test_phrases_continue_a_wrapped_line(tmp_path, english):

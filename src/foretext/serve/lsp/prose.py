@@ -35,6 +35,15 @@ def text_before(lines: Sequence[str], row: int, column: int) -> str:
     return "".join(parts)
 
 
+def text_after(lines: Sequence[str], row: int, column: int) -> str:
+    """As much of the text after a place as a predictor reads. That takes off the marks of a quoted mail itself."""
+    text = lines[row][column : column + WINDOW]
+    while row + 1 < len(lines) and len(text) < WINDOW:
+        row += 1
+        text += "\n" + lines[row][:WINDOW]
+    return text[:WINDOW]
+
+
 def _read(line: str) -> _Line:
     [(margin, heading, item, words), *_] = _LINE.findall(line)
     return _Line(words, margin.count(">"), bool(item), bool(heading or _ALONE.match(words)))

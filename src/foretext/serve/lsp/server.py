@@ -15,11 +15,10 @@ from foretext.predict.suggestion import Edit
 from foretext.profile.settings import read_settings
 from foretext.serve.lsp.document import Document
 from foretext.serve.lsp.items import REMOVE_REST, Cursor, LineEdit, completion_items, removal
-from foretext.serve.lsp.prose import text_before
+from foretext.serve.lsp.prose import text_after, text_before
 from foretext.serve.writer.session import WriterSession
 
 _PHRASES, _INLINE = 3, 12  # how many phrases are shown inline, of those among how many edits
-_AFTER = 200  # characters of the line after the cursor
 
 
 class _Protocol(LanguageServerProtocol):
@@ -67,8 +66,8 @@ def create_server(writer: WriterSession, k: int) -> LanguageServer:
         server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"foretext: {problem}"))
 
     async def line_edits(cursor: Cursor, count: int) -> list[LineEdit]:
-        line, column = cursor.line, cursor.column
-        before, after = text_before(cursor.document.lines, cursor.row, column), line[column : column + _AFTER]
+        lines, line, column = cursor.document.lines, cursor.line, cursor.column
+        before, after = text_before(lines, cursor.row, column), text_after(lines, cursor.row, column)
         edits, problems = await asyncio.wrap_future(worker.submit(edits_and_problems, writer, before, after, count))
         for problem in problems:
             warn_once(problem)
