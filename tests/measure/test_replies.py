@@ -43,7 +43,7 @@ def test_a_document_reads_its_earlier_lines_but_no_other_document(spared):
             '{"text": "ask Kowalczyk", "asked": null}\n\n{"asked": "go"}\n'
             '{"asked": "I am\\nKowalczyk", "text": "ask Kowalczyk"}\n{"text": "ask Kowalczyk"}',
         ),
-        ("a.csv", 'text;asked\r\nask Kowalczyk;\r\n\r\n;go\r\nask Kowalczyk;"I am\nKowalczyk"\r\nask Kowalczyk;\r\n'),
+        ("a.csv", 'text;asked\r\nask Kowalczyk;\r\n \r\n;go\r\nask Kowalczyk;"I am\nKowalczyk"\r\nask Kowalczyk;\r\n'),
     ],
 )
 def test_each_row_gets_its_own_context(spared, tmp_path, name, table):

@@ -1,5 +1,6 @@
 """The text that is measured on: each file's lines or documents, what they answer, and what came before them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from operator import length_hint
 from typing import NamedTuple
@@ -78,6 +79,7 @@ def _replies(source: Source | Strings, options: InputOptions, context_column: st
 def _cells(table: str, kind: str, column: str | None, name: str) -> dict[int, str]:
     """A column's cells, each under a number that tells its row from the others."""
     if kind != "jsonl":
+        table = re.sub(r"(?m)^ +$", "", table)  # A line of spaces would be a row with a cell in only one column.
         return dict(enumerate(map(str.strip, column_of(iter([table]), kind, column, name))))
     # A record may lack the column, and then gives no cell, so its row is known by how many lines are still unread.
     lines = iter([line + "\n" for line in table.split("\n")])
