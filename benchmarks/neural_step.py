@@ -2,7 +2,7 @@
 
     FORETEXT_DATA=... python -m benchmarks.neural_step [--model NAME] [--accuracy N]
 
-Needs the neural extra, torch and transformers 5.27 or later. `--accuracy` instead compares int8 with float32, on
+Needs torch and transformers 5.27 or later. `--accuracy` instead compares int8 with float32, on
 every Nth line of hc-en/dev.
 """
 

@@ -32,3 +32,15 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
             f'{purpose} needs the "{extra}" extra ({error.name} is missing). '
             f'In the foretext folder, run: python -m pip install ".[{extra}]"'
         ) from error
+
+
+@contextmanager
+def needs_neural_packages() -> Iterator[None]:
+    """The base install has them, except on a Mac for which they have no wheels."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise ForetextError(
+            f"The neural model cannot run, as {error.name} is missing. Install foretext again. "
+            "On a Mac it needs macOS 13 or later, or 14 with Python 3.14."
+        ) from error

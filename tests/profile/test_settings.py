@@ -44,6 +44,8 @@ def test_a_file_saved_by_notepad_is_read(encoding):
         (b'{"neural": "yes"}', "true or false"),
         (b'{"languages": "de"}', "must be a list"),
         (b'{"languages": []}', "must be a list"),
+        (b'{"neural_size": "7B"}', "must be one of"),
+        (b'{"declined": "neural"}', "must be a list"),
         (b'{"sites_off": "example.com"}', "must be lists"),
     ],
 )

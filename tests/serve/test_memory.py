@@ -14,7 +14,7 @@ from foretext.serve.languages import Languages
 from foretext.serve.writer import neural
 from foretext.serve.writer.session import WriterSession
 from foretext.serve.writer.shared import Shared
-from tests.lm.pretrained.conftest import cache, extra, folder  # noqa: F401  These are fixtures.
+from tests.lm.pretrained.conftest import cache, folder, runtime  # noqa: F401  These are fixtures.
 from tests.serve.browser.driving import until
 from tests.serve.browser.test_host import EDITS, answers
 from tests.serve.lsp.test_settings import answer, started
@@ -57,7 +57,7 @@ def test_a_writer_of_german_alone_opens_no_english(opened):
 
 
 def test_switching_the_pretrained_model_off_frees_it(folder, two_languages, monkeypatch):  # noqa: F811
-    monkeypatch.setattr(neural, "MODEL", str(folder))
+    monkeypatch.setitem(neural.MODELS, "135M", neural.HubModel(str(folder), 1))
     writer = WriterSession(Shared(foretext.load(), None, Overrides()), owner=True)
     for languages in (("en",), ("de", "en")):
         writer.follow(Settings(neural=True, languages=languages))

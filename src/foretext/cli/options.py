@@ -17,7 +17,7 @@ def add_predictor_options(parser: argparse.ArgumentParser) -> None:
 
 def add_mix_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", action="append", metavar="CODE", help="en, de, es or fr; repeat to mix")
-    parser.add_argument("--neural", action="store_true", help="mix in a neural model (needs the neural extra)")
+    parser.add_argument("--neural", action="store_true", help="mix in a neural model, which its first use downloads")
     parser.add_argument("--neural-model", metavar="NAME", help="a hub name or a folder; implies --neural")
     parser.add_argument("--plain", action="store_true", help="the n-grams alone: no network, speller or own words")
     parser.add_argument("--offensive", action="store_true", help="also offer offensive words")

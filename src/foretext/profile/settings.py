@@ -34,6 +34,7 @@ _BAR_CHOICES: dict[str, tuple[object, ...]] = {
     "size": ("normal", "large", "huge"),
     "speak": (True, False),
 }
+_NEURAL_SIZES = ("135M", "360M")
 
 
 class Settings(NamedTuple):
@@ -42,6 +43,8 @@ class Settings(NamedTuple):
     sites_off: tuple[str, ...] = ()  # host names where the browser extension is off
     sites_learning: tuple[str, ...] = ()  # and where it may learn
     bar: Bar = Bar()
+    neural_size: str = "135M"  # which pretrained model `neural` switches on
+    declined: tuple[str, ...] = ()  # the first visit's invitations that the writer said no to: "neural", "learning"
 
 
 class Overrides(NamedTuple):
@@ -76,7 +79,7 @@ def read_settings() -> Settings:
 def change_settings(**changes: Any) -> None:
     """Store some fields of `Settings`, and of `bar` some fields of `Bar`. If one is wrong, none is stored.
 
-    The rest of the file stays, as a newer foretext may have written it.
+    `declined` is added to. The rest of the file stays, as a newer foretext may have written it.
     """
     _checked(changes, _refused)
     if unknown := changes.get("bar", {}).keys() - Bar._fields:
@@ -85,6 +88,8 @@ def change_settings(**changes: Any) -> None:
         stored = _stored()
         if "bar" in changes and isinstance(stored.get("bar"), dict):
             changes["bar"] = stored["bar"] | changes["bar"]
+        if "declined" in changes and _is_list_of_text(stored.get("declined")):
+            changes["declined"] = sorted({*stored["declined"], *changes["declined"]})
         write_private(settings_path(), json.dumps(stored | changes, indent=2) + "\n")
 
 
@@ -93,6 +98,10 @@ def _checked(values: dict[str, Any], error: Callable[[str], ForetextError]) -> S
     given = Settings(**{name: values[name] for name in Settings._fields if name in values})
     if not isinstance(given.neural, bool):
         raise error('"neural" must be true or false')
+    if given.neural_size not in _NEURAL_SIZES:
+        raise error(f'"neural_size" must be one of {json.dumps(_NEURAL_SIZES)}')
+    if not _is_list_of_text(given.declined):
+        raise error('"declined" must be a list such as ["neural", "learning"]')
     if not (_is_list_of_text(given.languages) and given.languages):
         raise error('"languages" must be a list such as ["de", "en"]')
     if not (_is_list_of_text(given.sites_off) and _is_list_of_text(given.sites_learning)):
@@ -104,7 +113,8 @@ def _checked(values: dict[str, Any], error: Callable[[str], ForetextError]) -> S
         value = getattr(bar, name)
         if type(value) is not type(choices[0]) or value not in choices:  # Python takes true and 1.0 for 1.
             raise error(f'"{name}" in "bar" must be one of {json.dumps(choices)}')
-    return Settings(given.neural, tuple(given.languages), tuple(given.sites_off), tuple(given.sites_learning), bar)
+    lists: dict[str, Any] = {name: tuple(value) for name, value in given._asdict().items() if isinstance(value, list)}
+    return given._replace(bar=bar, **lists)
 
 
 def _is_list_of_text(value: object) -> bool:

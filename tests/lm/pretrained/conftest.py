@@ -1,24 +1,23 @@
 import os
-from importlib.util import find_spec
 
 import pytest
 
 from foretext.errors import ForetextError
 from foretext.lm.pretrained import TokenModel
+from foretext.serve.writer.neural import can_run
 from tests.lm.pretrained.reference import write_checkpoint
 
 IN_CI = os.environ.get("CI") == "true"
-EXTRA = ["huggingface_hub", "ml_dtypes", "onnx", "onnxruntime", "safetensors", "tokenizers"]
 
 
 @pytest.fixture(scope="session")
-def extra():
-    if not IN_CI and not all(map(find_spec, EXTRA)):
-        pytest.skip("needs the neural extra")
+def runtime():
+    if not IN_CI and not can_run():
+        pytest.skip("this Mac is too old for the neural model")
 
 
 @pytest.fixture(scope="session")
-def real_model(extra):
+def real_model(runtime):
     try:
         return TokenModel()
     except ForetextError as error:
@@ -28,7 +27,7 @@ def real_model(extra):
 
 
 @pytest.fixture
-def cache(extra, tmp_path, monkeypatch):
+def cache(runtime, tmp_path, monkeypatch):
     monkeypatch.setenv("FORETEXT_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 

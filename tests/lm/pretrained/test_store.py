@@ -108,9 +108,9 @@ def test_neither_a_folder_nor_a_name(cache, name):
 
 
 @pytest.mark.parametrize("missing", ["onnxruntime", "tokenizers"])
-def test_a_missing_extra_gives_the_install_command(monkeypatch, missing):
+def test_a_missing_package_is_named_with_the_systems_that_have_it(monkeypatch, missing):
     monkeypatch.setitem(sys.modules, missing, None)
-    with pytest.raises(ForetextError, match=r"pip install .*\[neural\]"):
+    with pytest.raises(ForetextError, match=f"{missing} is missing.*macOS 13"):
         TokenModel()
 
 

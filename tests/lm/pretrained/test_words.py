@@ -1,7 +1,5 @@
 """Whole words from the real neural model."""
 
-import sys
-
 import pytest
 
 import foretext
@@ -60,9 +58,3 @@ def test_it_repeats_no_secret_whatever_it_is_combined_with(neural, options):
     predictor = foretext.load(neural.model, neural=True, **options)
     for text in ("Use Tr0ub4dor to log in. Again, use Tr", "password: Vexmoor\nOnce more. It is Vex"):
         assert not {"Tr0ub4dor", "Vexmoor"} & set(words(predictor.suggest(text, 50)))
-
-
-def test_without_the_extra_the_message_gives_the_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(foretext.ForetextError, match=r'pip install ".\[neural\]"'):
-        foretext.load(neural="some/other-model")

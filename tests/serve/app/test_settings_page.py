@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from foretext.profile.settings import Overrides, Settings, change_settings, read_settings
 from foretext.serve.writer import neural
-from tests.lm.pretrained.conftest import cache, extra, folder  # noqa: F401
+from tests.lm.pretrained.conftest import cache, folder, runtime  # noqa: F401
+from tests.lm.pretrained.reference import write_checkpoint
 from tests.serve.app.writer import origin_of
 
 
@@ -62,19 +63,28 @@ def test_flags_overrule_the_settings(visit, serve, two_languages):
     expect(writer.page.get_by_label("Use the neural model")).to_be_hidden()
 
 
-def test_without_the_extra_the_switch_gives_the_install_command(writer, monkeypatch):
-    monkeypatch.setattr(neural, "_EXTRA", ["foretext_lacks_this"])
+def test_the_large_model_is_downloaded_only_once_it_is_on(writer, folder, tmp_path, monkeypatch):  # noqa: F811
+    write_checkpoint(tmp_path / "large", "llama", seed=1)
+    monkeypatch.setitem(neural.MODELS, "135M", neural.MODELS["135M"]._replace(name=str(folder)))
+    monkeypatch.setitem(neural.MODELS, "360M", neural.MODELS["360M"]._replace(name=str(tmp_path / "large")))
+    page, size = writer.page, writer.page.get_by_label("Its size")
     writer.go("Settings")
-    expect(writer.page.locator("label", has_text="Use the neural model")).to_contain_text("downloads 271 MB")
-    writer.page.get_by_label("Use the neural model").click()
-    expect(writer.page.locator("#neural-problem")).to_contain_text('pip install ".[neural]"')
-    expect(writer.page.get_by_label("Use the neural model")).not_to_be_checked()
+    size.select_option(label="Large: a 726 MB download")
+    expect(page.locator("label", has_text="Use the neural model")).to_contain_text("downloads 726 MB")
+    assert read_settings() == Settings(neural_size="360M") and not (tmp_path / "cache").exists()
+    page.get_by_label("Use the neural model").click()
+    expect(page.locator("#neural-note")).to_have_text("It is in use.", timeout=60_000)
+    assert read_settings() == Settings(neural=True, neural_size="360M")
+    size.select_option(label="Standard: a 271 MB download")
+    expect(page.locator("#neural-progress")).to_be_visible()
+    expect(page.locator("#neural-note")).to_have_text("It is in use.", timeout=60_000)
+    assert read_settings() == Settings(neural=True) and len(list(tmp_path.glob("cache/neural/*"))) == 2
 
 
 def test_the_neural_switch_survives_a_failure_and_is_remembered(visit, serve, folder, monkeypatch):  # noqa: F811
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setattr(neural, "MODEL", "nobody/nothing")
-    monkeypatch.setattr(neural, "_downloaded", lambda: 68_000_000)
+    monkeypatch.setitem(neural.MODELS, "135M", neural.MODELS["135M"]._replace(name="nobody/nothing"))
+    monkeypatch.setattr(neural, "_downloaded", lambda model: 68_000_000)
     writer = visit()
     page, switch = writer.page, writer.page.get_by_label("Use the neural model")
     writer.go("Settings")
@@ -83,7 +93,7 @@ def test_the_neural_switch_survives_a_failure_and_is_remembered(visit, serve, fo
     expect(page.locator("#neural-problem")).to_contain_text("Cannot download", timeout=60_000)
     expect(switch).not_to_be_checked()
     assert read_settings() == Settings()
-    monkeypatch.setattr(neural, "MODEL", str(folder))
+    monkeypatch.setitem(neural.MODELS, "135M", neural.MODELS["135M"]._replace(name=str(folder)))
     switch.click()
     expect(page.locator("#neural-note")).to_have_text("It is in use.", timeout=60_000)
     assert read_settings().neural
@@ -94,4 +104,4 @@ def test_the_neural_switch_survives_a_failure_and_is_remembered(visit, serve, fo
     assert not httpx.get(f"{origin_of(restarted.url)}/api/health", trust_env=False).json()["neural"]
     switch.click()
     expect(page.locator("#neural-note")).to_be_empty()
-    assert not read_settings().neural
+    assert read_settings() == Settings(declined=("neural",))

@@ -18,6 +18,8 @@ from foretext.serve.browser.host import serve
 from foretext.serve.browser.messages import read_message, write_message
 from foretext.serve.writer import neural
 from foretext.serve.writer.predictors import Predictors
+from tests.lm.pretrained.conftest import runtime  # noqa: F401
+from tests.lm.pretrained.reference import write_checkpoint
 from tests.serve.browser.driving import until
 
 HERE = {"site": "example.com", "frame": "example.com", "private": False}
@@ -105,7 +107,6 @@ def test_the_neural_model_refines_an_answer_that_did_not_wait_for_it(monkeypatch
                 until(lambda: b'"refined": true' in replies.getvalue())
             return super().read(size)
 
-    monkeypatch.setattr(neural, "_require_extra", lambda: None)
     monkeypatch.setattr(neural, "TokenModel", lambda _: "a neural model")
     monkeypatch.setattr(Predictors, "get", get_slowly)
     change_settings(neural=True)
@@ -152,3 +153,24 @@ def test_a_bad_change_stores_nothing_and_breaks_no_later_request(bad):
     refused, answered = answers({"type": "options", **HERE} | bad, EDITS)
     assert "problem" in refused and answered["edits"]
     assert not Path(default_profile()).parent.exists()
+
+
+def test_allowing_a_site_starts_a_first_profile():
+    options = {"type": "options", **HERE}
+    before, after, learned = answers(options, options | {"change": {"allowed": True}}, LEARN)
+    assert ["learning" in each["invitations"] for each in (before, after)] == [True, False]
+    assert (before["profile"], learned["words"]) == ("off", 2)
+
+
+def test_the_popup_can_download_the_neural_model(runtime, tmp_path, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("FORETEXT_CACHE", str(tmp_path / "cache"))
+    write_checkpoint(tmp_path / "tiny", "llama")
+    monkeypatch.setitem(neural.MODELS, "135M", neural.HubModel(str(tmp_path / "tiny"), 1))
+    options = {"type": "options", **HERE}
+    before, after = answers(options, options | {"change": {"neural": True}})
+    assert "neural" in before["invitations"]
+    assert [each["neural"]["state"] for each in (before, after)] == [
+        "off",
+        "loading",
+    ]
+    until(lambda: read_settings().neural)

@@ -40,12 +40,33 @@ def test_the_popup_switches_a_site_off_and_allows_learning(visit, popup, request
     other.slot_of("much")
 
 
+def test_one_click_in_the_popup_starts_learning_and_a_no_is_remembered(visit, popup, profile):
+    writer = visit(AREA)
+    options = popup(writer)
+    expect(options.locator("#invite-neural")).to_contain_text("271 MB", **WAIT)
+    options.locator("#invite-neural").get_by_role("button", name="No thanks").click()
+    options.get_by_role("button", name="Start learning").click()
+    expect(options.get_by_label("Learn from what I type", exact=True)).to_be_checked(**WAIT)
+    write(writer, "Geese honk. ")
+    until(writer.offered)
+    writer.page.locator("#field").blur()
+    settles(lambda: {word.lower() for word, _ in profile.words()}, {"geese", "honk"})
+
+    profile.switch("paused")
+    options = popup(writer)
+    expect(options.locator("#learning")).to_contain_text("paused", **WAIT)
+    assert options.locator(".invitation:visible").count() == 0
+    assert "foretext profile" not in options.inner_text("main")
+    options.get_by_role("button", name="Switch the profile on").click()
+    settles(lambda: profile.state, "on")
+
+
 def test_the_popup_chooses_the_languages(visit, popup):
     writer = visit(AREA)
     options = popup(writer)
     options.get_by_label("Deutsch").check()
     settles(lambda: read_settings().languages, ("en", "de"))
-    options.get_by_label("English").uncheck()
+    options.get_by_label("English", exact=True).uncheck()
     settles(lambda: read_settings().languages, ("de",))
     options.get_by_label("Deutsch").click()
     expect(options.get_by_label("Deutsch")).to_be_checked(**WAIT)  # one must stay

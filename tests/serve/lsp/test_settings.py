@@ -13,6 +13,7 @@ from foretext.profile.entries import Entry
 from foretext.profile.settings import change_settings, settings_path
 from foretext.serve.lsp.server import edits_and_problems
 from foretext.serve.writer import neural
+from tests.serve.browser.driving import settles
 
 
 def started(*flags):
@@ -52,13 +53,17 @@ def test_writing_goes_on_with_a_damaged_profile_and_broken_settings(two_language
 
 def test_a_neural_model_from_the_settings_is_tried_but_not_required(two_languages, monkeypatch):
     def missing(*choice):
-        raise ForetextError("No extra.")
+        raise ForetextError("No runtime.")
 
     monkeypatch.setattr(predictor, "_token_model", missing)
-    monkeypatch.setattr(neural, "_require_extra", missing)
+    monkeypatch.setattr(neural, "TokenModel", missing)
     change_settings(neural=True)
-    warning = "Going on without the neural model. No extra."
-    for flags, problems in (([], warning), (["--no-neural"], ""), (["--plain"], "")):
-        assert answer(started(*flags), "Thank you very ") == ("much", problems)
-    with pytest.raises(ForetextError, match="No extra"):
+    writer = started()
+    warning = "Going on without the neural model. No runtime."
+    settles(lambda: answer(writer, "Thank you very "), ("much", warning))
+    for flag in ("--no-neural", "--plain"):
+        writer = started(flag)
+        assert answer(writer, "Thank you very ") == ("much", "")
+        assert writer.shared.neural.status(writer.settings)["state"] == "off"
+    with pytest.raises(ForetextError, match="No runtime"):
         started("--neural")

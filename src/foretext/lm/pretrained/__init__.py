@@ -5,7 +5,7 @@
     tokenizer, runtime, cache               text to tokens; one forward pass; what passes leave behind
     model                                   TokenModel, which joins them
 
-Importing this package needs no extra. Making a TokenModel does.
+Importing this package imports none of the libraries that run the model. Making a TokenModel does.
 """
 
 from foretext.lm.pretrained.model import DEFAULT_MODEL, TokenModel

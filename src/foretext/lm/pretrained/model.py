@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foretext.atomic import StrPath
-from foretext.errors import ForetextError, needs_extra
+from foretext.errors import ForetextError, needs_neural_packages
 from foretext.lm.pretrained.cache import AttentionCache
 from foretext.lm.pretrained.primer import DOCUMENT_START, EVERYDAY, SHORT_TEXT, read_primer
 from foretext.lm.pretrained.runtime import MAX_TOKENS, Runtime, import_onnxruntime
@@ -34,7 +34,7 @@ class TokenModel:
     def __init__(
         self, name_or_folder: StrPath = DEFAULT_MODEL, *, quantized: bool = True, cache_bytes: int = CACHE_BYTES
     ) -> None:
-        with needs_extra("neural", "The neural model"):
+        with needs_neural_packages():
             # Find a missing package before the download, not after.
             import_onnxruntime()
             import tokenizers  # noqa: F401

@@ -17,6 +17,7 @@ from foretext.errors import ChoiceNeeded, ForetextError
 from foretext.predict.predictor import Predictor
 from foretext.profile.database import DamagedProfile
 from foretext.profile.exchange import export_profile
+from foretext.profile.settings import read_settings
 from foretext.serve.app.messages import UNREADABLE, Action, Change, Draft, FileChoices
 from foretext.serve.app.secret import Secret
 from foretext.serve.app.session import PageSession
@@ -95,18 +96,25 @@ def local_routes(pages: Mapping[str, PageSession], shared: Shared, secret: Secre
 
     @routes.post("/settings")
     async def settings(body: Change, session: str = "") -> dict[str, Any]:
-        """Gives the state of the neural model, which the page asks for again until that has loaded."""
-        if changes := {name: value for name, value in body if name != "neural" and value}:
+        """Gives the open invitations, and the state of the neural model, which the page polls while it loads."""
+        if changes := {name: value for name, value in body if name not in ("neural", "neural_size") and value}:
             await run_in_threadpool(shared.change_settings, **changes)
             if body.languages and session in pages:  # or the model of an upload would go on hiding them
                 pages[session].writer.upload = None
             for each in list(pages.values()):
                 await each.follow_settings()
-        if body.neural is not None and not shared.overrides.neural:
-            shared.neural.switch(body.neural)
-        return await run_in_threadpool(shared.neural.status)
+        return await run_in_threadpool(_switch_neural, shared, body)
 
     return routes
+
+
+def _switch_neural(shared: Shared, body: Change) -> dict[str, Any]:
+    if body.neural_size and not shared.overrides.neural:
+        shared.neural.choose(body.neural_size)
+    if body.neural is not None and not shared.overrides.neural:
+        shared.neural.switch(body.neural)
+    settings = read_settings()
+    return {"neural": shared.neural.status(settings), "invitations": shared.invitations(settings)}
 
 
 def _act(own_profile: WriterProfile, body: Action) -> str | None:

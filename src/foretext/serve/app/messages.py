@@ -58,6 +58,8 @@ class Change(BaseModel):
     """To the writer's settings."""
 
     neural: bool | None = None
+    neural_size: Literal["135M", "360M"] | None = None
+    declined: list[Literal["neural", "learning"]] = []
     languages: Languages | None = None
     bar: dict[str, Any] | None = None  # some of its fields, which `change_settings` checks
 

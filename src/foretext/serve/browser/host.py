@@ -109,13 +109,18 @@ class Host:
 
     def _options(self, request: Message, settings: Settings) -> Message:
         site, change = request["site"], request.get("change", {})
-        changes = {name: change[name] for name in ("bar", "languages") if change.get(name)}
+        changes = {name: change[name] for name in ("bar", "declined", "languages") if change.get(name)}
         if "on" in change:
             changes["sites_off"] = _listing(settings.sites_off, site, not change["on"])
         if "allowed" in change:
             changes["sites_learning"] = _listing(settings.sites_learning, site, change["allowed"])
         self._shared.change_settings(**changes)
+        if change.get("allowed") and self._profile.state in ("off", "paused"):  # or nothing would be learned there
+            self._profile.switch("on")
+        if "neural" in change:
+            self._shared.neural.switch(change["neural"] is True)
         settings = read_settings()
+        self._shared.neural.follow(settings)
         return {
             "on": site not in settings.sites_off,
             "allowed": site in settings.sites_learning,
@@ -123,8 +128,9 @@ class Host:
             "languages": settings.languages,
             "included": included_languages(),
             "bar": settings.bar._asdict(),
-            "neural": settings.neural,
-            "neuralProblem": self._shared.neural.message or self._refining_problem,
+            "neural": self._shared.neural.status(settings),
+            "refiningProblem": self._refining_problem,
+            "invitations": self._shared.invitations(settings, by_site=True),
         }
 
 

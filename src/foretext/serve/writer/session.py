@@ -39,7 +39,8 @@ class WriterSession:
 
     def follow_neural(self) -> None:
         """Load or drop the pretrained model as the settings say. Loading slows an answer that is being worked out."""
-        self.shared.neural.follow(self.settings.neural and not self.shared.overrides.neural)
+        if not self.shared.overrides.neural:
+            self.shared.neural.follow(self.settings)
 
     def predictor(self, method: str = "", *, refined: bool = False) -> Predictor:
         return self.predictors.get(method, self.profile.existing(), self._pretrained() if refined else None)

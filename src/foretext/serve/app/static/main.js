@@ -3,6 +3,7 @@
 import { all, byId } from "./dom.js";
 import { restore } from "./draft.js";
 import { box } from "./editor.js";
+import "./invitations.js";
 import { train } from "./model.js";
 import { refreshProfile, teach } from "./profile.js";
 import { server } from "./server.js";

@@ -1,15 +1,9 @@
-// The model in use: its languages, the neural model, and training another from a file.
+// The model in use: its languages, and training another from a file.
 
 import { all, byId, element, notify, setText } from "./dom.js";
 import { greet, post, server } from "./server.js";
 import { choose } from "./settings.js";
-import { askAgain } from "./suggestions.js";
 import { onFiles, upload } from "./uploads.js";
-
-const POLL = 500; // ms, while the neural model loads
-const megabytes = (bytes) => `${Math.round(bytes / 1e6)} MB`;
-let neuralState = "off";
-let polling;
 
 export async function train(files) {
   if (!server.status?.token) {
@@ -49,25 +43,6 @@ async function changeLanguages() {
   }
 }
 
-/** Make a change, if there is one, and show the neural model's state until it has settled. */
-async function showNeural(change = {}) {
-  clearTimeout(polling);
-  const response = await post("settings", change, { quiet: !("neural" in change) });
-  if (!response) return void (byId("neural").checked = neuralState === "on");
-  const { state, message, downloaded, size } = await response.json();
-  const downloading = `Downloading: ${megabytes(downloaded)} of ${megabytes(size)}. You can keep writing.`;
-  const loading = downloaded < size * 0.99 ? downloading : "Preparing it. You can keep writing.";
-  byId("neural").checked = state === "on" || state === "loading";
-  Object.assign(byId("neural-progress"), { hidden: state !== "loading", value: downloaded / size });
-  setText(byId("neural-size"), megabytes(size));
-  setText(byId("neural-note"), state === "loading" ? loading : state === "on" ? "It is in use." : "");
-  setText(byId("neural-problem"), message);
-  if (state !== neuralState) askAgain();
-  neuralState = state;
-  clearTimeout(polling);
-  if (state === "loading") polling = setTimeout(showNeural, POLL);
-}
-
 server.addEventListener("status", ({ detail: previous }) => {
   const { model, trained, limitShown, profile, token, fixed, session } = server.status;
   setText(byId("model"), model + (server.status.neural && !trained ? " A neural model refines them." : ""));
@@ -84,7 +59,6 @@ server.addEventListener("status", ({ detail: previous }) => {
   };
   for (const part of all("[data-needs]")) part.hidden = !met[part.dataset.needs];
   showLanguages();
-  if (met["neural-switch"]) showNeural();
   if (previous?.trained && previous.session !== session) {
     notify("Your trained model ended with the connection. Drop the file again to get it back.", true);
   }
@@ -92,7 +66,6 @@ server.addEventListener("status", ({ detail: previous }) => {
 
 onFiles("corpus-file", train);
 byId("languages").addEventListener("change", changeLanguages);
-byId("neural").addEventListener("change", ({ target }) => showNeural({ neural: target.checked }));
 byId("untrain").addEventListener("click", async () => {
   if (await post("untrain", {})) document.querySelector("[data-opens=corpus-file]").focus();
 });

@@ -116,7 +116,7 @@ function announce() {
 }
 
 /** Whatever happens, the page then shows the state that the server last gave. */
-function act(action, value = "", shortcut = "") {
+export function act(action, value = "", shortcut = "") {
   return (queue = queue.then(async () => {
     const listing = await (await post("profile", { action, value, shortcut, prefix: field.value.trim() }))?.json();
     if (listing) {

@@ -2,39 +2,74 @@
 
 const LEARNING = {
   on: "Only sentences that you type here are learned, and they stay on this computer.",
-  paused: "Your profile is paused, so nothing is learned. Run “foretext profile on” to go on.",
-  off: "Your profile is off, so nothing is learned. Run “foretext profile on” to start one.",
-  damaged: "Your profile is damaged, so it is not used. Run “foretext profile off” to set it aside.",
+  paused: "Your profile is paused. Learning here switches it on again.",
+  off: "Your profile is off. Learning here switches it on.",
+  damaged: "Your profile is damaged, so it is not used. To set it aside, choose Off on the app’s Profile page.",
   private: "Nothing is learned in a private window.",
 };
+const ACCEPT = { neural: { neural: true }, learning: { allowed: true } };
+const OUTCOMES = {
+  neural: { no: "You can switch it on later, below." },
+  learning: { yes: "It is learning here.", no: "You can start later, below." },
+};
+const POLL = 500; // ms, while the neural model loads
 const { MODIFIER, slotKey } = foretextClient;
 const byId = (id) => document.getElementById(id);
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
 // The browser's own pages have no content script, and neither has one that was open before the extension was loaded.
 const address = await chrome.tabs.sendMessage(tab.id, "address", { frameId: 0 }).catch(() => "");
-let options;
+// An answered invitation keeps its place, or the rest of a double click would land on whatever took it.
+const answers = new Map(); // name -> "yes" or "no"
+let options, polling;
 
 async function update(change = {}) {
+  clearTimeout(polling);
   const { problem, outdated, ...reply } = await chrome.runtime.sendMessage({ address, change });
   Object.assign(byId("problem"), { textContent: problem || outdated || "", hidden: !problem && !outdated });
   byId("outdated").hidden = !outdated;
   if (!problem) options = reply;
   if (options) show();
+  clearTimeout(polling);
+  if (!problem && options.neural.state === "loading") polling = setTimeout(update, POLL);
+  return !problem;
 }
 
 function show() {
-  const { site, on, allowed, profile, languages, included, neural, neuralProblem } = options;
+  const { site, on, allowed, profile, languages, included, neural, refiningProblem } = options;
   byId("here").hidden = !site;
   byId("elsewhere").hidden = Boolean(site);
   byId("site").textContent = site === "file:" ? "In local files" : `On ${site}`;
   byId("on").checked = on;
   Object.assign(byId("allowed"), { checked: allowed && !tab.incognito, disabled: !on || tab.incognito });
   byId("learning").textContent = LEARNING[tab.incognito ? "private" : profile];
+  byId("resume").hidden = !(on && allowed && ["off", "paused"].includes(profile)) || tab.incognito;
   byId("choices").hidden = false;
   if (!byId("languages").firstChild) byId("languages").append(...Object.entries(included).map(languageChoice));
   for (const box of byId("languages").querySelectorAll("input")) box.checked = languages.includes(box.value);
-  byId("neural").textContent = neural && neuralProblem ? `The neural model is not in use. ${neuralProblem}` : "";
+  byId("neural").checked = neural.state === "on" || neural.state === "loading";
+  byId("neural-note").textContent = neural.message || (neural.state === "on" && refiningProblem) || neural.note;
+  for (const each of document.querySelectorAll(".download")) each.textContent = neural.downloads[neural.size];
+  showInvitations(options);
   showBar(options.bar);
+}
+
+function showInvitations({ invitations, site, on, neural }) {
+  const possible = { neural: true, learning: Boolean(site) && on && !tab.incognito };
+  for (const name in ACCEPT) {
+    const row = byId(`invite-${name}`);
+    const answer = answers.get(name);
+    const { state, note = "", message = "" } = name === "neural" ? neural : {};
+    row.hidden = !answer && !(possible[name] && invitations.includes(name));
+    row.querySelector(".actions").hidden = state === "loading" || answer === "no" || (answer === "yes" && state !== "failed");
+    row.querySelector(".outcome").textContent = OUTCOMES[name][answer] ?? (note || message);
+  }
+}
+
+async function respond(name, answer) {
+  answers.set(name, answer);
+  if (!(await update(answer === "yes" ? ACCEPT[name] : { declined: [name] }))) answers.delete(name);
+  show();
+  byId(`invite-${name}`).querySelector(".outcome").focus(); // Its button is gone, and Tab goes on from here.
 }
 
 function showBar(bar) {
@@ -57,9 +92,15 @@ function languageChoice([code, name]) {
   return label;
 }
 
-for (const name of ["on", "allowed"]) {
+for (const name of ["on", "allowed", "neural"]) {
   byId(name).addEventListener("change", () => update({ [name]: byId(name).checked }));
 }
+for (const name in ACCEPT) {
+  for (const button of byId(`invite-${name}`).querySelectorAll("button")) {
+    button.addEventListener("click", () => respond(name, button.value));
+  }
+}
+byId("resume").firstChild.addEventListener("click", () => update({ allowed: true }).then(() => byId("allowed").focus()));
 const menus = byId("bar").elements;
 menus.keys.options[0].text = `${MODIFIER}+digit`;
 for (let slots = 1; slots <= 9; slots++) menus.slots.add(new Option(slots));
