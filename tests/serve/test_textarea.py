@@ -174,3 +174,20 @@ def test_the_settings_and_the_language_reach_the_bar(page, attach):
     expect(page.get_by_role("button").first).to_be_focused()
     area.press("F1")
     expect(area).to_have_value("Vielen Dank")
+
+
+def test_a_page_gives_a_context_that_is_sent_before_the_first_key(page):
+    with page.expect_request(lambda request: "Zorvikk" in (request.post_data or "")):
+        page.locator("textarea").evaluate("area => area.dataset.context = 'Ask Zorvikk'")
+    page.keyboard.type("Zorv")
+    expect(button(page, "Zorvikk")).to_be_visible()
+    page.evaluate("""() => {
+      const area = document.body.appendChild(document.createElement("textarea"));
+      foretext.attach(area, { context: () => "Ask Quilby" });
+      area.value = `\\n${"> I need my wheels\\n".repeat(30)}> Quilton`;
+      area.setSelectionRange(0, 0);
+      area.focus();
+    }""")
+    page.keyboard.type("Quil")
+    for name in ("Quilby", "Quilton"):
+        expect(button(page, name)).to_be_visible()

@@ -45,6 +45,7 @@ class Settings(NamedTuple):
     bar: Bar = Bar()
     neural_size: str = "135M"  # which pretrained model `neural` switches on
     declined: tuple[str, ...] = ()  # the first visit's invitations that the writer said no to: "neural", "learning"
+    context: bool = True  # whether the browser extension reads the message being answered
 
 
 class Overrides(NamedTuple):
@@ -96,8 +97,9 @@ def change_settings(**changes: Any) -> None:
 def _checked(values: dict[str, Any], error: Callable[[str], ForetextError]) -> Settings:
     """The settings that JSON's values stand for. What is missing has its default."""
     given = Settings(**{name: values[name] for name in Settings._fields if name in values})
-    if not isinstance(given.neural, bool):
-        raise error('"neural" must be true or false')
+    for name in ("neural", "context"):
+        if not isinstance(getattr(given, name), bool):
+            raise error(f'"{name}" must be true or false')
     if given.neural_size not in _NEURAL_SIZES:
         raise error(f'"neural_size" must be one of {json.dumps(_NEURAL_SIZES)}')
     if not _is_list_of_text(given.declined):

@@ -16,9 +16,9 @@ def test_refinement_never_swaps_a_word_that_is_being_chosen(visit, serve, small_
     class Refined(Predictor):
         """In place of a neural model: two words of its own come first, once the test lets it answer."""
 
-        def key_press(self, before, after):
+        def key_press(self, *place):
             gate.wait(30)
-            refined.append(super().key_press(before, after))
+            refined.append(super().key_press(*place))
             return refined[-1]
 
     def words_alone(press, slots):

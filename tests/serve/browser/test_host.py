@@ -115,6 +115,17 @@ def test_the_neural_model_refines_an_answer_that_did_not_wait_for_it(monkeypatch
     assert sent == [(0, False), (1, False), (2, False), (2, True)]
 
 
+def test_a_context_serves_one_request_and_none_once_it_is_switched_off():
+    def offered(*requests):
+        return ["Zorvikk" in [edit["label"] for edit in each["edits"]] for each in answers(*requests)]
+
+    bare = EDITS | {"before": "Dr Zorv"}
+    replying = bare | {"context": "Ask Dr Zorvikk."}
+    assert offered(replying, bare) == [True, False]
+    change_settings(context=False)
+    assert offered(replying) == [False]
+
+
 def test_a_bad_request_is_refused_without_its_text_in_the_log():
     requests = framed({"type": "Zanzibar"}, EDITS | {"slots": 0}, EDITS | {"before": "\ud83d mu"}) + b"Zanzibar\n"
     command = [sys.executable, "-X", "importtime", "-m", "foretext.serve.browser"]

@@ -26,6 +26,7 @@ class Typed(BaseModel):
     id: int
     before: Text = Field(max_length=_MOST_TEXT)
     after: Text = Field("", max_length=_MOST_TEXT)
+    context: Text = Field("", max_length=_MOST_TEXT)
     slots: int = Field(8, ge=1, le=9)
     rows: int = Field(10, ge=1, le=50)
     method: str = ""

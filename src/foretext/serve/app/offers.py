@@ -11,7 +11,7 @@ from foretext.serve.app.views import figure, shown_value
 def offers(predictor: Predictor, typed: Typed) -> dict[str, Any]:
     scores, ranked = predictor.model.method.scores_only, dict[str, dict[str, Any]]()
     with predictor.model.reporting_damage():
-        press = predictor.key_press(typed.before, typed.after)
+        press = predictor.key_press(typed.before, typed.after, typed.context)
         for offer in press.offers(max(typed.rows, typed.slots + 1))[: typed.rows]:
             edit, value = press.edit(offer), shown_value(press, offer)
             row = {"order": offer.order, "value": value, "shown": figure(value, scores)}

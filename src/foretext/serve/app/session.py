@@ -16,6 +16,7 @@ from foretext.serve.app.offers import offers
 from foretext.serve.app.secret import Secret
 from foretext.serve.writer.latest import Latest
 from foretext.serve.writer.predictors import Predictors
+from foretext.serve.writer.profile import asks_for_secret
 from foretext.serve.writer.session import WriterSession
 from foretext.serve.writer.shared import Shared
 from foretext.sizes import show_size
@@ -85,13 +86,16 @@ class PageSession:
 
     async def _answer(self, typed: Typed) -> None:
         writer, question = self.writer, partial(offers, typed=typed)
-        await self._send("suggestions", writer.ask(question, typed.method) | {"profile": writer.profile.state})
+        answer = writer.ask(question, typed.method)
+        await self._send(
+            "suggestions", answer | {"profile": writer.profile.state, "secret": asks_for_secret(typed.context)}
+        )
         self._refining.submit(writer.refinement(question, typed.method))
         if typed.compare:
             full, place = partial(writer.predictor, refined=True), (typed.before, typed.after)
-            self._comparing.submit(partial(views.comparison, writer.predictors, full, *place))
+            self._comparing.submit(partial(views.comparison, writer.predictors, full, *place, typed.context))
             method = typed.why_method or typed.method
-            self._explaining.submit(lambda: views.explanation(full(method), *place, typed.why))
+            self._explaining.submit(lambda: views.explanation(full(method), *place, typed.why, typed.context))
 
     def _on(self, name: str, shape: type[BaseModel], handle: Callable[[Any], Any]) -> None:
         @reactive.effect

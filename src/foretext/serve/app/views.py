@@ -27,16 +27,18 @@ def shown_value(press: KeyPress, offer: Offer) -> float:
     return offer.probability if offer.reading.decoder.model.method.scores_only else press.given_letters(offer)
 
 
-def comparison(predictors: Predictors, predictor_of: Callable[[str], Predictor], before: str, after: str) -> TagList:
-    cards = [_card(method, predictor_of(method), before, after) for method in predictors.methods]
+def comparison(
+    predictors: Predictors, predictor_of: Callable[[str], Predictor], before: str, after: str, context: str
+) -> TagList:
+    cards = [_card(method, predictor_of(method), before, after, context) for method in predictors.methods]
     note = "This model came from ARPA, which has no counts, so it has no other methods."
     return TagList(tags.div(*cards, class_="methods"), tags.p(note) if predictors.imported else None)
 
 
-def _card(method: str, predictor: Predictor, before: str, after: str = "") -> Tag:
+def _card(method: str, predictor: Predictor, before: str, after: str = "", context: str = "") -> Tag:
     scores = predictor.model.method.scores_only
     with predictor.model.reporting_damage():
-        press = predictor.key_press(before, after)
+        press = predictor.key_press(before, after, context)
         shown = [(press.words(each), figure(shown_value(press, each), scores)) for each in press.offers(_COMPARED)]
     buttons = [
         tags.button(tags.bdi(word), " ", tags.small(value), data_word=word, data_method=method) for word, value in shown
@@ -51,11 +53,11 @@ def _card(method: str, predictor: Predictor, before: str, after: str = "") -> Ta
     )
 
 
-def explanation(predictor: Predictor, before: str, after: str = "", word: str = "") -> TagList:
+def explanation(predictor: Predictor, before: str, after: str = "", word: str = "", context: str = "") -> TagList:
     """Without a word, the winner's."""
     method = predictor.model.method
     with predictor.model.reporting_damage():
-        press = predictor.key_press(before, after)
+        press = predictor.key_press(before, after, context)
         word = word or next(map(press.words, press.offers(1)), "")
         if not word:
             return TagList(tags.h2("Nothing matches"), tags.p(f"{method} has no word to offer here."))

@@ -3,8 +3,9 @@
 Every request has an `id`, which its reply repeats, and a `type`. It says where the writer is: `site` is the host name
 in the address bar, `frame` is that of the frame with the field, and `private` is true in a private window.
 
-    state                             whether the extension is on there, whether it learns, and the `bar`'s settings
-    edits     before, after, slots    the same, with the edits. A second reply, `refined`, may follow.
+    state                             whether it is `on` there, learns and may read a `context`; the `bar`'s settings
+    edits     before, after, slots,   the same, with the edits. A second reply, `refined`, may follow. Nothing is kept
+              context                 of the context, so no other page's or frame's answer can show it.
     learn     draft, passages         the number of words learned
     options   change                  what the toolbar's popup shows, after a change to it
 
@@ -22,6 +23,7 @@ from foretext.predict.predictor import Predictor
 from foretext.profile.settings import Overrides, Settings, read_settings
 from foretext.serve.browser.messages import Message, read_message, write_message
 from foretext.serve.writer.latest import Latest
+from foretext.serve.writer.profile import asks_for_secret
 from foretext.serve.writer.session import WriterSession
 from foretext.serve.writer.shared import Shared
 
@@ -71,6 +73,7 @@ class Host:
         return {
             "on": request["site"] not in settings.sites_off,
             "learning": self._learns(request, settings),
+            "context": settings.context,
             "bar": settings.bar._asdict(),
         }
 
@@ -83,9 +86,11 @@ class Host:
         state = self._state(request, settings)
         if not state["on"]:
             return state | {"edits": []}
+        context = request.get("context", "") if settings.context else ""
+        state["learning"] = state["learning"] and not asks_for_secret(context)
 
         def answer(predictor: Predictor) -> Message:
-            found = predictor.edits(request["before"], request["after"], request["slots"])
+            found = predictor.edits(request["before"], request["after"], request["slots"], context)
             return {"id": request["id"], "edits": [each._asdict() for each in found]}
 
         fast = self._writer.ask(answer)
@@ -110,6 +115,8 @@ class Host:
     def _options(self, request: Message, settings: Settings) -> Message:
         site, change = request["site"], request.get("change", {})
         changes = {name: change[name] for name in ("bar", "declined", "languages") if change.get(name)}
+        if "context" in change:
+            changes["context"] = change["context"]
         if "on" in change:
             changes["sites_off"] = _listing(settings.sites_off, site, not change["on"])
         if "allowed" in change:
@@ -124,6 +131,7 @@ class Host:
         return {
             "on": site not in settings.sites_off,
             "allowed": site in settings.sites_learning,
+            "context": settings.context,
             "profile": self._profile.state,
             "languages": settings.languages,
             "included": included_languages(),

@@ -8,7 +8,7 @@ _PARTS = {
     "typed.js": ["Typed"],
     "spaces.js": ["Spaces"],
     "caret.js": ["boxCaret", "revealCaret"],
-    "field.js": ["AFTER", "BEFORE", "around", "textField"],
+    "field.js": ["AFTER", "BEFORE", "around", "asContext", "textField"],
     "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "singleDigit", "slotKey"],
     "speech.js": ["chooseVoice"],
     "ghost.js": ["homeFor"],

@@ -194,7 +194,8 @@ class Client {
         const place = this.#place;
         const turn = (next = { place, asked: place && this.#question(place), edits: [], time: 0 });
         const refine = (answer) => this.#refine(turn, answer);
-        turn.answer = await (place ? this.#options.ask(turn.asked.before, turn.asked.after, refine) : { edits: [] });
+        const after = place && turn.asked.after + this.#beyond(place);
+        turn.answer = await (place ? this.#options.ask(turn.asked.before, after, refine) : { edits: [] });
         this.#shown = turn;
       } while (this.#isBehind());
       next.time = performance.now();
@@ -203,6 +204,12 @@ class Client {
       this.#asking = null;
     }
     this.#drawGhost();
+  }
+
+  /** The text that follows a place's `after`, such as a quoted mail. No edit reaches into it. */
+  #beyond({ after }) {
+    const far = after.length < AFTER ? "" : this.#field.read(FAR_AFTER)?.after;
+    return far?.startsWith(after) ? far.slice(after.length) : "";
   }
 
   /** A word that is being composed cannot yet be given the space that it is owed, so it is asked about as if it had. */

@@ -2,8 +2,8 @@
 //
 //   element                       gets the focus and the input events
 //   multiline                     whether "\n" in a replacement is what Enter would type
-//   read()                        {before, selected, after, room}, or null for no suggestions. `before` and `after`
-//                                 may stop at BEFORE and AFTER units. `room`, if given, is how many more units fit.
+//   read(reach = AFTER)           {before, selected, after, room}, or null for no suggestions. `before` and `after`
+//                                 may stop at BEFORE and `reach` units. `room`, if given, is how many more units fit.
 //   replace(back, forward, text)  puts text in place of the selection, `back` units before it and `forward` units
 //                                 after it, as one step of undo, with the cursor after it. A fourth argument says
 //                                 whether this is a "pick" or the writer's own typing, "type".
@@ -12,7 +12,9 @@
 //                                 text in. `boxCaret` makes this for a text box. Without it there is no grey text.
 
 const BEFORE = 4500; // a predictor reads about 2,000 code points back
-const AFTER = 200;
+const AFTER = 200; // enough to know a place by, which is read a dozen times for each key
+const FAR_AFTER = 2500; // read once for each question, as a predictor reads 2,000 code points on
+const CONTEXT = 4500; // and 4,000 from the end of the message being answered
 const MOST_OVERTAKEN = 100; // units that may be typed while a pick waits
 
 /** The field of a <textarea> or an <input>, with the browser's own undo. `signal` removes its listener. */
@@ -32,10 +34,10 @@ function textField(element, signal) {
   return {
     element,
     multiline: element.localName === "textarea",
-    read() {
+    read(reach) {
       const { value, selectionStart: start, selectionEnd: end, maxLength } = element;
       if (element.readOnly || element.disabled || start === null) return null;
-      return { ...around(value, start, end), room: maxLength < 0 ? Infinity : maxLength - value.length };
+      return { ...around(value, start, end, reach), room: maxLength < 0 ? Infinity : maxLength - value.length };
     },
     replace(back, forward, text) {
       const { selectionStart, selectionEnd } = element;
@@ -51,10 +53,13 @@ function textField(element, signal) {
 }
 
 /** What `read` gives, for a selection in a whole text. */
-function around(text, start, end) {
+function around(text, start, end, reach = AFTER) {
   const before = text.slice(Math.max(start - BEFORE, 0), start);
-  return { before, selected: text.slice(start, end), after: text.slice(end, end + AFTER) };
+  return { before, selected: text.slice(start, end), after: text.slice(end, end + reach) };
 }
+
+/** The part of the message being answered that is worth sending. */
+const asContext = (message) => message.slice(-CONTEXT);
 
 const samePlace = (one, other) => ["before", "selected", "after"].every((part) => one?.[part] === other?.[part]);
 

@@ -4,14 +4,14 @@
 //   <script src="http://127.0.0.1:8000/api/textarea.js"></script>
 //
 // foretext.attach(textarea, {language: "de", slots: 5}) does the same for one element, and returns a function that
-// undoes it. Its options are `language` and the settings in keys.js, and each has a data attribute of the same name.
-// The server puts the shared client before this.
+// undoes it. Its options are `language`, `context` and the settings in keys.js, and each has a data attribute of the
+// same name. The server puts the shared client before this.
 (() => {
   "use strict";
-  const { Client, SCALES, textField } = foretextClient;
+  const { Client, SCALES, asContext, textField } = foretextClient;
   const ENDPOINT = new URL("edits", document.currentScript.src);
   const SLOTS = { usual: 3, most: 9 };
-  const CHECK_EVERY = 300; // ms. No event tells that the page has set the field's value.
+  const CHECK_EVERY = 300; // ms. No event tells that the page has set the field's value, or its context.
   // In a layer and without specificity, these give way to any rule of the page's.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`@layer foretext {
@@ -30,6 +30,9 @@
   function attach(area, options = {}) {
     if (attached.has(area)) return attached.get(area);
     const { language = languagesOf(area), ...settings } = { ...settingsOf(area), ...options };
+    const { context = () => area.dataset.context } = options;
+    const readContext = () => asContext(String((typeof context === "function" ? context() : context) ?? ""));
+    let sent = ""; // the last question's context
     const slots = Number(options.slots || options.k || area.dataset.slots || area.dataset.foretext) || SLOTS.usual;
     const { bar, status, buttons } = makeBar(area, Math.min(slots, SLOTS.most), settings.size);
     const listening = new AbortController();
@@ -37,10 +40,10 @@
     let used = area.matches(":focus"); // nothing is sent before the writer comes to the field
     area.addEventListener("focus", () => (used = true), { capture: true, signal: listening.signal });
     const client = new Client(
-      { ...field, read: () => (used ? field.read() : null) },
+      { ...field, read: (reach) => (used ? field.read(reach) : null) },
       {
         buttons,
-        ask: (before, after) => ask({ before, after, k: buttons.length, language }),
+        ask: (before, after) => ask({ before, after, context: (sent = readContext()), k: buttons.length, language }),
         shift: true,
         pageFonts: true,
         show(state, [first]) {
@@ -56,7 +59,7 @@
       button.title = client.key(slot).full;
       if (client.settings.keys !== "chord") button.dataset.key = client.key(slot).short;
     });
-    const timer = setInterval(() => client.refresh(), CHECK_EVERY);
+    const timer = setInterval(() => client.refresh(area.matches(":focus") && readContext() !== sent), CHECK_EVERY);
 
     attached.set(area, () => {
       clearInterval(timer);

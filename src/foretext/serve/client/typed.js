@@ -34,14 +34,16 @@ class Typed {
    * What to offer the profile, which takes whole sentences. A passage that ends its line is taken to go on with
    * `ending`: a space finishes a sentence that has its stop, and a line break finishes any.
    * A passage stops at the `caret`, where a word may be half changed. Its rest waits until the caret has left, since
-   * as a passage of its own it would be learned as a new line.
+   * as a passage of its own it would be learned as a new line. The `context` stands before the text, as it may end
+   * with the label of a secret in the reply.
    */
-  passages(text, ending, caret = -1) {
+  passages(text, ending, caret = -1, context = "") {
     return this.fresh.map(([from, end]) => {
       const to = from < caret && caret < end ? caret : end;
       const endsLine = /^ *(\n|$)/.test(text.slice(to, to + SURROUNDINGS));
+      const before = (context && `${context}\n`) + text.slice(Math.max(from - SURROUNDINGS, 0), from);
       return {
-        before: text.slice(Math.max(from - SURROUNDINGS, 0), from).toWellFormed(),
+        before: before.slice(-SURROUNDINGS).toWellFormed(),
         text: text.slice(from, to).toWellFormed() + (endsLine ? ending : ""),
         after: text.slice(to, to + SURROUNDINGS).toWellFormed(),
       };

@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 
 from foretext.decode.casing import starts_sentence
 from foretext.errors import ForetextError
+from foretext.lm.context import MESSAGE_WINDOW
+from foretext.model.secrets import without_secrets
 from foretext.profile import Profile
 from foretext.profile.database import DamagedProfile
 from foretext.profile.entries import checked_entry
@@ -144,6 +146,11 @@ class WriterProfile:
             if self._profile:
                 self._profile.close()
             self._profile, self._damaged = None, damaged
+
+
+def asks_for_secret(context: str) -> bool:
+    """Whether the message being answered ends by asking for a password or the like. Then no reply is learned."""
+    return bool(context) and without_secrets(context[-MESSAGE_WINDOW:]).announced
 
 
 def whole_sentences(before: str, passage: str) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import { byId, notify, plural, setText } from "./dom.js";
 import { box, editor } from "./editor.js";
+import { context, setContext } from "./replying.js";
 import { post, server } from "./server.js";
 import { recall, settings, store } from "./settings.js";
 import { client } from "./suggestions.js";
@@ -23,6 +24,7 @@ let draft = blank();
 let cleared = null; // the last text that was removed whole, with its flat draft
 let edited = false; // since the last save
 let learning = false;
+let secret = false; // whether the message being answered asks for one
 let offered = ""; // the last lesson sent
 let reloading = false; // which finishes nothing, in the browsers that tell it from leaving
 let warned = false;
@@ -66,6 +68,7 @@ function wipe() {
   [draft, cleared, edited, offered] = [blank(), null, false, ""];
   for (const [before] of client.spaces.list()) client.spaces.note(before);
   editor.load("", 0);
+  setContext("");
   for (const area of ["sessionStorage", "localStorage"]) store(area, KEY, null);
   showSaved();
 }
@@ -102,7 +105,7 @@ function track(change) {
     draft = blank(draft.saved);
     return;
   }
-  const written = learning && (kind === "type" || kind === "pick");
+  const written = learning && !secret && (kind === "type" || kind === "pick");
   draft = { typed: draft.typed.changed(change, written), saved: draft.saved + keysSaved(change) };
 }
 
@@ -116,7 +119,7 @@ export async function learn(ending = "") {
   clearTimeout(waiting);
   const [{ text }, { typed }, caret] = [editor, draft, ending ? -1 : box.selectionStart];
   if (!learning || !typed.fresh.length) return 0;
-  const passages = typed.passages(text, ending, caret);
+  const passages = typed.passages(text, ending, caret, context());
   // Letters alone finish no sentence, so they do not make the lesson a new one.
   const lesson = JSON.stringify([typed.id, passages.map((part) => ({ ...part, text: part.text.replace(/(?<=\s)\S*$/, "") }))]);
   if (lesson === offered) return 0;
@@ -144,6 +147,7 @@ export function learnAll() {
 export function startNew() {
   finish();
   editor.clear();
+  setContext("");
 }
 
 function learnSoon() {
@@ -162,7 +166,16 @@ editor.addEventListener("move", learnSoon);
 server.addEventListener("status", learnSoon);
 server.addEventListener("profile", ({ detail: state }) => {
   learning = state === "on";
-  byId("learning").hidden = !learning;
+  byId("learning").hidden = !learning || secret;
+});
+// The message may be gone by the time the draft is finished, as after a reload, so the draft itself must remember.
+server.addEventListener("secret", ({ detail }) => {
+  secret = detail;
+  byId("learning").hidden = !learning || secret;
+  if (!secret || !draft.typed.fresh.length) return;
+  learn(); // This takes back what the reply taught before the message came.
+  draft = { ...draft, typed: new Typed({ ...draft.typed, fresh: [] }) };
+  save();
 });
 for (const name of ["copy", "cut"]) {
   box.addEventListener(name, () => {

@@ -30,8 +30,8 @@ class Editor extends EventTarget {
     document.addEventListener("selectionchange", () => this.#applying || this.#emit("move"));
   }
 
-  read() {
-    return foretextClient.around(this.text, box.selectionStart, box.selectionEnd);
+  read(reach) {
+    return foretextClient.around(this.text, box.selectionStart, box.selectionEnd, reach);
   }
 
   replace(back, forward, text, kind) {

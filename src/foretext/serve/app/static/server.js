@@ -9,7 +9,10 @@ const NOT_ANSWERING = "foretext is not answering. Keep writing, and restart it i
 const TOKEN_KEY = "foretext.token";
 const LONGEST_LASTING = 60_000; // bytes; browsers refuse to send more from a page that has closed
 
-/** Fires "status" when a session starts, or its model changes; "profile" with the profile's state; and "offline". */
+/**
+ * Fires "status" when a session starts, or its model changes; "profile" with the profile's state; "secret" with whether
+ * the message being answered asks for one; and "offline".
+ */
 export const server = Object.assign(new EventTarget(), { status: null, connected: false });
 
 // The token leaves the address at once, so that it is not copied or shown by accident.

@@ -4,6 +4,7 @@ import { bar, barSettings, showEdits, slotCount, slots } from "./bar.js";
 import { byId, element, notify, setText } from "./dom.js";
 import { box, editor } from "./editor.js";
 import { fitWithin, setLabel } from "./labels.js";
+import { context, replying } from "./replying.js";
 import { receive, reportingDelay, send, server } from "./server.js";
 import { choose, recall, settings, store } from "./settings.js";
 
@@ -22,6 +23,7 @@ function request(before, after, refine) {
       id: asked.id,
       before,
       after,
+      context: context(),
       slots: asked.slots,
       rows: settings.rows,
       method: byId("method").value,
@@ -91,6 +93,7 @@ function explain(word, method) {
 
 receive("suggestions", (reply) => {
   server.dispatchEvent(new CustomEvent("profile", { detail: reply.profile }));
+  server.dispatchEvent(new CustomEvent("secret", { detail: reply.secret }));
   if (reply.id === asked.id) asked.settle(reply);
 });
 receive("refined", (reply) => reply.id === asked.id && asked.refine(reply));
@@ -131,6 +134,8 @@ function showCount() {
 
 editor.addEventListener("move", () => client.refresh());
 editor.addEventListener("change", ({ detail }) => detail.kind === "history" && revealCaret(box, client.caret()));
+// This has the message read while the writer is still on their way to the first key.
+replying.addEventListener("input", askAgain);
 bar.addEventListener("configure", () => {
   client.configure(barSettings());
   if (client.slots !== asked.slots) askAgain();

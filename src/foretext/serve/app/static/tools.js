@@ -3,6 +3,7 @@
 import { all, byId, notify } from "./dom.js";
 import { finish, learn, startNew } from "./draft.js";
 import { box, editor } from "./editor.js";
+import { replying } from "./replying.js";
 import { client } from "./suggestions.js";
 
 const { APPLE, MODIFIER, modified } = foretextClient;
@@ -62,6 +63,7 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229 || document.querySelector("dialog[open]")) return;
   if (event.key === "Escape") byId("notice").textContent = "";
   if (byId("desk").hidden) return;
+  if (event.target === replying && event.key !== "Escape") return; // It has the browser's own undo.
   if (event.target !== box) client.shortcut(event);
   const run = event.key === "Escape" ? () => box.focus() : shortcut(event);
   if (!run) return;

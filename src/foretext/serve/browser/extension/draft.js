@@ -4,6 +4,7 @@
 const lettersOf = (text) => text.replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 
 class Draft {
+  context = ""; // the message being answered
   #text = "";
   #typed = new foretextClient.Typed();
   #expected = ""; // letters that the writer has typed, and that have not yet been seen in the text
@@ -45,7 +46,7 @@ class Draft {
   }
 
   #offer(ending) {
-    const passages = this.#typed.passages(this.#text, ending);
+    const passages = this.#typed.passages(this.#text, ending, -1, this.context);
     if (passages.length) line.request({ type: "learn", draft: this.#typed.id, passages });
   }
 }

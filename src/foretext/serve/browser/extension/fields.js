@@ -51,12 +51,13 @@ function focusedElement() {
 }
 
 const isTextBox = (element) => ["textarea", "input"].includes(element.localName);
+const showsDots = (style) => /disc|circle|square/.test(style.getPropertyValue("-webkit-text-security"));
 
 function mayBeSecret(element) {
   notePasswords(typeChanges.takeRecords());
   if (passwords.has(element) || NOT_PROSE.test(element.getAttribute("autocomplete"))) return true;
   if (NOT_WORDS.test(element.inputMode) || (element.maxLength > 0 && element.maxLength <= LONGEST_CODE)) return true;
-  if (/disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
+  if (showsDots(getComputedStyle(element))) return true;
   return SECRET_NAME.test(namesOf(element).join(" "));
 }
 

@@ -43,7 +43,8 @@ function show() {
   Object.assign(byId("allowed"), { checked: allowed && !tab.incognito, disabled: !on || tab.incognito });
   byId("learning").textContent = LEARNING[tab.incognito ? "private" : profile];
   byId("resume").hidden = !(on && allowed && ["off", "paused"].includes(profile)) || tab.incognito;
-  byId("choices").hidden = false;
+  byId("context").checked = options.context;
+  byId("everywhere").hidden = byId("choices").hidden = false;
   if (!byId("languages").firstChild) byId("languages").append(...Object.entries(included).map(languageChoice));
   for (const box of byId("languages").querySelectorAll("input")) box.checked = languages.includes(box.value);
   byId("neural").checked = neural.state === "on" || neural.state === "loading";
@@ -92,7 +93,7 @@ function languageChoice([code, name]) {
   return label;
 }
 
-for (const name of ["on", "allowed", "neural"]) {
+for (const name of ["on", "allowed", "context", "neural"]) {
   byId(name).addEventListener("change", () => update({ [name]: byId(name).checked }));
 }
 for (const name in ACCEPT) {

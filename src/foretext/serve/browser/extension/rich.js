@@ -127,11 +127,11 @@ function richField(element) {
     element,
     multiline: false, // What Enter does is the editor's to say.
 
-    read() {
+    read(reach = foretextClient.AFTER) {
       const range = selected();
       if (!range) return null;
-      const { BEFORE, AFTER } = foretextClient;
-      const [head, tail] = [before(range, BEFORE).slice(-BEFORE), after(range, AFTER).slice(0, AFTER)];
+      const { BEFORE } = foretextClient;
+      const [head, tail] = [before(range, BEFORE).slice(-BEFORE), after(range, reach).slice(0, reach)];
       return { before: head, selected: range.toString().replaceAll("\u00a0", " "), after: tail };
     },
 

@@ -18,6 +18,7 @@ class Session {
   #permit = { questions: 0 };
   #unanswered = false;
   #dismissed = false;
+  #contextSettled = false;
 
   constructor(element) {
     const { signal } = this.#ending;
@@ -27,7 +28,7 @@ class Session {
     [this.element, this.#field, this.#draft, this.#bar] = [element, field, draft, new Bar(field, signal)];
     const guarded = {
       ...field,
-      read: () => (!this.#dismissed && isForProse(element) && !pageIsOffering(element) ? field.read() : null),
+      read: (reach) => (!this.#dismissed && isForProse(element) && !pageIsOffering(element) ? field.read(reach) : null),
       replace: (back, forward, text, kind) => {
         this.#track();
         draft.expect("insertText", text);
@@ -78,6 +79,7 @@ class Session {
       this.#draft.expect(event.inputType, event.data);
       this.#dismissed = false;
     }
+    if (event.type === "click") this.#contextSettled = false;
     if (event.type === "keyup" || event.type === "click") this.#client.refresh(this.#unanswered);
   }
 
@@ -138,8 +140,21 @@ class Session {
   async #edits(before, after, refine) {
     if (!this.#state?.on) this.#note(await line.request({ type: "state" }));
     if (!this.#state?.on) return null;
-    this.#note(await line.request({ type: "edits", before, after, slots: this.#client.slots }, refine));
+    const context = this.#context(before);
+    this.#note(await line.request({ type: "edits", before, after, context, slots: this.#client.slots }, refine));
     return this.#state;
+  }
+
+  /**
+   * The neural model reads a context that has changed all over again, and many a page has a clock. So the page is read
+   * until the reply has begun, and after that only on a click.
+   */
+  #context(before) {
+    const begun = Boolean(before.trim());
+    if (!this.#state.context) this.#draft.context = "";
+    else if (!begun || !this.#contextSettled) this.#draft.context = contextOf(this.element, this.#bar.host);
+    this.#contextSettled = begun;
+    return this.#draft.context;
   }
 
   #note(state) {
