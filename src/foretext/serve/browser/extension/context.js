@@ -8,8 +8,8 @@ const MOST_CONTEXT = { all: 4000, below: 1000, subject: 200 }; // UTF-16 units
 const SMALLEST_LINE = 6; // px
 const FAINTEST = 0.1; // of opacity
 const SUBJECT = /\b(subject|betreff|asunto|objet|sujet)/; // in the included languages
-const NAVIGATION = "nav, [role=navigation], [role=toolbar], [role=menu], [role=menubar], [role=tablist], [role=listbox]";
-const NOT_A_MESSAGE = `${BUTTONS}, ${NAVIGATION}, ${PICTURES}, input, select, textarea, [role=textbox]`;
+const MENUS = "nav, [role=navigation], [role=toolbar], [role=menu], [role=menubar], [role=tablist], [role=listbox]";
+const NOT_A_MESSAGE = `${BUTTONS}, ${MENUS}, ${PICTURES}, input, select, textarea, [role=textbox]`;
 
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
 const isTransparent = (colour) => /^rgba\(.*, 0\)$|\/ 0\)$/.test(colour);
