@@ -2,10 +2,11 @@
 
 from collections import Counter
 from itertools import pairwise
+from math import exp, log
 
 import numpy as np
 
-from foretext.lm.weights import Weights
+from foretext.lm.weights import LEXICON, NETWORK_SHARES, gates
 from foretext.model.frequencies import word_frequencies
 from foretext.model.vocabulary import END, START
 
@@ -48,15 +49,17 @@ def row_probabilities(network, rows):
 
 def mixture(model, network, text):
     """{key: probability} after a text that ends in a space, with no profile."""
-    weights, tokens, frequencies = Weights(), ids_of(model, text), word_frequencies(model)
+    tokens, frequencies = ids_of(model, text), word_frequencies(model)
     unknown, rows = model.vocabulary.unknown, model.container.arrays["network.row_of_word"].astype(np.int64)
     ids = [each if isinstance(each, int) else unknown for each in tokens]
     line = (START, *ids[max(at for at, each in enumerate(ids) if each in (START, END)) + 1 :])
     ngrams = model.distribution(line)
     known, novel = ngrams.probabilities(model.levels[1].words), Counter()
 
-    def mix_in(share, counts):
+    def mix_in(name, order, counts):
         nonlocal known, novel
+        gate, evidence = gates()[name], [*situation, log(counts.total()), log(len(counts)), order, 0]
+        share = 0.95 / (1 + exp(-gate.bias - np.clip(evidence, gate.least, gate.most) @ gate.coefficients))
         known, novel = (1 - share) * known, Counter({key: (1 - share) * each for key, each in novel.items()})
         for word, count in counts.items():
             (novel if isinstance(word, str) else known)[word] += share * count / sum(counts.values())
@@ -68,21 +71,23 @@ def mixture(model, network, text):
         return counts
 
     if "lexicon.code_of_word" in model.container.arrays:
-        share = weights.lexicon.at(1e6 / model.info()["tokens"])
+        share = LEXICON.at(1e6 / model.info()["tokens"])
         known = known if share < 0.005 else (1 - share) * known + share * frequencies
     in_row = np.bincount(rows, frequencies)[rows]
     shares = np.where(rows == rows[unknown], frequencies / np.maximum(in_row, 1e-300), 1)
-    share = weights.network[min(len(ngrams.chain) - 1, 3)]
+    share = NETWORK_SHARES[min(len(ngrams.chain) - 1, 3)]
     known = (1 - share) * known + share * row_probabilities(network, rows[ids].tolist())[rows] * shares
 
+    common = [each for each, share in enumerate(frequencies) if (share > 1e-3 or each <= END) and each != unknown]
+    last_frequency = 0 if isinstance(tokens[-1], str) else frequencies[START if tokens[-1] == END else tokens[-1]]
+    situation = [log(1 + len(tokens)), 0, 0, len(ngrams.chain) - 1, log(0.01 + ngrams.chain[-1].weight)]
+    situation += [log(1e-6 + last_frequency), log(max(known[unknown], 0.002)), log(1 - known[common].sum()), 0, 0, 0]
     if counts := faded([each for each in tokens[:-1] if isinstance(each, str)]):
-        mix_in(weights.cache_novel.at(counts.total()) * max(known[unknown], weights.least_unknown), counts)
+        mix_in("text novel words", 1, counts)
     if counts := faded([each for each in ids[:-1] if each > END and each != unknown and frequencies[each] <= 1e-3]):
-        common = [each for each, share in enumerate(frequencies) if (share > 1e-3 or each <= END) and each != unknown]
-        mix_in(weights.cache_words.at(counts.total()) * (1 - known[common].sum()), counts)
+        mix_in("text words", 1, counts)
     if counts := Counter(b for a, b in pairwise(tokens) if a == tokens[-1]):
-        frequency = 0 if isinstance(tokens[-1], str) else frequencies[tokens[-1]]
-        mix_in(weights.cache_pairs.at(counts.total() / (1 + weights.cache_dilution * frequency)), counts)
+        mix_in("text pairs", 2, counts)
     if counts := Counter(c for a, b, c in zip(tokens, tokens[1:], tokens[2:], strict=False) if [a, b] == tokens[-2:]):
-        mix_in(weights.cache_triples.at(counts.total()), counts)
+        mix_in("text triples", 3, counts)
     return [*zip(model.vocabulary.keys(), known.tolist(), strict=True), *novel.items()]

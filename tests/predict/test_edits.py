@@ -108,6 +108,21 @@ def test_a_phrase_takes_a_slot_only_if_it_saves_more_than_a_word():
     assert choose([Option(("c",), 0.6, 1.3), word, Option(("a", "b"), 0.3, 2.3)], 2) == [0, 1]  # not without its word
 
 
+def test_a_word_that_was_passed_over_gives_up_its_slot_unless_it_is_the_likeliest():
+    options = [Option(("a",), 0.4, 1.3, True), Option(("b",), 0.2, 1.3, True), Option(("c",), 0.1, 1.3)]
+    assert choose(options, 2) == [0, 2]
+
+
+def test_a_name_is_written_as_the_writer_writes_it(writer):
+    assert "GitHub" in [each.label for each in writer.edits("It is on Gith")]
+    writer.learn("It is on Github now")
+    assert "Github" in [each.label for each in writer.edits("It is on Gith")]
+
+
+def test_a_small_letter_is_offered_beside_the_capital_that_the_word_before_calls_for(english):
+    assert {"House", "house"} <= {each.label for each in english.edits("at the White hou", "", 5)}
+
+
 def test_tab_gets_the_edit_that_saves_the_most():
     word, other = Option(("a",), 0.5, 1.3), Option(("c",), 0.1, 1.3)
     assert choose([word, Option(("a", "b"), 0.4, 2.3), other], 3) == [1, 0, 2]  # 0.4 x 2.3 keys, against 0.5 x 1.3

@@ -5,13 +5,14 @@ from functools import cached_property
 
 from foretext.model.capitals import LOWER, USUAL, Capitals, cased
 from foretext.model.model import Model
+from foretext.model.trie import ABSENT, count_at
 from foretext.text.language import Language
 from foretext.text.tokens import ends_sentence, has_capital, leads_on, straighten, upper, word_at_start
 
 _OPENERS = "\"'([{¿¡*_#>•- "
 _LONGEST_ACRONYM = 4  # an unknown word in capitals that is longer than this is shouted
 _ABBREVIATES = 0.2  # a word that is this likely to have a stop after it may be an abbreviation
-_ONE_NAME = 0.1  # a name that follows one word in about this share of its uses makes a longer name with it
+_ONE_NAME = 0.25  # a name that follows one word in this share of its uses makes a longer name with it
 _PLAIN_END = re.compile(r"""(?:^|[!?]|(?<![\w.])(\w+)\.|,(?=\s*\n))\s*(?:(?<!\S)["'(¿¡]+)?\Z""")
 _SMALL_START = re.compile(r"(?:^|[!?\n]|\w{4}\.) *[a-z]+ [^.!?\n]*[.!?\n][^\w]*\Z")
 _ORDINAL = re.compile(r"(?<![\d:,])\d\d?\.$")
@@ -43,9 +44,12 @@ class Casing:
 
     def is_one_name(self, previous: str, key: str) -> bool:
         """Those who write "new" in haste also write "york", but the name keeps its capital."""
-        first, second = (self.model.vocabulary.find(self.model.tokenizer.fold(each)) for each in (previous, key))
-        frequencies = self.model.frequencies
-        return bool(first and frequencies[first] * self._bigram(previous, key) > _ONE_NAME * frequencies[second or 0])
+        model = self.model
+        first, second = (model.vocabulary.find(model.tokenizer.fold(each)) for each in (previous, key))
+        row = model.distribution((first,) if first else ()).chain[-1]
+        place = row.place(second) if second and row.order == 2 else ABSENT
+        together = 0 if place == ABSENT else count_at(model.levels[2].raw, row.first + place)
+        return bool(together > _ONE_NAME * model.word_counts[second or 0])
 
     def _bigram(self, previous: str, key: str) -> float:
         """P(a token | the word before it), or 0 if the model lacks either."""
@@ -64,8 +68,10 @@ class Place:
         self._chunks = self._line.split()
         self._previous = self._chunks[-1] if self._chunks and self._line[-1] == " " else ""
         self._capitals = casing.capitals if leads_on(self._previous) else None
-        opens = not self._model.tokenizer.lowercase and _takes_a_capital(before, self._line, casing.language)
-        self._capital = typed[:1].isupper() or (opens and (not typed or (correcting and casing.surely_opens(before))))
+        self.opens = not self._model.tokenizer.lowercase and _takes_a_capital(before, self._line, casing.language)
+        self._capital = typed[:1].isupper() or (
+            self.opens and (not typed or (correcting and casing.surely_opens(before)))
+        )
         self._shouting = typed.isupper() if len(typed) > 1 else typed == typed.upper() and self._was_shouting()
 
     def apply(self, form: str, key: str) -> str:

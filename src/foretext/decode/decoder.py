@@ -14,7 +14,6 @@ from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.lm.context import WINDOW, ContextReader
 from foretext.lm.mixture import Mixture, State
 from foretext.lm.models import LanguageModels
-from foretext.lm.weights import Weights
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.smoothing import DEFAULT, IMPORTED
@@ -31,11 +30,11 @@ if TYPE_CHECKING:
 
 
 class Decoder:
-    def __init__(self, model: Model, plain: bool, offensive: bool, weights: Weights) -> None:
+    def __init__(self, model: Model, plain: bool, offensive: bool) -> None:
         self.model, self._offensive = model, offensive
         self.plain = plain or model.method.name not in (DEFAULT, IMPORTED)
         self.language = language(str(model.container.header["options"].get("language", "")))
-        self.models = LanguageModels(model, self.plain, weights)
+        self.models = LanguageModels(model, self.plain)
         self.casing = Casing(model, self.language, self.plain)
         self.reader = ContextReader(model, unwrap=not self.plain)
         self._of_private_text = not (model.included or model.tokenizer.pretokenized)
@@ -46,7 +45,7 @@ class Decoder:
     def with_method(self, method: str, plain: bool) -> "Decoder":
         shared = self._lazy.by_method
         return shared.get((method, plain)) or shared.setdefault(
-            (method, plain), Decoder(self.model.with_method(method), plain, self._offensive, self.models.weights)
+            (method, plain), Decoder(self.model.with_method(method), plain, self._offensive)
         )
 
     def with_sources(self, profile: "Profile | None", version: int, tokens: "TokenModel | None") -> "Decoder":
@@ -143,7 +142,15 @@ class Decoder:
             key, form = self._forms.get(word) or self._forms.keep(
                 word, (vocabulary.key(word), vocabulary.form(word)), 300
             )
+            if self.user and not query.state.context.after_label:
+                form = self._writers_form(word, key, form)
         return place.apply(form, key) if place else form
+
+    def _writers_form(self, word: int, key: str, usual: str) -> str:
+        """A name is written as the writer last wrote it: "Github", or "west". A capital on a plain word says little."""
+        own = self.user.forms.get(word, usual) if self.user else usual
+        is_name = not usual.islower() and key not in self.language.capitalised
+        return own if is_name and own.lower() == usual.lower() and not own.isupper() else usual
 
     def _novel_form(self, key: str) -> str:
         if self.user and key in self.user.forms:

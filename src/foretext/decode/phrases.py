@@ -11,7 +11,7 @@ from foretext.lm.models import PROFILE
 from foretext.model.context import Word
 from foretext.model.vocabulary import END
 
-_LONGEST, _LONGEST_REMEMBERED = 5, 16  # tokens
+_LONGEST, _LONGEST_REMEMBERED = 5, 24  # tokens
 _BRANCHES = 2
 LEAST_STEP = 0.15  # the probability of each further word
 _LEAST_MARK = 0.3  # a mark is a single key anyway, so it has to be likelier

@@ -12,12 +12,14 @@ _WAIT = 1.3
 _TYPED_OUT = 0.1  # picking a word that is typed in full costs the same as the space bar
 _BACKSPACES = 2.5
 _SECOND_THOUGHT = 0.4
+_OVERLOOKED = 0.3  # the probability that a writer types on though the bar has their word
 
 
 class Option(NamedTuple):
     path: tuple[Hashable, ...]  # its tokens; an option that extends another has that one's path as a prefix
     probability: float
     saving: float  # keys, if nothing else were shown
+    passed_over: bool = False  # its first word was on offer one letter ago, and the writer typed on
 
 
 def word_saving(typed: str, written: str, whole: bool) -> float:
@@ -54,7 +56,8 @@ def choose(options: Sequence[Option], k: int) -> list[int]:
                 gains[place] = _gain(option, shown)
         if not gains or len(chosen) == k:
             return chosen[:1] + sorted(chosen[1:])
-        chosen.append(next((place for place in needed if place in gains), max(gains, key=gains.__getitem__)))
+        best = max(gains, key=lambda place: gains[place] * (_OVERLOOKED if options[place].passed_over else 1))
+        chosen.append(next((place for place in needed if place in gains), best))
 
 
 def _gain(option: Option, shown: Sequence[Option]) -> float:

@@ -8,9 +8,8 @@ from foretext.lm.context import Context
 from foretext.lm.prediction import Counted
 from foretext.model.context import Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import END, FIRST_WORD
+from foretext.model.vocabulary import END
 
-_FREQUENT = 1e-3  # a word this common is no likelier for having been used
 _FADING = 0.995  # each use counts this much less for every later word
 
 
@@ -34,12 +33,8 @@ class NgramCache:
 class WordCache:
     """The text's words that the vocabulary has, less the commonest. The very last is left out: few words come twice."""
 
-    def __init__(self, model: Model, frequencies: Array) -> None:
-        ids = model.levels[1].words
-        self._id_type, common = ids.dtype, frequencies > _FREQUENT
-        common[:FIRST_WORD], common[model.vocabulary.unknown] = True, False
-        self.common = ids[common]  # markers, marks and function words
-        self._ignored = frozenset([*self.common.tolist(), model.vocabulary.unknown])
+    def __init__(self, model: Model, common: Array) -> None:
+        self._id_type, self._ignored = common.dtype, frozenset([*common.tolist(), model.vocabulary.unknown])
 
     def predict(self, context: Context) -> Counted | None:
         earlier = context.safe_tokens[:-1]
@@ -69,4 +64,7 @@ class OfMessage:
 
     def predict(self, context: Context) -> Counted | None:
         message = context.message
-        return message and self._known.recall_or_make(message, lambda: (self._cache.predict(message.after(END)),))[0]
+        if message is None:
+            return None
+        # A cache leaves out the last token, so one is added.
+        return self._known.recall_or_make(message, lambda: (self._cache.predict(message.after(END)),))[0]

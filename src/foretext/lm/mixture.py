@@ -14,6 +14,7 @@ from foretext.arrays import Array
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import LanguageModel, Prediction
+from foretext.lm.weights import Situation
 from foretext.model.context import Span, Word
 
 _FEW = 250  # a span this small is scored whole
@@ -64,11 +65,12 @@ class Mixture:
 class State:
     """The mixture's prediction after one context."""
 
-    __slots__ = ("context", "mixture", "parts")
+    __slots__ = ("context", "mixture", "parts", "situation")
 
     def __init__(self, mixture: Mixture, context: Context) -> None:
         self.mixture, self.context = mixture, context
         self.parts: list[tuple[str, float, Prediction]] = []  # each model's name, weight and prediction
+        self.situation: Situation | None = None  # what the weights were given
 
     def advance(self, word: Word) -> "State":
         return self.mixture.advanced.recall_or_make((self, word), lambda: self.mixture.state(self.context.after(word)))

@@ -13,13 +13,13 @@ from foretext.arrays import Array, largest
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import Prediction
-from foretext.lm.weights import Adaptation
 from foretext.model.context import Span, Word, within
 from foretext.model.layout import require
 from foretext.model.model import Model
 from foretext.model.transformer import Past, Transformer, softmax
 
 ROWS = "network.row_of_word"
+_ADAPTATION = 0.8  # the power of a writer's ratios, which multiply each word's odds
 _LOOK_BACK = 12  # tokens; a longer paste is read afresh
 _HEAVY, _LIKELY = 0.8, 0.08  # when n words are asked for, a band counts from _HEAVY / n, and a word from _LIKELY / n
 
@@ -67,11 +67,10 @@ class NetworkModel:
             found = _Pass(*self.transformer.forward(self.rows.take(self._reader.ids(tokens[known:])).tolist(), past))
         return (self._imagined if context.imagined else self._typed).note(tuple(tokens[-reach:]), found)
 
-    def adapted(self, uses: Array, adaptation: Adaptation) -> "NetworkModel":
-        """For a writer who has used each word so often, by unigram rescaling (Kneser, Peters and Klakow, 1997)."""
+    def adapted(self, ratios: Array) -> "NetworkModel":
+        """For a writer who uses each word so much more than others do."""
         frequencies = self._frequencies + 1e-12
-        priors = adaptation.prior * (frequencies / 1e-4) ** adaptation.prior_growth
-        rescaled = frequencies * ((uses + priors) / (frequencies * uses.sum() + priors)) ** adaptation.power
+        rescaled = frequencies * ratios**_ADAPTATION
         before, after = (np.bincount(self.rows, each, self.size) + 1e-12 for each in (frequencies, rescaled))
         head, *bands = (band.rows for band in self.transformer.bands)
         whole_bands = [after[rows].sum() / before[rows].sum() for rows in bands]

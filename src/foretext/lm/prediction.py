@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
+from math import log
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from foretext.arrays import Array, largest, looked_up
 from foretext.cache import Cache
 from foretext.lm.context import Context
+from foretext.lm.weights import Support
 from foretext.model.context import Span, Word, within
 
 _MOST_NOVEL = 32
@@ -48,6 +50,9 @@ class Prediction(ABC):
         """The longest n-gram behind a word."""
         return 1
 
+    def support(self) -> Support:
+        return Support()
+
 
 class LanguageModel(Protocol):
     def predict(self, context: Context) -> Prediction | None:
@@ -80,6 +85,8 @@ class Counted(Prediction):
         self._ids, self._values = np.array(known, id_type), np.array([counts[word] / total for word in known])
         self._novel = sorted([word for word in counts if type(word) is str]) if len(known) < len(counts) else []
         self.has_novel = bool(self._novel)
+        unlisted = total - sum(counts.values())  # A word that is not listed was used about once.
+        self._support = Support(log(total), log(max(len(counts) + unlisted, 1)), order)
 
     def probabilities(self, words: Array) -> Array:
         return looked_up(self._ids, self._values, words)
@@ -105,6 +112,9 @@ class Counted(Prediction):
 
     def order_of(self, word: Word) -> int:
         return self.order if word in self.counts else 1
+
+    def support(self) -> Support:
+        return self._support
 
 
 _COMMONEST: Cache[tuple[Counted, str], list[str]] = Cache()

@@ -14,6 +14,7 @@ from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.secrets import CLUES, is_unlisted
 from foretext.model.vocabulary import END, SPECIALS, START
+from foretext.profile import repeats
 from foretext.text import clues
 from foretext.text.tokenizer import Tokenizer
 from foretext.text.tokens import NUMBER, straighten
@@ -25,6 +26,8 @@ LEAST_USES = 2  # so a typo made once is not offered
 _COMMON = 1e-5  # a word this frequent in the model is no typo, nor is one in its lexicon, so one use is enough
 _DISCOUNT = 0.6  # absolute discounting: a pair or triple that was used once may be luck
 _MOST_FOLLOWERS = 200
+_PRIOR, _PRIOR_GROWTH = 0.5, 0.6
+_EACH_TOKEN_LESS = 0.35  # what a use counts for, if its context matches for one token less than the longest does
 
 
 class UserWords:
@@ -32,7 +35,7 @@ class UserWords:
 
     def __init__(self, profile: "Profile", model: Model, frequencies: Array, known: Cache[str, Word]) -> None:
         """`known` remembers the model's word for each form, from one change to the next."""
-        self.profile, self.model = profile, model
+        self.profile, self.model, self._frequencies = profile, model, frequencies
         self.keys: dict[Word, list[str]] = {START: [SPECIALS[START]]}  # the profile has its own rules of case
         self.forms: dict[Word, str] = {}
         uses: Counter[Word] = Counter()
@@ -92,6 +95,17 @@ class UserWords:
         ids = self.model.reader.ids(self.uses)
         return np.bincount(np.array(ids, np.intp), list(self.uses.values()), self.model.vocabulary.size)
 
+    @cached_property
+    def ratios(self) -> Array:
+        """Each id's uses over those expected, for unigram rescaling (Kneser, Peters and Klakow, 1997).
+
+        Both get a prior count, which grows with the word's frequency, since writers differ more in their rare words.
+        """
+        uses, frequencies = self.counts(), self._frequencies + 1e-12
+        priors = _PRIOR * (frequencies / 1e-4) ** _PRIOR_GROWTH
+        ratios: Array = (uses + priors) / (frequencies * uses.sum() + priors)
+        return ratios
+
     def known_words(self) -> Dense:
         counts = self.counts()
         return Dense(self.model.levels[1].words, counts / counts.sum())
@@ -147,3 +161,27 @@ class UserNgrams:
         if model.tokenizer.pretokenized and word != START:  # its keys have capitals, and the profile's do not
             word = model.reader.word(model.reader.key(word).lower())
         return self._words.keys.get(word, [])
+
+
+class UserRepeats:
+    """What followed the last three or more tokens in the passages that the writer repeats."""
+
+    def __init__(self, words: UserWords) -> None:
+        self._words = words
+
+    def predict(self, context: Context) -> Counted | None:
+        words, keys = self._words, list[str]()
+        for word in reversed(context.tokens[-repeats.LONGEST :]):
+            if word not in words.keys:
+                break
+            keys.insert(0, words.keys[word][-1])
+            if word in (START, END):
+                break
+        found = repeats.matches(words.profile.database, keys) if len(keys) >= repeats.SHORTEST else []
+        rows = [(length, words.trusted[key], count) for length, key, count in found if key in words.trusted]
+        if not rows:
+            return None
+        longest, counts = max(length for length, _, _ in rows), dict[Word, float]()
+        for length, word, count in rows:
+            counts[word] = counts.get(word, 0.0) + count * _EACH_TOKEN_LESS ** (longest - length)
+        return Counted(longest + 1, counts, sum(counts.values()), words.model.levels[1].words.dtype)

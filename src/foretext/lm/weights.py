@@ -1,9 +1,70 @@
-"""The interpolation weights. `python -m benchmarks.tune` fits them on development text.
+"""How much say each source has in the mixture. Each takes a share of what the sources above it have left.
 
-Each is a share of what the models before it in `LanguageModels.mixture` have left.
+The profile, the text, the message and the pretrained model all get theirs in one way, from a logistic gate:
+
+    share = MOST x sigmoid(the gate's coefficients . the evidence)
+
+`python -m benchmarks.tune` fits the coefficients on development text, and writes them to data/gates.json.
 """
 
+import json
+import os
+from functools import cache
+from math import exp
+from operator import mul
 from typing import NamedTuple
+
+from foretext.text.language import DATA
+
+GATES = os.path.join(DATA, "gates.json")
+MOST = 0.95
+
+
+class Situation(NamedTuple):
+    """The evidence that every gate sees. Counts and probabilities are logarithms."""
+
+    text_tokens: float
+    message_tokens: float
+    profile_tokens: float
+    known_context: float  # the tokens of context that the n-grams know
+    backoff: float  # the weight that they leave to shorter contexts
+    last_frequency: float  # of the last token: what followed a common word before means little
+    unknown: float  # the probability, by the model file alone, of a word outside its vocabulary
+    uncommon: float  # and of one that is no mark or function word
+    pretrained: float  # 1 if the pretrained model has a say
+    own_model: float  # 1 if the model file is not an included one
+    own_record: float  # if so, how well its n-grams have predicted the last few tokens
+
+
+class Support(NamedTuple):
+    """What one source's prediction rests on, likewise."""
+
+    total: float = 0.0  # the uses of the context
+    distinct: float = 0.0  # the words that followed it. As in Witten-Bell smoothing, few words make it reliable.
+    order: float = 0.0  # of the longest match
+    confidence: float = 0.0  # the pretrained model's largest probability
+
+
+class Gate(NamedTuple):
+    """Each list has a number for each field of Situation, and then of Support."""
+
+    bias: float
+    coefficients: list[float]
+    least: list[float]  # Evidence is held within the range that the gate was fitted on.
+    most: list[float]
+
+    def share(self, evidence: tuple[float, ...]) -> float:
+        within = map(min, map(max, evidence, self.least), self.most)
+        return MOST / (1 + exp(-self.bias - sum(map(mul, self.coefficients, within))))
+
+
+@cache
+def gates() -> dict[str, Gate]:
+    with open(GATES, encoding="utf-8") as file:
+        return {name: Gate(**fields) for name, fields in json.load(file).items()}
+
+
+# The models within one file have fixed shares.
 
 
 class Saturating(NamedTuple):
@@ -16,43 +77,10 @@ class Saturating(NamedTuple):
         return self.most * evidence / (evidence + self.half)
 
 
-class Adaptation(NamedTuple):
-    """A word's odds are multiplied by ((the writer's uses + a) / (the uses expected + a)) ** `power`.
-
-    Here a is `prior` for a word with a frequency of 1e-4, and grows as the frequency to the power `prior_growth`,
-    since writers differ more in their rare words than in their common ones.
-    """
-
-    prior: float
-    prior_growth: float
-    power: float
-
-
-class Weights(NamedTuple):
-    # The profile's triples and pairs. As in Witten-Bell smoothing, the evidence is the uses of the context for each
-    # distinct word after it.
-    user_triples: Saturating = Saturating(0.85, 5)
-    user_pairs: Saturating = Saturating(0.8, 8)
-    # The profile's novel words take a share of the probability of an unknown word, which grows with their uses.
-    user_novel: Saturating = Saturating(0.7, 20)
-    # Its other words adapt the network, or if there is none, are a model of their own.
-    adaptation: Adaptation = Adaptation(prior=0.5, prior_growth=0.6, power=0.8)
-    adapted_network: Saturating = Saturating(0.5, 1000)  # it then takes this much more from the n-grams
-    user_words: Saturating = Saturating(0.125, 1000)
-    # The pretrained model, after 0, 1, up to 3, 7 and 15 tokens of text, and after more. These are fitted without a
-    # primer, as most models have none.
-    pretrained: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9)
-    # The text's own triples, pairs, words and novel words, by how many it has
-    cache_triples: Saturating = Saturating(0.4, 4)
-    cache_pairs: Saturating = Saturating(0.2, 2)
-    cache_dilution: float = 400  # a pair means less after a common word: its count is divided by 1 + this x frequency
-    # Its words take a share of the probability that an uncommon word comes, and its novel words of an unknown one.
-    cache_words: Saturating = Saturating(0.15, 100)
-    cache_novel: Saturating = Saturating(0.6, 2)
-    least_unknown: float = 0.002  # a model that kept every word has not learned how often a new one comes
-    # The network, by the longest context that the n-grams know: 0 to 3 or more tokens. Likelihood alone asks for
-    # about 0.9 throughout, but that gets the first word right less often.
-    network: tuple[float, ...] = (0.9, 0.8, 0.75, 0.7)
-    classes: tuple[float, ...] = (0.7, 0.62, 0.55, 0.45)
-    # The lexicon's frequencies, by the reciprocal of the corpus's millions of tokens
-    lexicon: Saturating = Saturating(0.2, 4)
+# The network, by the longest context that the n-grams know: 0 to 3 or more tokens. Likelihood alone asks for about 0.9
+# throughout, but that gets the first word right less often.
+NETWORK_SHARES = (0.9, 0.8, 0.75, 0.7)
+CLASS_SHARES = (0.7, 0.62, 0.55, 0.45)
+ADAPTED_NETWORK = Saturating(0.5, 1000)  # by the profile's tokens, it takes this much more from the n-grams
+USER_WORDS = Saturating(0.125, 1000)  # with no network to adapt, the profile's words are a model of their own
+LEXICON = Saturating(0.2, 4)  # its frequencies, by the reciprocal of the corpus's millions of tokens

@@ -8,6 +8,7 @@ from foretext.predict.phrases import continuations
 from foretext.predict.reading import Offer
 from foretext.predict.suggestion import Edit
 
+_SPARE = 4  # words beyond the slots, since some have been typed out or passed over
 _STEPS = 5  # passes through the network for phrases, at each key
 _LEAST_PHRASE = 0.02  # given the letters typed; less is noise, even if a slot is free
 _LEAST_CORRECTION = 0.002
@@ -41,21 +42,32 @@ def _entries(press: KeyPress) -> Iterator[tuple[Option, Edit]]:
         yield Option((text,), edit.probability, entry_saving(len(text) - typed)), edit
 
 
-def _offers(press: KeyPress, k: int) -> Iterator[tuple[Option, Edit]]:
-    """Each word, correction and phrase that might be shown."""
-    words, savings = list[Offer](), dict[str, float]()
-    inside = any(each.letters.whole for each in press.readings)
-    for offer in _without_double_possessives(press.offers(k + 1)):  # the word as typed may not earn its slot
+def _words(press: KeyPress, k: int) -> dict[str, tuple[Offer, Option, Edit]]:
+    """Each word and correction that might be shown, by its label, likeliest first."""
+    words, inside = dict[str, tuple[Offer, Option, Edit]](), any(each.letters.whole for each in press.readings)
+    offers = _without_double_possessives(press.offers(k + _SPARE))
+    offers += [small for each in offers if (small := each.reading.as_typed(each))]
+    shown = {each: each.one_letter_ago(k - 1) for each in {offer.reading for offer in offers}}
+    for offer in sorted(offers, key=lambda each: -each.probability):
         edit, letters = press.edit(offer), offer.reading.letters
         if not words or edit.probability >= _LEAST_CORRECTION or (edit.kind == "word" and not inside):
-            words.append(offer)
-            savings[offer.text] = word_saving(letters.typed, offer.text, letters.whole)
-            yield Option((edit.label,), edit.probability, savings[offer.text]), edit
+            saving = word_saving(letters.typed, offer.text, letters.whole)
+            option = Option((edit.label,), edit.probability, saving, offer.candidate.words in shown[offer.reading])
+            words.setdefault(edit.label, (offer, option, edit))
+    return words
+
+
+def _offers(press: KeyPress, k: int) -> Iterator[tuple[Option, Edit]]:
+    """Those words, and at the end of a line the phrases that start with the likeliest of them."""
+    words = _words(press, k)
+    yield from ((option, edit) for _, option, edit in words.values())
     if words and k > 1 and press.after[:1] in ("", "\n", "\r"):
-        to_beat = words[k - 2].probability if len(words) >= k else 0.0
-        for first, phrase in continuations(words, max(to_beat, _LEAST_PHRASE * press.total), _STEPS):
+        firsts = [offer for offer, _, _ in words.values()][: k + 1]
+        to_beat = firsts[k - 2].probability if len(firsts) >= k else 0.0
+        for first, phrase in continuations(firsts, max(to_beat, _LEAST_PHRASE * press.total), _STEPS):
             later, edit = phrase.candidate.words[len(first.candidate.words) :], press.edit(phrase, "phrase")
-            yield Option((press.words(first), *later), edit.probability, savings[first.text] + len(later)), edit
+            word = words[press.words(first)][1]
+            yield Option((*word.path, *later), edit.probability, word.saving + len(later), word.passed_over), edit
 
 
 def _without_double_possessives(offers: list[Offer]) -> list[Offer]:

@@ -14,7 +14,8 @@ def continuations(firsts: Sequence[Offer], least: float, steps: int) -> list[tup
     """Phrases with a probability of at least `least`, each after the offer that it starts with."""
     found = []
     for reading in dict.fromkeys(each.reading for each in firsts):
-        own = [each for each in firsts if each.reading is reading]
+        # Of two ways to write the same words, the likelier goes on.
+        own = list({each.candidate.words: each for each in reversed(firsts) if each.reading is reading}.values())
         for phrase in grow(
             reading.decoder, reading.query, [each.candidate for each in own], least / reading.weight, steps
         ):

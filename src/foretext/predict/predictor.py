@@ -9,7 +9,6 @@ from foretext.atomic import StrPath
 from foretext.decode.decoder import Decoder
 from foretext.errors import ForetextError
 from foretext.lm.context import WINDOW
-from foretext.lm.weights import Weights
 from foretext.model.base import DAMAGE
 from foretext.model.model import Model
 from foretext.predict.cursor import last_word
@@ -36,13 +35,12 @@ class Predictor:
         neural: "bool | StrPath | TokenModel | None" = None,
         plain: bool = False,
         offensive: bool = False,
-        weights: Weights | None = None,
     ) -> None:
         self.offensive, self._asked_plain = offensive, plain
         bare = []
         for model in [models] if isinstance(models, Model) else models:
             with model.reporting_damage():
-                bare.append(Decoder(model, plain, offensive, weights or Weights()))
+                bare.append(Decoder(model, plain, offensive))
         self._mix(bare)
         self._use(profile, neural)
 

@@ -13,6 +13,7 @@ from foretext.text.tokens import straighten
 
 _EACH_LETTER = 1 / 16  # the probability of each letter of a word that no model knows
 _LEAST_CORRECTING = 0.05  # to a model with less weight nearly every word looks misspelt, so it corrects none
+_SMALL = 0.3  # the odds that a writer who types a small letter means it, where the model expects a capital
 _ADJACENT = 0.7  # the probability that the words after the cursor will come straight after the one being typed
 
 
@@ -40,6 +41,14 @@ class Reading:
             self._corrections = self.decoder.corrections(self.query, found[:1]) if correcting else []
         return sorted(found + self._corrections, key=lambda each: -each.probability) if self._corrections else found
 
+    def one_letter_ago(self, k: int) -> set[tuple[Word, ...]]:
+        """The k best completions before the last letter was typed."""
+        query, prefix = self.query, self.query.prefix[:-1]
+        if query.whole or not query.prefix or k < 1:
+            return set()
+        earlier = query._replace(prefix=prefix, span=self.decoder.model.reader.span(prefix))
+        return {each.words for each in self.decoder.completions(earlier, k)}
+
     def word(self, text: str) -> Word:
         model = self.decoder.model
         return model.reader.word(self.decoder.key(text if model.tokenizer.pretokenized else straighten(text)))
@@ -57,6 +66,13 @@ class Reading:
     def offer(self, candidate: Candidate) -> "Offer":
         text = self.decoder.write(self.query, candidate, self.place)
         return Offer(text, self.weight * candidate.probability, [(self, candidate)])
+
+    def as_typed(self, offer: "Offer") -> "Offer | None":
+        """A plain word that the word before gave a capital, as in "city Centre", with its small letter as typed."""
+        if not (self.letters.typed.islower() and offer.text.istitle() and self.place and not self.place.opens):
+            return None
+        text = self.decoder.write(self.query, offer.candidate, None)
+        return offer._replace(text=text, probability=_SMALL * offer.probability) if text.islower() else None
 
     @cached_property
     def unknown(self) -> Candidate:

@@ -12,7 +12,7 @@ from typing import Any
 from foretext.errors import ForetextError
 from foretext.locations import PROFILE_ID, default_profile, is_profile, open_profiles
 
-VERSION = 2
+VERSION = 3
 _APPLICATION = int.from_bytes(PROFILE_ID)
 _CORRUPTION = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PATIENCE = 60.0  # seconds to wait for another process
@@ -30,7 +30,9 @@ _SCHEMA = (
     "PRAGMA user_version = 1",
 )
 _ENTRIES = ("CREATE TABLE entries (text TEXT PRIMARY KEY, shortcut TEXT) WITHOUT ROWID", "PRAGMA user_version = 2")
-_MIGRATIONS = (_SCHEMA, _ENTRIES)  # from each format to the next; an empty file has format 0
+# A `first` may now be several words (see repeats.py), which an earlier release's `forget` would miss.
+_REPEATS = ("PRAGMA user_version = 3",)
+_MIGRATIONS = (_SCHEMA, _ENTRIES, _REPEATS)  # from each format to the next; an empty file has format 0
 
 
 class DamagedProfile(ForetextError):

@@ -7,15 +7,15 @@ from typing import Any
 
 from foretext.errors import ForetextError
 from foretext.profile.entries import Entry, checked_entry
-from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson
+from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson, keys_of
 from foretext.profile.profile import Profile, add_entries, add_lesson
 from foretext.text import tokens
 from foretext.text.blocking import rule_key, ruling
 from foretext.text.clues import looks_secret
 
-FORMAT = 2
+FORMAT = 3
 LARGEST = 300_000_000  # characters
-_MARKERS = ("", LINE_START, tokens.NUMBER, tokens.LINK, tokens.HANDLE, tokens.HASHTAG)
+_MARKERS = (LINE_START, tokens.NUMBER, tokens.LINK, tokens.HANDLE, tokens.HASHTAG)
 _GRAMS = "SELECT first, second, word, count FROM grams WHERE word != ''"
 
 
@@ -45,14 +45,19 @@ def import_profile(profile: Profile, passages: Iterable[str], name: str) -> int:
         blocked_here_only = ruling(key, own_rules) is False and ruling(key, rules) is not False
         return blocked_here_only or looks_secret(forms.get(key, key))
 
-    kept = {key for key in {key for gram in grams for key in gram} if _is_key(key) and not is_refused(key)}
+    kept = {key for key in {key for gram in grams for key in keys_of(gram)} if _is_key(key) and not is_refused(key)}
     with profile.database.writing() as connection:
         connection.executemany("INSERT OR IGNORE INTO rules VALUES (?, ?)", (rules | own_rules).items())
         add_entries(connection, entries, replace=False)
         have = Counter({(first, second, word): count for first, second, word, count in connection.execute(_GRAMS)})
-        new = Counter({gram: count for gram, count in grams.items() if kept.issuperset(gram)}) - have
+        new = Counter({gram: count for gram, count in grams.items() if _is_made_of(gram, kept)}) - have
         written = {key: forms.get(key, key) for key in kept if TOKENIZER.is_word(key)}
         return add_lesson(connection, Lesson(new, {}, written))
+
+
+def _is_made_of(gram: Gram, keys: set[str]) -> bool:
+    first, second, word = gram
+    return keys.issuperset([*(first.split(" ") if first else ()), second or word, word])
 
 
 def _is_key(key: str) -> bool:

@@ -20,6 +20,11 @@ class Lesson(NamedTuple):
     grams: Counter[Gram]
     forms: dict[str, str]  # each word as last written within a sentence
     opening_forms: dict[str, str]  # and at a sentence's start, where its capital says little
+    lines: Sequence[Sequence[str]] = ()  # the keys of each line
+
+
+def keys_of(gram: Gram) -> list[str]:
+    return " ".join(gram).split()
 
 
 def lesson_of(lines: Sequence[Sequence[str]], refused: Callable[[str], bool]) -> Lesson:
@@ -27,7 +32,7 @@ def lesson_of(lines: Sequence[Sequence[str]], refused: Callable[[str], bool]) ->
 
     A line's first word follows LINE_START, and before that the last word of the line above: a name follows "regards".
     """
-    lesson = Lesson(Counter(), {}, {})
+    lesson, read_lines = Lesson(Counter(), {}, {}), []
 
     @cache
     def read(chunk: str) -> tuple[list[str], dict[str, str], bool]:
@@ -48,8 +53,9 @@ def lesson_of(lines: Sequence[Sequence[str]], refused: Callable[[str], bool]) ->
             opening = ends
         above = next((key for key in reversed(keys[2:]) if key == GAP or TOKENIZER.is_word(key)), GAP)
         keys += [LINE_START] * (number < len(lines))
+        read_lines.append(keys)
         triples = [gram for gram in zip(keys, keys[1:], keys[2:], strict=False) if gram[2] != GAP]
         lesson.grams.update([("", "", word) for _, _, word in triples])
         lesson.grams.update([("", second, word) for _, second, word in triples if second != GAP])
         lesson.grams.update([gram for gram in triples if GAP not in gram])
-    return lesson
+    return lesson._replace(lines=read_lines)

@@ -13,8 +13,9 @@ from foretext.errors import ForetextError
 from foretext.model.secrets import without_secrets
 from foretext.profile.database import Database
 from foretext.profile.entries import MOST_ENTRIES, Entry, checked_entry
-from foretext.profile.lesson import TOKENIZER, Gram, Lesson, lesson_of
+from foretext.profile.lesson import TOKENIZER, Gram, Lesson, keys_of, lesson_of
 from foretext.profile.removal import KNOWN_WORDS, Removed, is_form_of, subtract, take_word
+from foretext.profile.repeats import repeats_in
 from foretext.text.blocking import rule_key, ruling
 from foretext.text.clues import looks_secret
 from foretext.text.secrets import HIDDEN
@@ -61,7 +62,7 @@ class Profile:
             return 0
         lesson = self._lesson(_safe_lines(text))
         with self.database.writing() as connection:
-            return add_lesson(connection, lesson)
+            return _add_with_repeats(connection, lesson)
 
     def learn_draft(self, parts: Iterable[tuple[str, str, str]], draft: str) -> int:
         """Count what a draft has gained since it was last given. `draft` is a random name that is never stored.
@@ -80,13 +81,13 @@ class Profile:
             safe += [*([next(kept) for _ in line] for line in lines), [HIDDEN]]
             written += [*([HIDDEN if looks_secret(each) else each for each in line] for line in lines), [HIDDEN]]
         lesson = self._lesson(safe[:-1])
-        uses = _uses(lesson.grams, draft)
-        hidden = _uses(self._lesson(written[:-1]).grams, draft).items() - uses.items() if safe != written else ()
         with self.database.writing() as connection:
-            taken_back = Counter(gram for name, gram in hidden if _unsee(connection, *name))
-            subtract(connection, taken_back)
-            new = Counter(gram for name, gram in uses.items() if _is_new(connection, *name))
+            taken_back = _take_back(connection, self._lesson(written[:-1]), lesson, draft) if safe != written else False
+            new = _unseen(connection, lesson.grams, draft)
             words = add_lesson(connection, lesson._replace(grams=new)) if state == "on" else 0
+            repeats = _unseen(connection, repeats_in(connection, lesson), draft)
+            if state == "on":
+                add_lesson(connection, Lesson(repeats, {}, {}))
         if taken_back:
             with self.database.writing(scrub=True):
                 clear_caches()
@@ -103,7 +104,8 @@ class Profile:
         with self.database.writing() as connection:
             # Format 1 marked each line of a document, where later ones mark the whole.
             marked = all(_is_seen(connection, text, "0") for text in texts)
-            return add_lesson(connection, lesson) if not marked and _is_new(connection, "\n".join(texts)) else 0
+            is_new = not marked and _is_new(connection, "\n".join(texts))
+            return _add_with_repeats(connection, lesson) if is_new else 0
 
     def _lesson(self, lines: list[list[str]]) -> Lesson:
         rules = self.rules()
@@ -204,7 +206,7 @@ class Profile:
                 {
                     gram: count
                     for gram, count in removed.lesson.grams.items()
-                    if all(key in known for key in gram if key and TOKENIZER.is_word(key))
+                    if all(key in known for key in keys_of(gram) if TOKENIZER.is_word(key))
                 }
             )
             add_lesson(connection, removed.lesson._replace(grams=grams))
@@ -250,6 +252,24 @@ def _safe_lines(text: str) -> list[list[str]]:
 def _uses(grams: Counter[Gram], draft: str) -> dict[tuple[str, ...], Gram]:
     """A name for each use of each gram in a draft."""
     return {(draft, *gram, str(use)): gram for gram, count in grams.items() for use in range(count)}
+
+
+def _unseen(connection: sqlite3.Connection, grams: Counter[Gram], draft: str) -> Counter[Gram]:
+    return Counter(gram for name, gram in _uses(grams, draft).items() if _is_new(connection, *name))
+
+
+def _take_back(connection: sqlite3.Connection, written: Lesson, safe: Lesson, draft: str) -> bool:
+    """Subtract what a draft has taught of the text as `written` that is no longer `safe`. True if there was any."""
+    before, now = (_uses(each.grams + repeats_in(connection, each), draft) for each in (written, safe))
+    taught = Counter(gram for name, gram in before.items() - now.items() if _unsee(connection, *name))
+    subtract(connection, taught)
+    return bool(taught)
+
+
+def _add_with_repeats(connection: sqlite3.Connection, lesson: Lesson) -> int:
+    words = add_lesson(connection, lesson)
+    add_lesson(connection, Lesson(repeats_in(connection, lesson), {}, {}))
+    return words
 
 
 def add_lesson(connection: sqlite3.Connection, lesson: Lesson) -> int:

@@ -28,10 +28,11 @@ def is_form_of(spelling: str, key: str) -> bool:
 
 
 def take_word(connection: sqlite3.Connection, key: str) -> Removed:
-    """Delete a word's forms, each pair and triple that holds one, and any rule that allows one."""
+    """Delete a word's forms, each gram that holds one, and any rule that allows one."""
     removed = Removed(Lesson(Counter(), {}, {}), [], [])
     for spelling in [word for (word,) in connection.execute(KNOWN_WORDS) if is_form_of(word, key)]:
-        query = "SELECT first, second, word, count FROM grams WHERE word != '' AND ? IN (word, first, second)"
+        query = """SELECT first, second, word, count FROM grams
+                   WHERE word != '' AND (?1 IN (word, second) OR instr(' ' || first || ' ', ' ' || ?1 || ' '))"""
         grams = Counter({(first, second, word): n for first, second, word, n in connection.execute(query, (spelling,))})
         removed.lesson.grams.update(grams)
         removed.lesson.forms.update(connection.execute("SELECT word, form FROM forms WHERE word = ?", (spelling,)))

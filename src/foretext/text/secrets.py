@@ -36,7 +36,7 @@ def find_secrets(clues: Array, lines: Array) -> Secrets:
     opens_line = np.append(True, lines[1:] != lines[:-1])
     named = hint & (key | lock)
     heading = named & _has(clues, clue.COLON)
-    label = _has(clues, clue.PASSWORD) | (heading & (opens_line | _after(opens_line, 1)))
+    label = _has(clues, clue.PASSWORD) | (heading & (opens_line | (lock & _after(opens_line, 1))))
     label |= (key & _near(lock, _PAIR)) | (lock & _near(key, _PAIR))
     announced = _reach(label, lines, 1) | _after(heading | (_has(clues, clue.IS) & _after(named, 1)), _ANNOUNCED)
     before_label = _reach(label, lines, -1)

@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable
 from zlib import crc32
 
-MIN_CHARACTERS = 384
-MAX_CHARACTERS = 1024
+MIN_CHARACTERS = 900
+MAX_CHARACTERS = 1500
 TOKEN_STRIDE = 128
 SPACE = re.compile(r"\s")
 

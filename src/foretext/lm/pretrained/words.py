@@ -8,7 +8,9 @@ and more if the text has used them.
 
 import re
 from collections.abc import Sequence
+from copy import copy
 from itertools import chain
+from math import log
 from threading import Lock
 from weakref import WeakValueDictionary
 
@@ -20,6 +22,7 @@ from foretext.lm.mixture import Mixture
 from foretext.lm.prediction import Dense
 from foretext.lm.pretrained.model import TokenModel
 from foretext.lm.pretrained.novel import NovelWords
+from foretext.lm.weights import Support
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
 from foretext.text.secrets import HIDDEN
@@ -28,6 +31,7 @@ _MOST_WORDS = 80_000  # the commonest; rarer ones keep only their other probabil
 _SPELLINGS = np.array([[1.0], [0.1], [0.01]])  # how a prior is split: as usual, first letter flipped, in capitals
 _UNKNOWN = 1e-7  # the prior, on each token, of words that no source lists
 _USED, _RARE = 2e-3, 1e-4  # the prior of a word that the text has used, if its frequency is below _RARE
+_ADAPTATION = 0.35  # the power of a writer's ratios, which multiply each word's odds
 _TIGHT = "\n([{\"'“‘’-–—/*_"  # a word follows these with no space
 _in_use: WeakValueDictionary[str, TokenModel] = WeakValueDictionary()
 _loading = Lock()
@@ -53,6 +57,13 @@ class PretrainedModel:
         }
         # A model with a lexicon has already said which words may be offered.
         self.novel = None if model.has_lexicon else NovelWords(model, tokens)
+        self._boosts: Array | None = None
+
+    def adapted(self, ratios: Array) -> "PretrainedModel":
+        """For a writer who uses each word so much more than others do."""
+        other = copy(self)
+        other._boosts = (ratios**_ADAPTATION).astype(np.float32)
+        return other
 
     def predict(self, context: Context) -> "_Prediction | None":
         if context.imagined:  # a pass takes some ten milliseconds, and a phrase would need several
@@ -75,6 +86,8 @@ class PretrainedModel:
         per_prior = next_token / (priors + _UNKNOWN + (novel.priors if novel else 0))
         values[:] = 0
         values[self._words] = base * (per_prior.take(first) * _SPELLINGS).sum(axis=(0, 1))
+        if self._boosts is not None:  # The words keep their total.
+            values *= self._boosts * (values.sum() / (values.dot(self._boosts) or 1))
         own_probabilities = dict(zip(own, (_USED * per_prior[own_first]).tolist(), strict=True))
         return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_prior)
 
@@ -105,6 +118,9 @@ class _Prediction(Dense):
 
     def probabilities(self, words: Array) -> Array:
         return super().probabilities(words).astype(np.float64)
+
+    def support(self) -> Support:
+        return Support(confidence=log(self._values.max() + 1e-9))
 
     def novel_words(self, prefix: str) -> Sequence[str]:
         listed = self._novel.starting_with(prefix, self._per_prior) if self._novel and prefix else []

@@ -12,7 +12,7 @@ def offers(predictor: Predictor, typed: Typed) -> dict[str, Any]:
     scores, ranked = predictor.model.method.scores_only, dict[str, dict[str, Any]]()
     with predictor.model.reporting_damage():
         press = predictor.key_press(typed.before, typed.after, typed.context)
-        for offer in press.offers(max(typed.rows, typed.slots + 1))[: typed.rows]:
+        for offer in press.offers(max(typed.rows, 2 * typed.slots))[: typed.rows]:
             edit, value = press.edit(offer), shown_value(press, offer)
             row = {"order": offer.order, "value": value, "shown": figure(value, scores)}
             ranked.setdefault(edit.label, edit._asdict() | row)

@@ -1,0 +1,79 @@
+"""Gather the evidence from which `weights.py` gives each source its share."""
+
+from dataclasses import dataclass
+from math import log
+from typing import cast
+
+from foretext.arrays import Array
+from foretext.cache import Cache
+from foretext.lm.mixture import State
+from foretext.lm.ngrams import NgramPrediction
+from foretext.lm.prediction import Prediction
+from foretext.lm.weights import Situation, gates
+from foretext.model.model import Model
+from foretext.model.vocabulary import END, START
+
+_RECORD = 12  # tokens
+_USUAL, _WORST = -5.0, -12.0  # a token's log probability
+_PRIOR_TOKENS = 3  # a record starts with this many of the usual kind
+_LEAST_UNKNOWN = 0.002  # a model that kept every word has not learned how often a new one comes
+
+
+class Observer:
+    """Describes the situation, for one model file."""
+
+    def __init__(self, model: Model, frequencies: Array, common: Array) -> None:
+        self._model, self._frequencies, self._common = model, frequencies, common
+        self._scores: Cache[tuple[int, ...], float] = Cache()
+
+    def situation(self, state: State, profile_tokens: float, pretrained: bool) -> Situation:
+        """`state` holds the model file's own models so far."""
+        context, chain = state.context, cast(NgramPrediction, state.parts[-1][2]).chain
+        last, own = context.line[-1] if context.line else START, not self._model.included
+        return Situation(
+            text_tokens=log(1 + len(context.tokens)),
+            message_tokens=log(1 + len(context.message.tokens)) if context.message else 0.0,
+            profile_tokens=log(1 + profile_tokens),
+            known_context=len(chain) - 1,
+            backoff=log(0.01 + max(chain[-1].weight, 0)),
+            last_frequency=log(1e-6 + (self._frequencies[last] if isinstance(last, int) else 0)),
+            unknown=log(max(state.probability(self._model.vocabulary.unknown), _LEAST_UNKNOWN)),
+            uncommon=log(max(1 - state.probabilities(self._common).sum(), 1e-3)),
+            pretrained=pretrained and not context.imagined,
+            own_model=own,
+            own_record=self._record(self._model.reader.ids(context.tokens[-_RECORD - 1 :])) if own else 0.0,
+        )
+
+    def _record(self, ids: tuple[int, ...]) -> float:
+        """By how much some tokens' mean log probability is above the usual."""
+        scores, line = [], ids[:1]
+        for word in ids[1:]:
+            line = (*line, word)[-self._model.order :]
+            scores.append(self._scores.get(line) or self._scores.keep(line, self._score(line), 200))
+            line = (START,) if word == END else line
+        return (sum(scores) - _USUAL * len(scores)) / (len(scores) + _PRIOR_TOKENS)
+
+    def _score(self, ngram: tuple[int, ...]) -> float:
+        *context, word = ngram
+        if word == self._model.vocabulary.unknown:
+            return _WORST
+        probability = self._model.distribution(tuple(context)).probabilities(self._model.levels[1].words[[word]])[0]
+        return max(log(max(probability, 1e-30)), _WORST)
+
+
+@dataclass
+class Gated:
+    """A component's weight function."""
+
+    gate: str
+    observer: Observer
+    profile_tokens: float
+    pretrained: bool
+
+    def evidence(self, prediction: Prediction, rest: State) -> tuple[float, ...]:
+        if rest.situation is None:  # The lowest gate asks first, so the state is still the model file's alone.
+            rest.situation = self.observer.situation(rest, self.profile_tokens, self.pretrained)
+        return rest.situation + prediction.support()
+
+    def __call__(self, prediction: Prediction, rest: State) -> float:
+        return gates()[self.gate].share(self.evidence(prediction, rest))
