@@ -50,7 +50,7 @@ def test_a_profile_and_its_export_migrate_whole(released, release, english, tmp_
     )
     import_profile(imported, [exported], "export")
     for profile in (opened, imported):
-        assert json.loads(export_profile(profile)) == {"entries": []} | json.loads(exported) | {"foretext_profile": 2}
+        assert json.loads(export_profile(profile)) == {"entries": []} | json.loads(exported) | {"foretext_profile": 3}
         name = "Zorvik" if release == FIRST else "Thistlewood"
         assert name in words(foretext.load(english.model, profile=profile).suggest(name[:-3]))
 

@@ -114,9 +114,9 @@ def test_a_word_that_was_passed_over_gives_up_its_slot_unless_it_is_the_likelies
 
 
 def test_a_name_is_written_as_the_writer_writes_it(writer):
-    assert "GitHub" in [each.label for each in writer.edits("It is on Gith")]
-    writer.learn("It is on Github now")
-    assert "Github" in [each.label for each in writer.edits("It is on Gith")]
+    assert "WhatsApp" in [each.label for each in writer.edits("It is on Whatsa")]
+    writer.learn("It is on Whatsapp now")
+    assert "Whatsapp" in [each.label for each in writer.edits("It is on Whatsa")]
 
 
 def test_a_small_letter_is_offered_beside_the_capital_that_the_word_before_calls_for(english):

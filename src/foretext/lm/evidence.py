@@ -1,7 +1,7 @@
 """Gather the evidence from which `weights.py` gives each source its share."""
 
 from dataclasses import dataclass
-from math import log
+from math import exp, log
 from typing import cast
 
 from foretext.arrays import Array
@@ -17,6 +17,9 @@ _RECORD = 12  # tokens
 _USUAL, _WORST = -5.0, -12.0  # a token's log probability
 _PRIOR_TOKENS = 3  # a record starts with this many of the usual kind
 _LEAST_UNKNOWN = 0.002  # a model that kept every word has not learned how often a new one comes
+# The gates were fitted on large models. To one of a few lines nearly every word is novel, and those must not crowd out
+# its own, so they get at most this many times the probability of an unknown word.
+_MOST_NOVEL = 2
 
 
 class Observer:
@@ -76,4 +79,7 @@ class Gated:
         return rest.situation + prediction.support()
 
     def __call__(self, prediction: Prediction, rest: State) -> float:
-        return gates()[self.gate].share(self.evidence(prediction, rest))
+        share = gates()[self.gate].share(self.evidence(prediction, rest))
+        if rest.situation and rest.situation.own_model and self.gate.endswith("novel words"):
+            return min(share, _MOST_NOVEL * exp(rest.situation.unknown))
+        return share

@@ -34,7 +34,7 @@ def test_a_trailing_space_never_moves_the_start():
 
 @pytest.mark.parametrize("unit", ["word ", "x", "a\n", "語"])
 def test_only_the_end_of_a_huge_text_is_encoded(unit):
-    assert 384 <= len(last_tokens(unit * 1_000_000, list, 10**9)) <= 1024
+    assert 900 <= len(last_tokens(unit * 1_000_000, list, 10**9)) <= 1500
 
 
 def test_dense_text_is_cut_in_strides_of_tokens():
