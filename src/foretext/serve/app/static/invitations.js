@@ -13,7 +13,7 @@ const rows = { neural: byId("invite-neural"), learning: byId("invite-learning") 
 const ACCEPT = { neural: () => changeChoices({ neural: true }), learning: () => act("switch", "on") };
 const OUTCOMES = {
   neural: { no: "You can switch it on later, in Settings." },
-  learning: { yes: "It is learning. The Profile page shows what, and stops it.", no: "You can start later, on the Profile page." },
+  learning: { yes: "It is learning. See the Profile page.", no: "You can start later, on the Profile page." },
 };
 const answers = new Map(); // name -> "yes" or "no", for the rows that were answered here and still stand
 let choices = { invitations: [], neural: {} };
