@@ -16,6 +16,10 @@ def test_a_name_and_a_rare_word_of_the_message_are_offered(english):
     assert english.explain("Dear Ms Kowalc", "Kowalczyk", context=MESSAGE).parts["the message being answered"] > 0
 
 
+def test_a_name_after_a_title_is_not_taken_for_a_password(english):
+    assert "Kowalczyk" in words(english.suggest("Dear Dr Kowalc", context="Dr Kowalczyk will bring the keys."))
+
+
 def test_a_quoted_mail_below_the_cursor_counts_too(english):
     quoted = "\n\n" + "".join(f"> {line}\n" for line in MESSAGE.splitlines())
     assert "Kowalczyk" in [each.label for each in english.edits("Dear Ms Kowalc", quoted)]

@@ -26,6 +26,7 @@ STREET = 512  # a kind of street
 STOP = 1024  # it ends a sentence
 POSTCODE = 2048  # half of a British or Canadian one
 FILLER = 4096  # an article or a preposition, which is no street's name
+TITLE = 16384  # a person's name follows
 _DATE = 8192  # of a word alone
 
 _EDGES = "\"'“”‘’„«»()[]{}<>.,;:!?…*_-–—"
@@ -89,6 +90,7 @@ _WORDS = {
         square gardens grove mews row hill park walk highway parade strasse str weg gasse platz allee ring damm ufer
         calle avenida avda plaza paseo camino carretera ronda travesia carrera via rue av bd impasse chemin route quai
         cours ruelle faubourg katu""",
+    TITLE: "mr mrs ms dr prof dear hi hello from herr frau hallo liebe lieber sr sra hola mme monsieur madame bonjour",
     FILLER: "the a an to on in at of for from down up along across off and or my your our this that",
 }
 _DATES = """

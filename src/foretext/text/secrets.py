@@ -41,8 +41,11 @@ def find_secrets(clues: Array, lines: Array) -> Secrets:
     announced = _reach(label, lines, 1) | _after(heading | (_has(clues, clue.IS) & _after(named, 1)), _ANNOUNCED)
     before_label = _reach(label, lines, -1)
     hidden = _has(clues, clue.SHAPE) | label | announced | before_label | _addresses(clues, opens_line)
-    suspect = _near(hint, _HINTED) | _near(key | lock, _HALF_HINTED) | _near(_has(clues, clue.NUMBER), 1)
-    return Secrets(hidden, suspect, announced)
+    name = _has(clues, clue.NAME)
+    person = name & _after(_has(clues, clue.TITLE), 1)
+    person |= name & _after(person, 1)
+    suspect = (_near(hint, _HINTED) | _near(key | lock, _HALF_HINTED)) & ~person
+    return Secrets(hidden, suspect | _near(_has(clues, clue.NUMBER), 1), announced)
 
 
 def _addresses(clues: Array, opens_line: Array) -> Array:
