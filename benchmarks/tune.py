@@ -44,7 +44,7 @@ def trials(group, predictor, text, context=""):
         word, gated = model.reader.word(decoder.key(straighten(written))), {}
         for _, source, weight, _ in reversed(components):
             if isinstance(weight, Gated) and (prediction := source.predict(state.context)):
-                novel = isinstance(word, str)
+                prediction, novel = prediction.given(state.probabilities), isinstance(word, str)
                 value = prediction.novel_probability(word) if novel else prediction.probabilities(base.ids[[word]])[0]
                 gated[weight.gate] = list(map(float, weight.evidence(prediction, state))), float(value)
         if not state.context.after_label:

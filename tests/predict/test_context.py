@@ -16,6 +16,10 @@ def test_a_name_and_a_rare_word_of_the_message_are_offered(english):
     assert english.explain("Dear Ms Kowalc", "Kowalczyk", context=MESSAGE).parts["the message being answered"] > 0
 
 
+def test_a_word_of_the_message_is_not_offered_where_it_cannot_stand(english):
+    assert not {"delivered", "tell"} & set(words(english.suggest("Dear ", 5, context=MESSAGE)))
+
+
 def test_a_name_after_a_title_is_not_taken_for_a_password(english):
     assert "Kowalczyk" in words(english.suggest("Dear Dr Kowalc", context="Dr Kowalczyk will bring the keys."))
 

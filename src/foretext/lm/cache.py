@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from foretext.arrays import Array
 from foretext.cache import WRITERS, Recent
 from foretext.lm.context import Context
-from foretext.lm.prediction import Counted
+from foretext.lm.prediction import Counted, Rescaled
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import END
@@ -58,13 +58,16 @@ class NovelWordCache(WordCache):
 class OfMessage:
     """A cache model of the message being answered. Its prediction holds for the whole reply."""
 
-    def __init__(self, cache: WordCache) -> None:
-        self._cache = cache
+    def __init__(self, cache: WordCache, frequencies: Array) -> None:
+        self._cache, self._frequencies = cache, frequencies
         self._known: Recent[Context, tuple[Counted | None]] = Recent(WRITERS)
 
     def predict(self, context: Context) -> Counted | None:
         message = context.message
-        if message is None:
+        if message is None or context.imagined:  # No one of its words is likely enough to go on with a phrase.
             return None
-        # A cache leaves out the last token, so one is added.
-        return self._known.recall_or_make(message, lambda: (self._cache.predict(message.after(END)),))[0]
+        return self._known.recall_or_make(message, lambda: (self._count(message),))[0]
+
+    def _count(self, message: Context) -> Counted | None:
+        counted = self._cache.predict(message.after(END))  # A cache leaves out the last token, so one is added.
+        return Rescaled(counted, self._frequencies) if counted and not counted.has_novel else counted

@@ -56,6 +56,7 @@ class Mixture:
         state = State(self, context)
         for name, model, weigh, private in reversed(self.components):
             prediction = None if private and context.after_label else model.predict(context)
+            prediction = prediction and prediction.given(state.probabilities)
             if prediction is not None and (share := weigh(prediction, state)) > 0:
                 rest = [(each, weight * (1 - share), other) for each, weight, other in state.parts]
                 state.parts = [(name, share, prediction), *rest]

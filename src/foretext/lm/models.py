@@ -85,9 +85,9 @@ class LanguageModels:
         return {
             "text triples": (TEXT, NgramCache(self.model, 3)),
             "text pairs": (TEXT, NgramCache(self.model, 2)),
-            "message words": (MESSAGE, OfMessage(words)),
+            "message words": (MESSAGE, OfMessage(words, self.frequencies)),
             "text words": (TEXT, words),
-            "message novel words": (MESSAGE, OfMessage(novel)),
+            "message novel words": (MESSAGE, OfMessage(novel, self.frequencies)),
             "text novel words": (TEXT, novel),
         }
 

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from heapq import nlargest
 from math import log
 from typing import Any, Protocol
@@ -16,6 +17,7 @@ from foretext.lm.weights import Support
 from foretext.model.context import Span, Word, within
 
 _MOST_NOVEL = 32
+_FIT = 0.7  # the power of the ratio by which `Rescaled` weighs a word
 _LAST = "\U0010ffff"
 
 
@@ -52,6 +54,10 @@ class Prediction(ABC):
 
     def support(self) -> Support:
         return Support()
+
+    def given(self, rest: Callable[[Array], Array]) -> "Prediction":
+        """This prediction, corrected by the probabilities from the models below it in the mixture."""
+        return self
 
 
 class LanguageModel(Protocol):
@@ -115,6 +121,19 @@ class Counted(Prediction):
 
     def support(self) -> Support:
         return self._support
+
+
+class Rescaled(Counted):
+    """Words that were used in another place. Each counts by how much likelier than usual it is in this one."""
+
+    def __init__(self, counted: Counted, frequencies: Array) -> None:
+        super().__init__(counted.order, counted.counts, counted.total, counted._ids.dtype)
+        self._frequencies = frequencies.take(self._ids) + 1e-12
+
+    def given(self, rest: Callable[[Array], Array]) -> Prediction:
+        other, values = copy(self), self._values * (rest(self._ids) / self._frequencies + 1e-6) ** _FIT
+        other._values, other._support = values / values.sum(), self._support._replace(confidence=log(values.sum()))
+        return other
 
 
 _COMMONEST: Cache[tuple[Counted, str], list[str]] = Cache()

@@ -42,7 +42,7 @@ class Support(NamedTuple):
     total: float = 0.0  # the uses of the context
     distinct: float = 0.0  # the words that followed it. As in Witten-Bell smoothing, few words make it reliable.
     order: float = 0.0  # of the longest match
-    confidence: float = 0.0  # the pretrained model's largest probability
+    confidence: float = 0.0  # the pretrained model's largest probability, or how well the message's words fit here
 
 
 class Gate(NamedTuple):

@@ -92,7 +92,7 @@ def test_markup_stays_text(visit, serve, trained):
     writer.go("Compare")
     expect(writer.page.locator("#why h2")).to_contain_text(MARKUP)
     expect(writer.page.locator("#comparison")).to_contain_text(MARKUP)
-    writer.upload("#corpus-file", "<img src=x>.txt", f"{MARKUP} <b>bold</b>".encode())
+    writer.upload("#corpus-file", "<img src=x>.txt", f"{MARKUP} <b> bold </b>".encode())
     expect(writer.page.locator("#model")).to_contain_text("Trained on <img src=x>.txt")
     writer.start("<b>")
     assert writer.offered()[0].lower() == "bold"
