@@ -67,6 +67,7 @@ class Decoder:
         self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(self.models, self.language, self._offensive, rules, user, self.is_slip)
         self._states: Recent[tuple[str, str], State] = Recent(WRITERS)
+        self.following: Recent[State, list[tuple[Word, float, bool]]] = Recent(WRITERS // 4)  # for `phrases.grow`
 
     def key(self, written: str) -> str:
         return written.upper() if self.reader.upper_case else self.model.tokenizer.fold(written)

@@ -1,6 +1,7 @@
 """Grow words into phrases, likeliest first, by advancing the mixture's state."""
 
 from collections.abc import Sequence
+from functools import partial
 from heapq import heappop, heappush
 
 from foretext.decode.completion import completions
@@ -31,7 +32,8 @@ def grow(decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: flo
         state = query.state
         for word in phrase.words:
             state = state.advance(word)
-        following = [] if decoder.is_silent(state) else _following(decoder, state, phrase.words)
+        # The word's later letters grow the same phrases again.
+        following = decoder.following.recall_or_make(state, partial(_following, decoder, state, phrase.words))
         steps -= not any(remembered for _, _, remembered in following)
         for word, probability, _ in following:
             longer = phrase._replace(words=(*phrase.words, word), prior=phrase.prior * probability)
@@ -44,6 +46,8 @@ def grow(decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: flo
 def _following(decoder: Decoder, state: State, words: tuple[Word, ...]) -> list[tuple[Word, float, bool]]:
     """The tokens that are likely to go on with a phrase, and whether the profile is the main reason for each."""
     reader, tokenizer = decoder.model.reader, decoder.model.tokenizer
+    if decoder.is_silent(state):
+        return []
 
     def fits(word: Word) -> bool:
         if word == END:
