@@ -35,6 +35,10 @@ def test_a_secret_of_the_message_is_not_offered_nor_one_that_it_asks_for(english
     assert "Plumzor" in words(english.suggest("It is Plumzor. Yes, Plum", 20, context="What is the village?"))
 
 
+def test_a_label_just_after_the_cursor_still_guards_its_secret(english):
+    assert "Plumzor" not in [each.label for each in english.edits("So Plum", " the password is Plumzor", 20)]
+
+
 def test_the_message_is_never_stored(english, tmp_path):
     writer = foretext.load(english.model, profile=tmp_path / "profile.db")
     writer.edits("Dear Ms Kowalc", context=MESSAGE)

@@ -1,1 +1,1 @@
-"""Ranking, completion, typos, the writer's profile and the neural mix."""
+"""A key press, and the views of it that a predictor gives."""

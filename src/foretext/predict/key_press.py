@@ -43,7 +43,7 @@ class KeyPress:
         self.sources, self.before, self.after = sources, before[self._skipped :], after[:WINDOW]
         following = len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
         self._following_end = len(self.before) + following
-        self._message = f"{context[-MESSAGE_WINDOW - 1 :]}\n\n{self.after[following:]}".strip()
+        self._message = f"{self.after}\n\n{context[-MESSAGE_WINDOW - 1 :]}".strip()
         self.readings = list(self._readings(editing))
         self._offers: list[Offer] = []
         self._ranked = 0  # how many offers that list was made for
