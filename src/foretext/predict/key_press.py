@@ -43,7 +43,8 @@ class KeyPress:
         self.sources, self.before, self.after = sources, before[self._skipped :], after[:WINDOW]
         following = len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
         self._following_end = len(self.before) + following
-        self._message = f"{self.after}\n\n{context[-MESSAGE_WINDOW - 1 :]}".strip()
+        later = re.sub(r"^\S+", "", self.after)  # The rest of the cursor's chunk may be half a word.
+        self._message = f"{later}\n\n{context[-MESSAGE_WINDOW - 1 :]}".strip()
         self.readings = list(self._readings(editing))
         self._offers: list[Offer] = []
         self._ranked = 0  # how many offers that list was made for

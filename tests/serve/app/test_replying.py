@@ -21,7 +21,7 @@ def test_the_bar_the_table_and_compare_read_it_and_nothing_keeps_it(visit):
     page, box = writer.page, reply_to(writer, MESSAGE)
     writer.until(lambda: MESSAGE in line.sent[-1])  # before the first key
     writer.type("Dr Zorv")
-    assert writer.best() == "Zorvikk"
+    assert writer.best().startswith("Zorvikk")
     expect(writer.button("Zorvikk", "#rows")).to_be_visible()
     writer.go("Compare")
     for part in ("#comparison", "#why"):

@@ -149,6 +149,7 @@ export async function refreshProfile() {
 
 /** Read each file, whatever became of those before it, and list what did. */
 async function read(path, files) {
+  removedAt = -Infinity; // Choosing a file is no tremor.
   const outcomes = files.map((file) => element("li", {}, `${file.name}: waiting`));
   byId("imported").replaceChildren(...outcomes);
   let [total, failed] = [0, 0];
