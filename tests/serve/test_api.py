@@ -133,7 +133,7 @@ def test_a_busy_neural_model_holds_up_no_other_request(english):
     entered, released = threading.Event(), threading.Event()
 
     class Waiting(foretext.Predictor):
-        def suggest(self, text, k):
+        def suggest(self, text, k, context):
             entered.set()
             assert released.wait(20)
             return []
