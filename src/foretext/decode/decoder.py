@@ -66,7 +66,8 @@ class Decoder:
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
         self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(self.models, self.language, self._offensive, rules, user, self.is_slip)
-        self._states: Recent[tuple[str, str], State] = Recent(WRITERS)
+        # With the pretrained model a state holds a probability for every word, and its cache serves few writers anyway.
+        self._states: Recent[tuple[str, str], State] = Recent(WRITERS // 8 if pretrained else WRITERS)
         self.following: Recent[State, list[tuple[Word, float, bool]]] = Recent(WRITERS // 4)  # for `phrases.grow`
 
     def key(self, written: str) -> str:

@@ -18,7 +18,7 @@ from foretext.lm.pretrained.tokenizer import BytePairEncoder
 from foretext.lm.pretrained.window import last_tokens
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-135M"
-CACHE_BYTES = 96 * 2**20
+CACHE_BYTES = 64 * 2**20
 # The part of the cache that holds finished distributions. Keys and values get the rest.
 ANSWERS_SHARE = 1 / 8
 
