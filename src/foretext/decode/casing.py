@@ -55,9 +55,7 @@ class Casing:
         """P(a token | the word before it), or 0 if the model lacks either."""
         model = self.model
         first, second = model.vocabulary.find(model.tokenizer.fold(previous)), model.vocabulary.find(key)
-        if not (first and second):
-            return 0.0
-        return float(model.distribution((first,)).probabilities(model.levels[1].words[second : second + 1])[0])
+        return model.ngram_probability((first,), second) if first and second else 0.0
 
 
 class Place:

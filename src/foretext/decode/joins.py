@@ -26,9 +26,9 @@ def joins(decoder: Decoder, before: str, typed: str, message: str) -> Iterator[J
     word, start = last[1], len(before) - len(last[0])
     elided = language.elided.get(word.lower())
     if elided and (not typed or typed[0].lower() in language.elided_before) and before[start - 1 : start] != "-":
-        state, full, short = decoder.query(before[:start], "", message=message).state, word.lower(), elided
-        odds = state.probability(_words(decoder, short)[0]) / (state.probability(_words(decoder, full)[0]) or 1)
-        yield Join(start, word[: len(elided) - 1] + "'", odds)
+        state = decoder.query(before[:start], "", message=message).state
+        short, full = (state.probability(_words(decoder, each)[0]) for each in (elided, word.lower()))
+        yield Join(start, word[: len(elided) - 1] + "'", short / (full or 1))
     for hyphen in language.hyphens:
         state, odds = decoder.query(before, "", message=message).state, 1.0
         for token in _words(decoder, hyphen):

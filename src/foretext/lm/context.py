@@ -149,9 +149,8 @@ class ContextReader:
             return False
         unfinished = self._unfinished.get(line)
         if unfinished is None:
-            ngrams = self._model.distribution(self._model.reader.ids(self.last_tokens(line)))
-            ending = ngrams.probabilities(self._model.levels[1].words[END : END + 1])[0]
-            unfinished = self._unfinished.keep(line, bool(ending < _WRAPPED_END), 300)
+            ending = self._model.ngram_probability(self._model.reader.ids(self.last_tokens(line)), END)
+            unfinished = self._unfinished.keep(line, ending < _WRAPPED_END, 300)
         return unfinished
 
 

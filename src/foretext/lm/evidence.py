@@ -60,8 +60,7 @@ class Observer:
         *context, word = ngram
         if word == self._model.vocabulary.unknown:
             return _WORST
-        probability = self._model.distribution(tuple(context)).probabilities(self._model.levels[1].words[[word]])[0]
-        return max(log(max(probability, 1e-30)), _WORST)
+        return max(log(max(self._model.ngram_probability(tuple(context), word), 1e-30)), _WORST)
 
 
 @dataclass

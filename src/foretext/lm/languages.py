@@ -69,7 +69,6 @@ def _probability(model: Model, previous: str, chunk: str) -> float:
     for word in reader.words(chunk)[:4]:
         [known] = reader.ids([word])
         if model.tokenizer.is_word(reader.key(word)):
-            value = model.distribution(context).probabilities(model.levels[1].words[known : known + 1])[0]
-            probability *= float(value) * (_SPELLING if isinstance(word, str) else 1)
+            probability *= model.ngram_probability(context, known) * (_SPELLING if isinstance(word, str) else 1)
         context += (known,)
     return probability

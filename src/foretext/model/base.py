@@ -82,6 +82,10 @@ class BackoffModel:
             return Distribution(chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
         return Distribution(chain)
 
+    def ngram_probability(self, context: tuple[int, ...], word: int) -> float:
+        """P(one word id | some others)."""
+        return float(self.distribution(context).probabilities(self.levels[1].words[word : word + 1])[0])
+
     def need_probabilities(self, purpose: str) -> None:
         if self.method.scores_only:
             raise ForetextError(

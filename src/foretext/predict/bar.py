@@ -28,10 +28,8 @@ def _entries(press: KeyPress) -> Iterator[tuple[Option, Edit]]:
     if not entries or (press.after[:1].isalnum() and not press.readings):
         return
     # Inside a word, an entry is only as likely as it is that the letters before the cursor start a new one.
-    inside = any(each.letters.whole for each in press.readings)
-    share = (
-        1 - sum(press.given_letters(each) for each in press.offers(5) if each.reading.letters.whole) if inside else 1
-    )
+    mendings = [each for each in press.offers(5) if each.reading.letters.whole] if press.inside_word else []
+    share = 1 - sum(map(press.given_letters, mendings))
     readings = sorted(press.readings, key=lambda each: -each.weight)
     language = (readings[0].decoder if readings else press.sources.decoders[0]).language
     after_label = any(each.query.state.context.after_label for each in readings)
@@ -44,13 +42,13 @@ def _entries(press: KeyPress) -> Iterator[tuple[Option, Edit]]:
 
 def _words(press: KeyPress, k: int) -> dict[str, tuple[Offer, Option, Edit]]:
     """Each word and correction that might be shown, by its label, likeliest first."""
-    words, inside = dict[str, tuple[Offer, Option, Edit]](), any(each.letters.whole for each in press.readings)
+    words = dict[str, tuple[Offer, Option, Edit]]()
     offers = _without_double_possessives(press.offers(k + _SPARE))
-    offers += [small for each in offers if (small := each.reading.as_typed(each))]
+    offers += [small for each in offers if (small := each.reading.with_small_letter(each))]
     shown = {each: each.one_letter_ago(k - 1) for each in {offer.reading for offer in offers}}
     for offer in sorted(offers, key=lambda each: -each.probability):
         edit, letters = press.edit(offer), offer.reading.letters
-        if not words or edit.probability >= _LEAST_CORRECTION or (edit.kind == "word" and not inside):
+        if not words or edit.probability >= _LEAST_CORRECTION or (edit.kind == "word" and not press.inside_word):
             saving = word_saving(letters.typed, offer.text, letters.whole)
             option = Option((edit.label,), edit.probability, saving, offer.candidate.words in shown[offer.reading])
             words.setdefault(edit.label, (offer, option, edit))

@@ -71,6 +71,10 @@ class KeyPress:
         return self._offers[:k]
 
     @property
+    def inside_word(self) -> bool:
+        return any(each.letters.whole for each in self.readings)
+
+    @property
     def _reads_on(self) -> bool:
         return self._following_end > len(self.before)
 

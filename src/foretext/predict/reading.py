@@ -67,7 +67,7 @@ class Reading:
         text = self.decoder.write(self.query, candidate, self.place)
         return Offer(text, self.weight * candidate.probability, [(self, candidate)])
 
-    def as_typed(self, offer: "Offer") -> "Offer | None":
+    def with_small_letter(self, offer: "Offer") -> "Offer | None":
         """A plain word that the word before gave a capital, as in "city Centre", with its small letter as typed."""
         if not (self.letters.typed.islower() and offer.text.istitle() and self.place and not self.place.opens):
             return None
@@ -93,8 +93,8 @@ class Reading:
         context, likelihood = model.reader.ids((*self.query.state.context.line, *words)), 1.0
         for word in self.decoder.reader.chunks.of(following):
             [known] = model.reader.ids([word])
-            adjacent = model.distribution(context).probabilities(model.levels[1].words[known : known + 1])[0]
-            likelihood *= _ADJACENT * float(adjacent) + (1 - _ADJACENT) * float(frequencies[known]) + 1e-9
+            adjacent = model.ngram_probability(context, known)
+            likelihood *= _ADJACENT * adjacent + (1 - _ADJACENT) * float(frequencies[known]) + 1e-9
             likelihood *= _EACH_LETTER ** len(word) if isinstance(word, str) else 1
             context += (known,)
         return likelihood
