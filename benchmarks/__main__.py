@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 for arguments in (
+    "keys --every 5",
     "queries",
     "interfaces",
     "interfaces --neural",

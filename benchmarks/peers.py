@@ -28,9 +28,9 @@ def kenlm(program):
 
 
 class Presage:
-    """Debian's libpresage with its own English model, through its C interface."""
+    """Debian's libpresage, through its C interface: only the n-gram predictor with its English model, not learning."""
 
-    def __init__(self, *, learning):
+    def __init__(self, *, slots):
         self._library = library = ctypes.CDLL(find_library("presage") or sys.exit("Install Debian's presage first."))
         self._past, self._future, self._handle = (
             ctypes.create_string_buffer(1),
@@ -50,10 +50,12 @@ class Presage:
         if library.presage_new_with_config(past, None, future, None, bytes(config), ctypes.byref(self._handle)):
             sys.exit("Presage did not start.")
         for name, value in {
-            "Selector.SUGGESTIONS": "3",
-            "ContextTracker.ONLINE_LEARNING": "yes" if learning else "no",
+            "PredictorRegistry.PREDICTORS": "DefaultSmoothedNgramPredictor",
+            "Selector.SUGGESTIONS": str(slots),
+            "ContextTracker.ONLINE_LEARNING": "no",
         }.items():
-            library.presage_config_set(self._handle, f"Presage.{name}".encode(), value.encode())
+            if library.presage_config_set(self._handle, f"Presage.{name}".encode(), value.encode()):
+                sys.exit(f"Presage refused the setting {name}.")
 
     def suggest(self, text):
         self._past, found = ctypes.create_string_buffer(text.encode()), ctypes.POINTER(ctypes.c_char_p)()

@@ -1,6 +1,8 @@
-"""Queries through the library, beside Presage. Every case starts with empty caches, on text that was not tuned on.
+"""Queries through the library. Every case starts with empty caches, on text that was not tuned on.
 
-python -m benchmarks.queries
+    python -m benchmarks.queries
+
+benchmarks.keys makes the comparison with Presage.
 """
 
 import random
@@ -13,7 +15,6 @@ from itertools import islice
 from pathlib import Path
 
 import foretext
-from benchmarks.peers import Presage
 from benchmarks.texts import before_words, data, files, lines, raw
 from benchmarks.timing import FORETEXT, latency, median_run, table, timed
 from foretext.cache import clear_caches
@@ -86,14 +87,11 @@ def cases(folder):
 
 
 def main(folder):
-    asked = before_words(list(lines(*files("hc-en/test")))[::40])
-    peer = latency(Presage(learning=False).suggest, asked)[0]
-    print(f"Presage's median, with its learning switched off: {peer:.0f} µs.")
-    row = table("case", "median", "p99", "Presage's median / ours")
+    row = table("case", "median", "p99")
     for name, call, inputs in cases(folder):
         clear_caches()
         median, p99 = latency(call, inputs)
-        row(name, f"{median:,.0f} µs", f"{p99:,.0f} µs", f"{peer / median:.1f}x")
+        row(name, f"{median:,.0f} µs", f"{p99:,.0f} µs")
     numpy, ours = median_run(21, sys.executable, "-c", "import numpy"), median_run(21, FORETEXT, "predict", "I want to")
     print(
         f"\nA whole `foretext predict` takes {1000 * ours.seconds:.0f} ms and {show_size(ours.peak)}: "
