@@ -10,6 +10,7 @@ for arguments in (
     "interfaces --neural",
     "app_latency",
     "http_load",
+    "first_key",
     "training",
     "scoring",
     "spelling",
