@@ -1,3 +1,4 @@
+import asyncio
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -129,19 +130,35 @@ def test_a_profile_is_never_public(english, tmp_path):
     assert client_of(without_profile(personal)).get("/api/health").json()["profile"] is False
 
 
-def test_a_busy_neural_model_holds_up_no_other_request(english):
+@pytest.mark.parametrize("route, field", [("edits", "before"), ("suggest", "text"), ("phrases", "text")])
+def test_a_query_of_the_model_alone_takes_no_trip_to_a_thread(english, route, field):
+    loops = []
+
+    class Noting(foretext.Predictor):
+        def key_press(self, *arguments, **options):
+            loops.append(asyncio.get_running_loop())  # A worker thread has none, and would raise an error.
+            return super().key_press(*arguments, **options)
+
+    assert client_of(Noting(english.model)).post(f"/api/{route}", json={field: "I ", "context": "Tea?"}).is_success
+    assert loops
+
+
+@pytest.mark.parametrize("route, field", [("edits", "before"), ("suggest", "text")])
+def test_a_busy_neural_model_holds_up_no_other_request(english, route, field):
     entered, released = threading.Event(), threading.Event()
 
     class Waiting(foretext.Predictor):
-        def suggest(self, text, k, context):
+        def suggest(self, *arguments):
             entered.set()
             assert released.wait(20)
             return []
 
+        edits = suggest
+
     predictor = Waiting(english.model)
     predictor.neural = object()
     with client_of(predictor) as client, ThreadPoolExecutor() as pool:
-        slow = pool.submit(client.post, "/api/suggest", json={"text": "I want "})
+        slow = pool.submit(client.post, f"/api/{route}", json={field: "I want "})
         assert entered.wait(20)
         assert client.get("/api/health").json()["neural"] is True
         released.set()

@@ -13,7 +13,6 @@ from starlette.concurrency import run_in_threadpool
 from foretext.errors import ForetextError
 from foretext.predict.loading import included_languages
 from foretext.predict.predictor import Predictor
-from foretext.predict.suggestion import Suggestion
 from foretext.serve.bodies import JsonRoute
 from foretext.serve.client import client_script, source
 from foretext.serve.languages import Languages
@@ -96,41 +95,42 @@ def create_api(predictor: Predictor) -> FastAPI:
 
 
 def _suggesting(languages: Languages, name: str) -> Callable[[Question], Awaitable[Response]]:
-    predictor = languages.predictor([])
-    measure = "score" if predictor.model.method.scores_only else "probability"
-    # One query of the n-grams costs less than the trip to a thread. Anything else could hold up other requests.
-    quick = predictor.neural is None and predictor.profile is None and name != "phrases"
-
-    def ask(body: Question) -> list[Suggestion]:
-        query = getattr(languages.predictor(listed(body.language)), name)
-        found: list[Suggestion] = query(_whole(body.text), body.k, _whole(body.context))
-        return found
+    measure = "score" if languages.predictor([]).model.method.scores_only else "probability"
 
     async def endpoint(body: Question) -> Response:
-        found = await (_run_in_turn if quick and not (body.language or body.context) else run_in_threadpool)(ask, body)
-        return _json({"suggestions": [each._asdict() for each in found], "measure": measure})
+        def ask(predictor: Predictor) -> Response:
+            found = getattr(predictor, name)(_whole(body.text), body.k, _whole(body.context))
+            return _json({"suggestions": [each._asdict() for each in found], "measure": measure})
+
+        return await _answer(ask, languages, listed(body.language))
 
     return endpoint
 
 
 def _editing(languages: Languages) -> Callable[[Cursor], Awaitable[Response]]:
-    def ask(body: Cursor) -> Response:
-        predictor = languages.predictor(listed(body.language))
-        found = predictor.edits(_whole(body.before), _whole(body.after), body.k, _whole(body.context))
-        return _json({"edits": [each._asdict() for each in found]})
-
     async def endpoint(body: Cursor) -> Response:
-        return await run_in_threadpool(ask, body)
+        def ask(predictor: Predictor) -> Response:
+            found = predictor.edits(_whole(body.before), _whole(body.after), body.k, _whole(body.context))
+            return _json({"edits": [each._asdict() for each in found]})
+
+        return await _answer(ask, languages, listed(body.language))
 
     return endpoint
 
 
-async def _run_in_turn(ask: Callable[[Question], list[Suggestion]], body: Question) -> list[Suggestion]:
-    """Giving way before and after makes waiting requests run their queries back to back, with the CPU's caches warm."""
+async def _answer(ask: Callable[[Predictor], Response], languages: Languages, codes: list[str]) -> Response:
+    """A query of the model alone runs on the event loop, since threads that compete for the GIL are far slower.
+
+    A neural model, a profile's database or the opening of another language could hold up other requests there.
+    """
+    own = languages.predictor([])
+    if codes or own.neural is not None or own.profile is not None:
+        return await run_in_threadpool(lambda: ask(languages.predictor(codes)))
+    # Giving way before and after makes waiting requests run their queries back to back, with the CPU's caches warm.
     await asyncio.sleep(0)
-    found = ask(body)
+    response = ask(own)
     await asyncio.sleep(0)
-    return found
+    return response
 
 
 def _scoring(languages: Languages) -> Callable[[Passage], Awaitable[Response]]:
