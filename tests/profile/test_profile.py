@@ -250,7 +250,7 @@ def test_a_foreign_or_newer_file_is_refused_and_left_alone(tmp_path, path):
     (tmp_path / "notes").write_text("my notes, which are no database")
     sqlite3.connect(tmp_path / "other").execute("CREATE TABLE t (a)")
     Profile(path).close()
-    sqlite3.connect(path).execute("PRAGMA user_version = 4")
+    sqlite3.connect(path).execute("PRAGMA user_version = 5")
     for file, message in (
         (tmp_path / "notes", "not a database"),
         (tmp_path / "other", "another program"),

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.casing import Casing, Place
 from foretext.decode.completion import completions
-from foretext.decode.offering import Offering
+from foretext.decode.offering import Offering, Standings
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.lm.context import WINDOW, ContextReader
 from foretext.lm.mixture import Mixture, State
@@ -25,8 +25,9 @@ if TYPE_CHECKING:
     from foretext.decode.spelling import Speller
     from foretext.lm.pretrained.model import TokenModel
     from foretext.lm.pretrained.words import PretrainedModel
-    from foretext.lm.user import UserWords
+    from foretext.lm.user_words import ModelTerms, UserWords
     from foretext.profile import Profile
+    from foretext.profile.profile import Choices
 
 
 class Decoder:
@@ -54,18 +55,17 @@ class Decoder:
         return shared.get(key) or shared.setdefault(key, self._copy_with(profile, tokens))
 
     def _copy_with(self, profile: "Profile | None", tokens: "TokenModel | None") -> "Decoder":
-        user = None
-        if profile and profile.state != "off":
-            from foretext.lm.user import UserWords
-
-            user = UserWords(profile, self.model, self.models.frequencies, self._lazy.user_words)
+        choices = profile.choices() if profile else None
+        user = self._lazy.user(profile, choices) if profile and choices and choices.state != "off" else None
         other = copy(self)
-        other._use(user, profile.rules() if profile else {}, self._lazy.pretrained(tokens) if tokens else None)
+        other._use(user, choices.rules if choices else {}, self._lazy.pretrained(tokens) if tokens else None)
         return other
 
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
         self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
-        self.offering = Offering(self.models, self.language, self._offensive, rules, user, self.is_slip)
+        self.offering = Offering(
+            self.models, self.language, self._offensive, rules, user, self.is_slip, self._lazy.standings
+        )
         # With the pretrained model a state holds a probability for every word, and its cache serves few writers anyway.
         self._states: Recent[tuple[str, str], State] = Recent(WRITERS // 8 if pretrained else WRITERS)
         self.following: Recent[State, list[tuple[Word, float, bool]]] = Recent(WRITERS // 4)  # for `phrases.grow`
@@ -165,11 +165,27 @@ class _Lazy:
 
     def __init__(self, decoder: Decoder) -> None:
         self._model, self._models, self._language = decoder.model, decoder.models, decoder.language
-        self.user_words: Cache[str, Word] = Cache()
+        self.standings = Standings()
         # Predictors that mix the same model share these, and each is freed with the last predictor that uses it.
         self.by_method = WeakValueDictionary[tuple[str, bool], Decoder]()
         self.by_sources = WeakValueDictionary[tuple["Profile | None", int, "TokenModel | None"], Decoder]()
         self._pretrained = WeakValueDictionary["TokenModel", "PretrainedModel"]()
+        self._users = WeakValueDictionary["Profile", "UserWords"]()
+
+    @cached_property
+    def _terms(self) -> "ModelTerms":
+        from foretext.lm.user_words import ModelTerms
+
+        return ModelTerms(self._model, self._models.frequencies)
+
+    def user(self, profile: "Profile", choices: "Choices") -> "UserWords":
+        """The profile's words as they are now."""
+        from foretext.lm.user_words import UserWords
+
+        user = self._users.get(profile)
+        if user is None or not user.catch_up(choices):
+            user = self._users[profile] = UserWords(profile, choices, self._terms)
+        return user
 
     @cached_property
     def speller(self) -> "Speller":

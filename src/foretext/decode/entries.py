@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from foretext.text.tokens import straighten
@@ -25,9 +25,9 @@ def _plain(text: str) -> str:
 
 
 class Entries:
-    def __init__(self, entries: Iterable[tuple[str, str | None]]) -> None:
+    def __init__(self, entries: Sequence[tuple[str, str | None]]) -> None:
         triggers = [(_plain(each), text) for text, shortcut in entries for each in (text[:_REACH], shortcut) if each]
-        self._triggers = sorted(triggers)
+        self.source, self._triggers = entries, sorted(triggers)
 
     def matching(self, before: str) -> list[Match]:
         """Best first."""

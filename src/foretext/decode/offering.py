@@ -15,12 +15,15 @@ from foretext.text.clues import looks_secret
 from foretext.text.language import Language
 
 if TYPE_CHECKING:
-    from foretext.lm.user import UserWords
+    from foretext.lm.user_words import UserWords
 
 NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES, AS_A_NAME = range(5)
 _LEAST_LETTERS, _LEAST_MISSPELT = 3, 5
 _LITTLE_DOUBT = 0.8  # the share that sensitive words must have among those that the letters could mean
 _WEIGHED = 24
+
+# The standing of a word that has no rule, by whether the writer gives it a capital and whether they have taught it
+Standings = Cache[tuple[Word, bool, bool], int]
 
 
 class Offering(Cache[Word, int]):
@@ -34,12 +37,16 @@ class Offering(Cache[Word, int]):
         rules: Mapping[str, bool],
         user: "UserWords | None",
         is_slip: Callable[[str], bool],
+        usual: Standings,
     ) -> None:
-        """`rules` and `user` are the writer's. `is_slip` tells whether a key is one slip from a common word."""
+        """`rules` and `user` are the writer's. `is_slip` tells whether a key is one slip from a common word.
+
+        `usual` is shared by the model's every offering, so that it outlasts a change to the profile.
+        """
         super().__init__()
         self._model = model = models.model
         self._models, self._offensive, self._is_slip = models, offensive, is_slip
-        self._user = user
+        self._user, self._usual = user, usual
         self._forms, self._taught = (user.forms, user.uses) if user else ({}, {})
         self._lists = withheld(language.code)
         self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
@@ -49,25 +56,34 @@ class Offering(Cache[Word, int]):
         return self.keep(word, self._standing(word), 150)
 
     def _standing(self, word: Word) -> int:
-        model, key = self._model, self._model.reader.key(word)
-        if (isinstance(word, int) and word < FIRST_WORD) or not model.tokenizer.is_word(key):
+        if self._rules and (allowed := ruling(self._model.reader.key(word), self._rules)) is not None:
+            return ALWAYS if allowed and self._is_word(word) else NEVER
+        if self._user and self._user.may_be_secret(word):
             return NEVER
-        if (allowed := ruling(key, self._rules)) is not None:
-            return ALWAYS if allowed else NEVER
+        case = word, self._forms.get(word, "")[:1].isupper(), isinstance(word, str) and word in self._taught
+        standing = self._usual.get(case)
+        return self._usual.keep(case, self._usual_standing(*case), 200) if standing is None else standing
+
+    def _is_word(self, word: Word) -> bool:
+        is_marker = isinstance(word, int) and word < FIRST_WORD
+        return not is_marker and self._model.tokenizer.is_word(self._model.reader.key(word))
+
+    def _usual_standing(self, word: Word, is_name: bool, is_taught: bool) -> int:
+        if not self._is_word(word):
+            return NEVER
+        model, key = self._model, self._model.reader.key(word)
         unvetted = isinstance(word, int) and not self._vetted and not model.tokenizer.pretokenized
         if unvetted and looks_secret(model.vocabulary.form(int(word))):
             return NEVER
-        if self._user and self._user.may_be_secret(word):
-            return NEVER
         if isinstance(word, str) and len(key) == 1 and key.isascii():  # a piece of "e.g."
             return NEVER
-        standing = ALWAYS if self._offensive else self._decency(word, key.lower())
+        standing = ALWAYS if self._offensive else self._decency(key.lower(), is_name)
         # The lexicon vouches for its words, but a text's own may be a misspelling, which must not come back.
-        unlisted = isinstance(word, str) and self._vetted and word not in self._taught
+        unlisted = isinstance(word, str) and self._vetted and not is_taught
         return AS_A_NAME if standing == ALWAYS and unlisted and self._is_slip(key) else standing
 
-    def _decency(self, word: Word, key: str) -> int:
-        if self._lists.is_offensive(key, name=self._forms.get(word, "")[:1].isupper()):
+    def _decency(self, key: str, is_name: bool) -> int:
+        if self._lists.is_offensive(key, name=is_name):
             return NEVER
         if self._lists.is_sensitive(key):
             return SENSITIVE

@@ -16,6 +16,7 @@ from foretext.predict.key_press import KeyPress, Sources
 from foretext.predict.suggestion import Edit, Suggestion
 
 if TYPE_CHECKING:
+    from foretext.decode.entries import Entries
     from foretext.lm.pretrained import TokenModel
     from foretext.predict.explain import Explanation
     from foretext.profile import Profile
@@ -56,7 +57,7 @@ class Predictor:
 
     def _use(self, profile: "Profile | None", neural: "bool | StrPath | TokenModel | None") -> None:
         self.profile, self.neural = profile, _token_model(neural) if neural else None
-        self._sources = self._read_sources(self._version())
+        self._sources = self._read_sources(self._version(), None)
 
     def replace(self, *, method: str | None = None, profile: Any = _SAME, neural: Any = _SAME) -> "Predictor":
         """This predictor with another smoothing method, profile or neural model. They share what they can."""
@@ -188,15 +189,18 @@ class Predictor:
         """Any thread or process may change the profile. The sources are replaced whole, so none is ever half stale."""
         sources = self._sources
         if self.profile and (version := self._version()) != sources.version:
-            sources = self._sources = self._read_sources(version)
+            sources = self._sources = self._read_sources(version, sources.entries)
         return sources
 
-    def _read_sources(self, version: int) -> Sources:
-        entries = None
-        if self.profile and self.profile.state != "off":
+    def _read_sources(self, version: int, entries: "Entries | None") -> Sources:
+        """`entries` are those of an earlier version, which serve unless the writer has changed them."""
+        choices = self.profile.choices() if self.profile else None
+        if not choices or choices.state == "off":
+            entries = None
+        elif not entries or entries.source is not choices.entries:
             from foretext.decode.entries import Entries
 
-            entries = Entries(self.profile.entries())
+            entries = Entries(choices.entries)
         # The neural models that foretext knows are English.
         decoders = [
             each.with_sources(self.profile, version, self.neural if each.language.code in ("en", "") else None)

@@ -11,8 +11,9 @@ from typing import Any
 
 from foretext.errors import ForetextError
 from foretext.locations import PROFILE_ID, default_profile, is_profile, open_profiles
+from foretext.profile.changes import start_generation
 
-VERSION = 3
+VERSION = 4
 _APPLICATION = int.from_bytes(PROFILE_ID)
 _CORRUPTION = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PATIENCE = 60.0  # seconds to wait for another process
@@ -23,7 +24,7 @@ _SCHEMA = (
     "CREATE INDEX by_count ON grams (second, first, count DESC)",
     "CREATE TABLE forms (word TEXT PRIMARY KEY, form TEXT NOT NULL) WITHOUT ROWID",
     "CREATE TABLE rules (word TEXT PRIMARY KEY, allowed INTEGER NOT NULL) WITHOUT ROWID",
-    # Hashes of what drafts and documents have already given
+    # Hashes of the documents that have been learned. Before format 4, drafts left theirs here too.
     "CREATE TABLE seen (digest BLOB PRIMARY KEY) WITHOUT ROWID",
     "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
     f"PRAGMA application_id = {_APPLICATION}",
@@ -32,7 +33,15 @@ _SCHEMA = (
 _ENTRIES = ("CREATE TABLE entries (text TEXT PRIMARY KEY, shortcut TEXT) WITHOUT ROWID", "PRAGMA user_version = 2")
 # A `first` may now be several words (see repeats.py), which an earlier release's `forget` would miss.
 _REPEATS = ("PRAGMA user_version = 3",)
-_MIGRATIONS = (_SCHEMA, _ENTRIES, _REPEATS)  # from each format to the next; an empty file has format 0
+_CHANGES_AND_DRAFTS = (  # See changes.py and seen.py.
+    "CREATE TABLE changes (word TEXT PRIMARY KEY, revision INTEGER NOT NULL) WITHOUT ROWID",
+    "CREATE INDEX by_revision ON changes (revision)",
+    "CREATE TABLE drafts (position INTEGER PRIMARY KEY, draft INTEGER NOT NULL UNIQUE, size INTEGER NOT NULL)",
+    "CREATE TABLE drafted (draft INTEGER, digest BLOB, PRIMARY KEY (draft, digest)) WITHOUT ROWID",
+    "PRAGMA user_version = 4",
+)
+# From each format to the next. An empty file has format 0.
+_MIGRATIONS = (_SCHEMA, _ENTRIES, _REPEATS, _CHANGES_AND_DRAFTS)
 
 
 class DamagedProfile(ForetextError):
@@ -130,13 +139,18 @@ class Database:
             raise self._failure(error) from error
 
     @contextmanager
-    def writing(self, *, scrub: bool = False) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on disk when the block ends. With `scrub`, no trace of deleted rows stays in any file."""
+    def writing(self, *, scrub: bool = False, learning: bool = False) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and on disk when the block ends. With `scrub`, no trace of deleted rows stays in any file.
+
+        Readers then read the whole profile again, unless the block is `learning` and notes its own changes.
+        """
         try:
             with self._write_lock:
                 with self._writer:
                     self._writer.execute("BEGIN IMMEDIATE")
                     yield self._writer
+                    if not learning:
+                        start_generation(self._writer)
                 if scrub:
                     self._writer.execute("VACUUM")
                     if self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:

@@ -4,18 +4,21 @@ import os
 import sqlite3
 from collections import Counter
 from collections.abc import Collection, Iterable
-from hashlib import blake2b
 from itertools import chain, islice
+from threading import Lock
+from typing import NamedTuple
 
 from foretext.atomic import StrPath
 from foretext.cache import clear_caches
 from foretext.errors import ForetextError
 from foretext.model.secrets import without_secrets
+from foretext.profile.changes import KEPT_REVISIONS, LATEST_REVISION, note_lesson, start_generation
 from foretext.profile.database import Database
 from foretext.profile.entries import MOST_ENTRIES, Entry, checked_entry
-from foretext.profile.lesson import TOKENIZER, Gram, Lesson, keys_of, lesson_of
+from foretext.profile.lesson import GAP, LINE_START, TOKENIZER, Gram, Lesson, keys_of, lesson_of
 from foretext.profile.removal import KNOWN_WORDS, Removed, is_form_of, subtract, take_word
 from foretext.profile.repeats import repeats_in
+from foretext.profile.seen import Draft, is_new_document
 from foretext.text.blocking import rule_key, ruling
 from foretext.text.clues import looks_secret
 from foretext.text.secrets import HIDDEN
@@ -23,13 +26,24 @@ from foretext.text.tokens import straighten
 
 STATES = ("on", "paused", "off")  # paused: used but not added to; off: only its block list is used
 _MOST_FOLLOWERS = 20
-_USES_AFTER = """
-    WITH pairs AS (SELECT word, second, count FROM grams WHERE second IN ({}) AND first = '')
-    SELECT word, sum(count) FROM (
-        SELECT word, count FROM pairs UNION ALL
-        SELECT grams.word, grams.count FROM pairs CROSS JOIN grams
-        WHERE grams.second = pairs.word AND grams.first = pairs.second
-    ) GROUP BY word"""
+_MOST_CHANGES = 2000  # keys; for more, a reader might as well start afresh
+# The pairs and triples that start with a label. A line's first word has the last word above as its `first`.
+_GRAMS_AFTER = f"""
+    WITH labels(label) AS (VALUES {{labels}}), contexts(first, second) AS (
+        SELECT '', label FROM labels UNION SELECT label, '{LINE_START}' FROM labels UNION
+        SELECT label, word FROM labels CROSS JOIN grams WHERE second = label AND first = '' AND {{among}}
+    ) SELECT first, second, word, count FROM contexts CROSS JOIN grams USING (first, second) WHERE {{among}}"""
+
+Unigram = tuple[str, int, str]  # a token's key, its uses and its written form. Marks and line ends are tokens too.
+
+
+class Choices(NamedTuple):
+    """What the writer has set, which learning leaves alone."""
+
+    generation: str
+    state: str
+    rules: dict[str, bool]
+    entries: list[Entry]
 
 
 class Profile:
@@ -38,6 +52,8 @@ class Profile:
     def __init__(self, path: StrPath) -> None:
         self.path = os.fspath(path)
         self.database = Database(self.path)
+        self._choices: Choices | None = None
+        self._choices_lock = Lock()
 
     @property
     def state(self) -> str:
@@ -47,6 +63,19 @@ class Profile:
     def version(self) -> int:
         """Changes whenever any thread or process changes the profile."""
         return int(self.database.read("PRAGMA data_version")[0][0])
+
+    @property
+    def revision(self) -> int:
+        """The number of lessons in this generation."""
+        return int(self.database.read(LATEST_REVISION)[0][0])
+
+    def choices(self) -> Choices:
+        """The same object for as long as the profile only learns."""
+        with self._choices_lock:
+            generation = dict(self.database.read("SELECT name, value FROM settings")).get("generation", "")
+            if not self._choices or self._choices.generation != generation:
+                self._choices = Choices(generation, self.state, self.rules(), self.entries())
+            return self._choices
 
     def switch(self, state: str) -> None:
         if state not in STATES:
@@ -61,7 +90,7 @@ class Profile:
         if self.state != "on":
             return 0
         lesson = self._lesson(_safe_lines(text))
-        with self.database.writing() as connection:
+        with self.database.writing(learning=True) as connection:
             return _add_with_repeats(connection, lesson)
 
     def learn_draft(self, parts: Iterable[tuple[str, str, str]], draft: str) -> int:
@@ -81,13 +110,16 @@ class Profile:
             safe += [*([next(kept) for _ in line] for line in lines), [HIDDEN]]
             written += [*([HIDDEN if looks_secret(each) else each for each in line] for line in lines), [HIDDEN]]
         lesson = self._lesson(safe[:-1])
-        with self.database.writing() as connection:
-            taken_back = _take_back(connection, self._lesson(written[:-1]), lesson, draft) if safe != written else False
-            new = _unseen(connection, lesson.grams, draft)
-            words = add_lesson(connection, lesson._replace(grams=new)) if state == "on" else 0
-            repeats = _unseen(connection, repeats_in(connection, lesson), draft)
+        with self.database.writing(learning=True) as connection:
+            seen, words = Draft(connection, draft), 0
+            taken_back = safe != written and _take_back(connection, self._lesson(written[:-1]), lesson, seen)
+            new = seen.unseen(lesson.grams)
+            if state == "on":
+                words = add_lesson(connection, lesson._replace(grams=new))
+            repeats = seen.unseen(repeats_in(connection, lesson))
             if state == "on":
                 add_lesson(connection, Lesson(repeats, {}, {}))
+                note_lesson(connection, {key for gram in chain(new, repeats) for key in keys_of(gram)})
         if taken_back:
             with self.database.writing(scrub=True):
                 clear_caches()
@@ -101,11 +133,8 @@ class Profile:
             )
         safe = _safe_lines(straighten("\n".join(lines)))  # no secret is even hashed
         texts, lesson = list(map(" ".join, safe)), self._lesson(safe)
-        with self.database.writing() as connection:
-            # Format 1 marked each line of a document, where later ones mark the whole.
-            marked = all(_is_seen(connection, text, "0") for text in texts)
-            is_new = not marked and _is_new(connection, "\n".join(texts))
-            return _add_with_repeats(connection, lesson) if is_new else 0
+        with self.database.writing(learning=True) as connection:
+            return _add_with_repeats(connection, lesson) if is_new_document(connection, texts) else 0
 
     def _lesson(self, lines: list[list[str]]) -> Lesson:
         rules = self.rules()
@@ -148,12 +177,25 @@ class Profile:
             limit,
         )
 
-    def unigrams(self) -> list[tuple[str, int, str]]:
-        """Each token's key, its uses and its written form, least used first. Marks and line ends are tokens too."""
+    def unigrams(self) -> list[Unigram]:
         return self.database.read(
             """SELECT word, count, coalesce(form, word) FROM grams LEFT JOIN forms USING (word)
-               WHERE second = '' AND first = '' AND word != '' ORDER BY count"""
+               WHERE second = '' AND first = '' AND word != ''"""
         )
+
+    def learned_since(self, revision: int) -> tuple[int, list[Unigram]] | None:
+        """The latest revision, and the keys of the lessons since another in this generation. None if they are many."""
+        rows = self.database.read(
+            """SELECT revision, changes.word, coalesce(count, 0), coalesce(form, changes.word) FROM changes
+               LEFT JOIN grams ON second = '' AND first = '' AND grams.word = changes.word
+               LEFT JOIN forms ON forms.word = changes.word WHERE revision > ? ORDER BY revision LIMIT ?""",
+            revision,
+            _MOST_CHANGES,
+        )
+        latest = rows[-1][0] if rows else revision
+        if len(rows) == _MOST_CHANGES or latest - revision > KEPT_REVISIONS:
+            return None
+        return latest, [row[1:] for row in rows]
 
     def followers(self, first: str, second: str, limit: int) -> tuple[int, list[tuple[str, int]]]:
         """How often two keys were followed by anything, and by which keys most. For one key, `first` is empty."""
@@ -163,11 +205,13 @@ class Profile:
             first,
             limit + 1,  # The empty word holds the total, so it comes first.
         )
-        return sum(count for word, count in rows if not word), [row for row in rows if row[0]]
+        return (rows[0][1], rows[1:]) if rows else (0, [])
 
-    def uses_after(self, keys: Collection[str]) -> dict[str, int]:
-        """How often each word came first or second after one of some keys."""
-        return dict(self.database.read(_USES_AFTER.format(", ".join("?" * len(keys))), *keys))
+    def grams_after(self, labels: Collection[str], since: int | None = None) -> list[tuple[str, str, str, int]]:
+        """The pairs and triples that start with one of some keys, or just those that may be new `since` a revision."""
+        among = "word != ''" if since is None else f"word IN (SELECT word FROM changes WHERE revision > {since:d})"
+        query = _GRAMS_AFTER.format(labels=", ".join(["(?)"] * len(labels)), among=among)
+        return self.database.read(query, *labels) if labels else []
 
     def uses_before(self, word: str, keys: Collection[str]) -> int:
         """How often a word came first or second before one of some keys."""
@@ -233,7 +277,7 @@ class Profile:
     def erase(self) -> None:
         """Remove everything learned, added, blocked and allowed."""
         with self.database.writing(scrub=True) as connection:
-            for table in ("grams", "forms", "rules", "seen", "entries"):
+            for table in ("grams", "forms", "rules", "seen", "drafts", "drafted", "entries"):
                 connection.execute(f"DELETE FROM {table}")
         clear_caches()
 
@@ -249,26 +293,19 @@ def _safe_lines(text: str) -> list[list[str]]:
     return list(filter(None, without_secrets(text).lines))
 
 
-def _uses(grams: Counter[Gram], draft: str) -> dict[tuple[str, ...], Gram]:
-    """A name for each use of each gram in a draft."""
-    return {(draft, *gram, str(use)): gram for gram, count in grams.items() for use in range(count)}
-
-
-def _unseen(connection: sqlite3.Connection, grams: Counter[Gram], draft: str) -> Counter[Gram]:
-    return Counter(gram for name, gram in _uses(grams, draft).items() if _is_new(connection, *name))
-
-
-def _take_back(connection: sqlite3.Connection, written: Lesson, safe: Lesson, draft: str) -> bool:
+def _take_back(connection: sqlite3.Connection, written: Lesson, safe: Lesson, draft: Draft) -> bool:
     """Subtract what a draft has taught of the text as `written` that is no longer `safe`. True if there was any."""
-    before, now = (_uses(each.grams + repeats_in(connection, each), draft) for each in (written, safe))
-    taught = Counter(gram for name, gram in before.items() - now.items() if _unsee(connection, *name))
-    subtract(connection, taught)
+    taught = draft.unsee(*(each.grams + repeats_in(connection, each) for each in (written, safe)))
+    if taught:
+        subtract(connection, taught)
+        start_generation(connection)
     return bool(taught)
 
 
 def _add_with_repeats(connection: sqlite3.Connection, lesson: Lesson) -> int:
     words = add_lesson(connection, lesson)
     add_lesson(connection, Lesson(repeats_in(connection, lesson), {}, {}))
+    note_lesson(connection, set(chain.from_iterable(lesson.lines)) - {GAP})
     return words
 
 
@@ -298,24 +335,6 @@ def add_entries(connection: sqlite3.Connection, entries: Iterable[Entry], *, rep
     )
     if connection.execute("SELECT count(*) FROM entries").fetchone()[0] > MOST_ENTRIES:
         raise ForetextError(f"A profile holds at most {MOST_ENTRIES:,} entries. Add fewer, or remove some.")
-
-
-def _digest(parts: Iterable[str]) -> bytes:
-    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=10).digest()
-
-
-def _is_new(connection: sqlite3.Connection, *parts: str) -> bool:
-    """Whether something has not been seen. From now on it has."""
-    return connection.execute("INSERT OR IGNORE INTO seen VALUES (?)", (_digest(parts),)).rowcount > 0
-
-
-def _unsee(connection: sqlite3.Connection, *parts: str) -> bool:
-    """Whether something had been seen. From now on it has not."""
-    return connection.execute("DELETE FROM seen WHERE digest = ?", (_digest(parts),)).rowcount > 0
-
-
-def _is_seen(connection: sqlite3.Connection, *parts: str) -> bool:
-    return bool(connection.execute("SELECT 1 FROM seen WHERE digest = ?", (_digest(parts),)).fetchall())
 
 
 def _words_of(text: str) -> list[str]:

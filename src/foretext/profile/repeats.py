@@ -14,6 +14,7 @@ from operator import eq
 from foretext.profile.database import Database
 from foretext.profile.lesson import Gram, Lesson
 
+Repeat = tuple[list[str], str, int]  # a context's keys, nearest first, the next key and its count
 SHORTEST, LONGEST = 3, 7  # tokens of context
 _MATCHES = """SELECT first, word, count FROM grams WHERE second = ?1 AND first >= ?2 AND first < ?2 || '!'
               AND word != '' ORDER BY +count DESC, first, word LIMIT 400"""
@@ -39,8 +40,12 @@ def repeats_in(connection: sqlite3.Connection, lesson: Lesson) -> Counter[Gram]:
     return found
 
 
-def matches(database: Database, keys: Sequence[str]) -> list[tuple[int, str, int]]:
-    """What has followed the last few of some keys: how many of them matched, the next key, and its count."""
-    second, *first = reversed(keys)
-    rows = database.read(_MATCHES, second, " ".join(first[: SHORTEST - 1]))
-    return [(1 + sum(takewhile(bool, map(eq, stored.split(), first))), word, count) for stored, word, count in rows]
+def ending_with(database: Database, keys: Sequence[str]) -> list[Repeat]:
+    """The commonest of the passages whose context ends with SHORTEST keys, which are given nearest first."""
+    rows = database.read(_MATCHES, keys[0], " ".join(keys[1:]))
+    return [([keys[0], *first.split()], word, count) for first, word, count in rows]
+
+
+def shared_length(context: Sequence[str], keys: Sequence[str]) -> int:
+    """For how many keys two contexts agree, nearest first."""
+    return sum(takewhile(bool, map(eq, context, keys)))
