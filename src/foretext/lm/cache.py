@@ -1,6 +1,6 @@
 """Cache models (Kuhn and De Mori, 1990): the words and phrases that a text has used tend to come back."""
 
-from collections.abc import Iterable
+from itertools import filterfalse
 
 from foretext.arrays import Array
 from foretext.cache import WRITERS, Recent
@@ -8,7 +8,6 @@ from foretext.lm.context import Context
 from foretext.lm.prediction import Counted, Rescaled
 from foretext.model.context import Word
 from foretext.model.model import Model
-from foretext.model.vocabulary import END
 
 _FADING = 0.995  # each use counts this much less for every later word
 
@@ -20,39 +19,62 @@ class NgramCache:
         self._order, self._id_type = order, model.levels[1].words.dtype
 
     def predict(self, context: Context) -> Counted | None:
-        tokens, length = context.safe_tokens, self._order - 1
-        if context.message:
-            tokens = [*context.message.safe_tokens, END, *tokens]
-        history, counts, at = tokens[-length:], dict[Word, float](), -1
-        while tokens and (at := tokens.index(history[-1], at + 1)) < len(tokens) - 1:
-            if tokens[max(at + 1 - length, 0) : at + 1] == history:
+        (tokens, places), length = context.repeats, self._order - 1
+        history, counts = tokens[-length:], dict[Word, float]()
+        for at in places:
+            if length == 1 or tokens[max(at + 1 - length, 0) : at + 1] == history:
                 counts[tokens[at + 1]] = counts.get(tokens[at + 1], 0) + 1
         return Counted(self._order, counts, sum(counts.values()), self._id_type) if counts else None
 
 
 class WordCache:
-    """The text's words that the vocabulary has, less the commonest. The very last is left out: few words come twice."""
+    """The text's words that the vocabulary has, less the commonest.
+
+    The very last is left out, since a word seldom follows itself.
+    """
 
     def __init__(self, model: Model, common: Array) -> None:
         self._id_type, self._ignored = common.dtype, frozenset([*common.tolist(), model.vocabulary.unknown])
+        self._recent: Recent[tuple[Word, ...], Counted] = Recent(WRITERS)
 
     def predict(self, context: Context) -> Counted | None:
-        earlier = context.safe_tokens[:-1]
-        return self._faded([word for word in earlier if type(word) is int and word not in self._ignored])
+        if context.before:
+            return self.with_last(context.before)
+        words = self._words(context)
+        return self._faded(words[:-1] if words and words[-1] == context.safe_tokens[-1] else words)
 
-    def _faded(self, words: Iterable[Word]) -> Counted | None:
+    def with_last(self, context: Context) -> Counted | None:
+        return self._faded(self._words(context))
+
+    def _words(self, context: Context) -> tuple[Word, ...]:
+        """Those that this cache counts. An imagined context adds at most one to those of the context before it."""
+        words: tuple[Word, ...] | None = context.notes.get(self)
+        if words is None:
+            earlier = self._words(context.before) if context.before else ()
+            new = context.safe_tokens[-1:] if context.before else context.safe_tokens
+            words = context.notes[self] = earlier + self._counted_among(new)
+        return words
+
+    def _counted_among(self, tokens: list[Word]) -> tuple[Word, ...]:
+        return tuple([word for word in filterfalse(self._ignored.__contains__, tokens) if type(word) is int])
+
+    def _faded(self, words: tuple[Word, ...]) -> Counted | None:
+        """Most new words are not counted, and leave the prediction as it was."""
+        return (self._recent.recall(words) or self._recent.note(words, self._count(words))) if words else None
+
+    def _count(self, words: tuple[Word, ...]) -> Counted:
         counts, weight = dict[Word, float](), 1.0
-        for word in reversed(list(words)):
+        for word in reversed(words):
             counts[word] = counts.get(word, 0.0) + weight
             weight *= _FADING
-        return Counted(1, counts, sum(counts.values()), self._id_type) if counts else None
+        return Counted(1, counts, sum(counts.values()), self._id_type)
 
 
 class NovelWordCache(WordCache):
     """The text's names and other words that the vocabulary lacks."""
 
-    def predict(self, context: Context) -> Counted | None:
-        return self._faded([word for word in context.safe_tokens[:-1] if type(word) is str])
+    def _counted_among(self, tokens: list[Word]) -> tuple[Word, ...]:
+        return tuple([word for word in tokens if type(word) is str])
 
 
 class OfMessage:
@@ -69,5 +91,5 @@ class OfMessage:
         return self._known.recall_or_make(message, lambda: (self._count(message),))[0]
 
     def _count(self, message: Context) -> Counted | None:
-        counted = self._cache.predict(message.after(END))  # A cache leaves out the last token, so one is added.
+        counted = self._cache.with_last(message)
         return Rescaled(counted, self._frequencies) if counted and not counted.has_novel else counted

@@ -2,11 +2,12 @@
 
 import re
 from functools import cached_property
+from typing import Any
 
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.model.context import ChunkWords, Word
 from foretext.model.model import Model
-from foretext.model.secrets import SafeText, without_secrets
+from foretext.model.secrets import SafeText, may_announce, without_secrets
 from foretext.model.vocabulary import END, START, UNKNOWN
 from foretext.text.secrets import HIDDEN, REACH
 
@@ -23,6 +24,7 @@ class Context:
     """What precedes a word. Every letter of that word shares it."""
 
     imagined = False
+    before: "Context | None" = None  # the context that an imagined one goes on from
 
     def __init__(
         self, reader: "ContextReader", text: str, line: tuple[Word, ...], cut: bool, message: "Context | None"
@@ -30,11 +32,12 @@ class Context:
         self.reader, self.text, self.cut = reader, text, cut
         self.message = message  # what the writer is answering, with any text after the cursor
         self.line = line  # the last few tokens of the line, with START if they are all
+        self.notes: dict[object, Any] = {}  # what a model has worked out here, for the contexts that go on from this
 
     @cached_property
     def tokens(self) -> list[Word]:
         """START unless the text is cut, and then its tokens, with one END for each run of line breaks."""
-        return self.reader.tokens(self.text, self.cut, self.reader.chunks)
+        return self.reader.tokens(self.text, self.cut, self.reader.all_words)
 
     @cached_property
     def safe(self) -> SafeText:
@@ -44,6 +47,8 @@ class Context:
         del safe.lines[: len(label.split())]
         doubtful = REACH if self.cut else 0  # A secret this near the start of a cut window may have lost its label.
         for line in safe.lines:
+            if not doubtful:
+                break
             line[:doubtful] = [HIDDEN] * min(len(line), doubtful)
             doubtful = max(doubtful - len(line), 0)
         return safe
@@ -51,12 +56,31 @@ class Context:
     @cached_property
     def safe_tokens(self) -> list[Word]:
         """As `tokens`, with UNKNOWN in the place of each secret."""
-        return self.reader.tokens("\n".join(map(" ".join, self.safe.lines)), self.cut, self.reader.safe_chunks)
+        return self.reader.tokens("\n".join(map(" ".join, self.safe.lines)), self.cut, self.reader.safe_words)
 
     @cached_property
     def after_label(self) -> bool:
         """Whether a secret may come next, so that nothing private may be offered."""
         return self.safe.announced
+
+    @cached_property
+    def repeats(self) -> tuple[list[Word], list[int]]:
+        """The safe tokens of the message and then of the text, and the earlier places of the last one among them."""
+        tokens, places, at = self.safe_tokens, list[int](), -1
+        if self.message:
+            tokens, at = [*self.message.safe_tokens, END, *tokens], len(self.message.safe_tokens) - 1
+            places += self.message.places.get(tokens[-1], ())
+        while tokens and (at := tokens.index(tokens[-1], at + 1)) < len(tokens) - 1:
+            places.append(at)
+        return tokens, places
+
+    @cached_property
+    def places(self) -> dict[Word, list[int]]:
+        """An index of the safe tokens. It pays only for a message, which every word of the reply looks up."""
+        places: dict[Word, list[int]] = {}
+        for at, word in enumerate(self.safe_tokens):
+            places.setdefault(word, []).append(at)
+        return places
 
     def after(self, word: Word) -> "Context":
         return _Imagined(self, word)
@@ -85,9 +109,19 @@ class _Imagined(Context):
     def __init__(self, before: Context, word: Word) -> None:
         line = (START,) if word == END else (*before.line, word)
         super().__init__(before.reader, before.text, line, before.cut, before.message)
-        self.tokens, self.safe_tokens = [*before.tokens, word], [*before.safe_tokens, word]
-        last = " ".join(map(self.reader.key, self.line[-_LEAST_LINE:]))
-        self.after_label = before.after_label or without_secrets(last).announced
+        self.before, self.tokens, self.safe_tokens = before, [*before.tokens, word], [*before.safe_tokens, word]
+        self.after_label = before.after_label or self.reader.announces(line[-_LEAST_LINE:])
+
+
+class _SentenceWords(Cache[str, list[Word]]):
+    """The tokens of finished sentences. A new word then costs only the reading of its own sentence."""
+
+    def __init__(self, chunks: ChunkWords) -> None:
+        super().__init__()
+        self.unfinished = chunks.of
+
+    def __missing__(self, sentence: str) -> list[Word]:
+        return self.keep(sentence, self.unfinished(sentence), 200 + 10 * len(sentence))
 
 
 class ContextReader:
@@ -97,7 +131,10 @@ class ContextReader:
         self.key = model.reader.key
         self._line_length = max(model.order - 1, _LEAST_LINE)
         self.upper_case = model.tokenizer.pretokenized and _is_upper_case(model)
-        self.chunks, self.safe_chunks = ChunkWords(self.tokenizer, self._words), ChunkWords(self.tokenizer, self._safe)
+        self.chunks = ChunkWords(self.tokenizer, self._words)
+        self.all_words = _SentenceWords(self.chunks)
+        self.safe_words = _SentenceWords(ChunkWords(self.tokenizer, self._safe))
+        self._may_announce: Cache[Word, bool] = Cache()
         self._messages: Recent[str, Context] = Recent(WRITERS)
         self._unfinished: Cache[str, bool] = Cache()
 
@@ -128,13 +165,28 @@ class ContextReader:
                 break
         return (START, *words)[-self._line_length :]
 
-    def tokens(self, text: str, cut: bool, chunks: ChunkWords) -> list[Word]:
+    def tokens(self, text: str, cut: bool, words: _SentenceWords) -> list[Word]:
         tokens: list[Word] = [] if cut else [START]
-        for line in text.split("\n"):
+        lines = text.split("\n")
+        for number, line in enumerate(lines, 1):
             if tokens and tokens[-1] not in (START, END):
                 tokens.append(END)
-            tokens += chunks.of(line)
+            # Each chunk is read on its own, so a wrong guess at where a sentence ends changes no token.
+            *finished, last = line.replace(". ", ".\n").split("\n")
+            for sentence in finished:
+                tokens += words[sentence]
+            tokens += words[last] if number < len(lines) else words.unfinished(last)
         return tokens
+
+    def announces(self, words: tuple[Word, ...]) -> bool:
+        """Whether a secret may follow these words, by them alone."""
+        for word in words:
+            may = self._may_announce.get(word)
+            if may is None:
+                may = self._may_announce.keep(word, any(map(may_announce, self.key(word).split())), 150)
+            if may:
+                return without_secrets(" ".join(map(self.key, words))).announced
+        return False
 
     def _words(self, chunk: str) -> tuple[Word, ...]:
         return self._model.reader.chunk(chunk.upper() if self.upper_case else chunk)

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain, compress
+from functools import cache, reduce
+from itertools import accumulate, chain, compress
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,12 @@ class _Clues(Cache[str, int]):
         return self.keep(chunk, clue.clues_of(chunk), 150 + len(chunk))
 
 
-CLUES = _Clues()
+class _Unlisted(Cache[str, bool]):
+    def __missing__(self, chunk: str) -> bool:
+        return self.keep(chunk, is_unlisted(chunk), 150 + len(chunk))
+
+
+CLUES, _UNLISTED = _Clues(), _Unlisted()
 
 
 class SafeText(NamedTuple):
@@ -38,19 +44,24 @@ class SafeText(NamedTuple):
 
 def without_secrets(text: str) -> SafeText:
     lines = [line.split() for line in (text + " next").splitlines()]
-    lengths, chunks = [len(line) for line in lines if line], list(chain.from_iterable(lines))
-    clues = np.fromiter(map(CLUES.__getitem__, chunks), np.uint16, len(chunks))
-    announced = False
-    if np.bitwise_or.reduce(clues) & _STARTS_A_RULE:
-        secrets = find_secrets(clues, np.repeat(np.arange(len(lengths)), lengths))
-        unlisted = [place for place in np.flatnonzero(secrets.suspect).tolist() if is_unlisted(chunks[place])]
-        for place in [*np.flatnonzero(secrets.hidden).tolist(), *unlisted]:
+    chunks = list(chain.from_iterable(lines))
+    clues, announced = list(map(CLUES.__getitem__, chunks)), False
+    if reduce(or_, set(clues)) & _STARTS_A_RULE:
+        lengths = [len(line) for line in lines if line]
+        secrets = find_secrets(np.fromiter(clues, np.uint16, len(clues)), np.arange(len(lengths)).repeat(lengths))
+        unlisted = [place for place in secrets.suspect.nonzero()[0].tolist() if _UNLISTED[chunks[place]]]
+        for place in secrets.hidden.nonzero()[0].tolist() + unlisted:
             chunks[place] = HIDDEN
-        ends = np.cumsum([len(line) for line in lines]).tolist()
+        ends = accumulate(map(len, lines))
         lines = [chunks[end - len(line) : end] for line, end in zip(lines, ends, strict=True)]
         announced = bool(secrets.announced[-1])
     lines[-1].pop()
     return SafeText(lines, announced)
+
+
+def may_announce(chunk: str) -> bool:
+    """Only a text with such a chunk can announce a secret."""
+    return bool(CLUES[chunk] & (clue.PASSWORD | clue.KEY | clue.LOCK))
 
 
 def is_unlisted(chunk: str) -> bool:
