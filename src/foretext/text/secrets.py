@@ -21,7 +21,7 @@ _ANNOUNCED = 4  # chunks after "the code is"
 _HINTED, _HALF_HINTED = 20, 8  # chunks on each side of a hint, and of any other key or lock
 _ADDRESS = 4  # chunks between a house number and the word for its street
 _NAMES = 6  # in a row, for a street and its town
-_EVERY_CLUE = (1 << np.arange(clue.TITLE.bit_length())).astype(np.uint16)
+_BITS = (1 << np.arange(8)).astype(np.uint8)[:, None]
 
 
 class Secrets(NamedTuple):
@@ -34,7 +34,7 @@ class Secrets(NamedTuple):
 
 def find_secrets(clues: Array, lines: Array) -> Secrets:
     """`lines` numbers each chunk's line, among the lines that have text."""
-    has = dict(zip(_EVERY_CLUE.tolist(), _bitsets((clues & _EVERY_CLUE[:, None]) != 0), strict=True))
+    has = _by_clue(clues)
     key, lock, hint, name = has[clue.KEY], has[clue.LOCK], has[clue.HINT], has[clue.NAME]
     opens_line, every = _bitset(lines[1:] != lines[:-1]) << 1 | 1, (1 << len(clues)) - 1
     named = hint & (key | lock)
@@ -107,10 +107,12 @@ def _bitset(flags: Array) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def _bitsets(rows: Array) -> list[int]:
-    packed = np.packbits(rows, axis=1, bitorder="little")
-    data, size = packed.tobytes(), packed.shape[1]
-    return [int.from_bytes(data[row * size : (row + 1) * size], "little") for row in range(len(rows))]
+def _by_clue(clues: Array) -> dict[int, int]:
+    """The chunks that have each clue. Taking the low and the high bytes apart halves the memory for a corpus."""
+    halves = np.ascontiguousarray(clues.astype("<u2").view(np.uint8).reshape(-1, 2).T)
+    packed = np.packbits(halves[:, None] & _BITS, axis=2, bitorder="little")  # (2 halves, 8 bits, chunks / 8)
+    data, size = packed.tobytes(), packed.shape[2]
+    return {1 << bit: int.from_bytes(data[bit * size : (bit + 1) * size], "little") for bit in range(16)}
 
 
 def _flags(bitset: int, length: int) -> Array:
