@@ -1,6 +1,7 @@
 """A reader follows what a profile learns without reading it all again. The sentences are model-written."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import numpy as np
@@ -14,6 +15,7 @@ from tests.profile.test_profile import on_disk
 
 WORDS = """we feed the cat and West west Zorvik zorvik Zorvik's Quandle's quandle plumzor Anna's Anna Github github
            Işık ışık IŞIK Scunthorpe scunthorpe 12 , . phone""".split()  # noqa: SIM905  A list would take 26 lines.
+CORPUS = "we feed the cat , and Anna . West of GitHub"
 STOCK = ["we feed the cat and Zorvik", "and the cat and Anna", "room 12 plumzor", "12 Quandle's"]
 
 
@@ -39,7 +41,7 @@ def test_following_a_profile_gives_the_answers_of_a_fresh_load(tmp_path, monkeyp
     monkeypatch.setattr(changes, "KEPT_REVISIONS", 4)
     monkeypatch.setattr("foretext.profile.profile.KEPT_REVISIONS", 4)
     generator, path = random.Random(seed), tmp_path / "profile.db"
-    model = foretext.train(texts=["we feed the cat , and Anna . West of GitHub"] * 3, language=["en", "tr"][seed % 2])
+    model = foretext.train(texts=[CORPUS] * 3, language=["en", "tr"][seed % 2])
     texts, drafts = [f"{each} " for each in [*STOCK, "we feed the", "12", "Anna\n"]], ["", ""]
     with closing(Profile(path)) as other:
         with other.database.writing() as connection:  # as an earlier release stored it
@@ -114,3 +116,18 @@ def test_only_the_latest_drafts_are_remembered(tmp_path, monkeypatch):
         assert np.ptp(sizes[-20:]) < 20
         assert profile.learn_draft([("", "We feed the cat.", "")], "55") == 0
         assert profile.learn_document(["A letter."]) == 0
+
+
+def test_threads_that_ask_while_another_learns_leave_nothing_stale(tmp_path):
+    model = foretext.train(texts=[CORPUS] * 3)
+    reader, generator = foretext.load(model, profile=tmp_path / "profile.db"), random.Random(0)
+    texts = [f"{each} " for each in [*STOCK, "we feed the", "the"]]
+    with ThreadPoolExecutor(3) as pool:
+        jobs = []
+        for _ in range(30):
+            jobs.append(pool.submit(reader.learn, sentence(generator)))
+            jobs += [pool.submit(reader.suggest, text) for text in texts]
+        for job in jobs:
+            job.result()
+    with closing(Profile(tmp_path / "profile.db")) as fresh:
+        assert answers(reader, texts) == answers(foretext.load(model, profile=fresh), texts)

@@ -1,12 +1,11 @@
 """User models: the pairs, triples and repeated passages of the writer's profile.
 
-Each is made anew for each version of the profile. What it has read stays in `UserWords.lasting`, under the revision
-at which it was read, and serves until a lesson holds every token of its context.
+What each has read stays in `UserWords.lasting`, with the revision at which it last held. It serves until every token
+of its context has been learned again.
 """
 
 from typing import NamedTuple
 
-from foretext.cache import Cache
 from foretext.lm.context import Context
 from foretext.lm.prediction import Counted
 from foretext.lm.user_words import UserWords
@@ -25,9 +24,12 @@ _EACH_TOKEN_LESS = 0.35  # what a use counts for, if its context matches for one
 
 
 class _Followers(NamedTuple):
-    revision: int
     prediction: Counted | None
+    repeated: bool  # whether any of them has come twice
     untrusted: list[str]  # the keys that were left out, which a use in any other context may bring in
+
+
+_NO_FOLLOWERS = _Followers(None, False, [])
 
 
 class UserNgrams:
@@ -36,18 +38,12 @@ class UserNgrams:
     def __init__(self, words: UserWords, order: int) -> None:
         self._words, self._order = words, order
         self._id_type, self._pretokenized = words.model.levels[1].words.dtype, words.model.tokenizer.pretokenized
-        self._known: Cache[tuple[Word, ...], Counted | None] = Cache()
 
     def predict(self, context: Context) -> Counted | None:
         history = context.line[1 - self._order :]
         if self._order > 2 and history == (START,):
             history = self._across_a_break(context)
-        if len(history) < self._order - 1:
-            return None
-        try:
-            return self._known[history]
-        except KeyError:
-            return self._known.keep(history, self._recall(history), 150)
+        return self.followers(history).prediction if len(history) == self._order - 1 else None
 
     def _across_a_break(self, context: Context) -> tuple[Word, ...]:
         """As the profile learns it: the last word of the line above, and then the line's start."""
@@ -55,30 +51,36 @@ class UserNgrams:
         above = (word for word in reversed(context.tokens[-6:]) if model.tokenizer.is_word(model.reader.key(word)))
         return next(((word, START) for word in above), ())
 
-    def _recall(self, history: tuple[Word, ...]) -> Counted | None:
+    def followers(self, history: tuple[Word, ...]) -> _Followers:
         words, revision = self._words, self._words.revision
+        kept: tuple[int, _Followers] = words.lasting.get(history, (-1, _NO_FOLLOWERS))
+        held, found = kept
+        if held == revision:
+            return found
         keys = list(map(self._keys, history))
         if not all(keys):
-            return None
-        kept: _Followers | None = words.lasting.get(history)
+            return _NO_FOLLOWERS
         if (
-            kept
-            and any(words.is_unchanged(each, kept.revision) for each in keys)
-            and words.trusted.keys().isdisjoint(kept.untrusted)
+            held >= 0
+            and any(words.is_unchanged(each, held) for each in keys)
+            and words.trusted.keys().isdisjoint(found.untrusted)
             and [NUMBER] not in keys  # There the followers' latest capitals count too.
         ):
-            return kept.prediction
-        found, untrusted = self._read(keys[0] if len(keys) > 1 else [""], keys[-1])
-        size = 300 + 150 * (len(untrusted) + (len(found.counts) if found else 0))
-        words.lasting.keep(history, _Followers(revision, found, untrusted), size)
+            words.lasting[history] = revision, found
+            return found
+        found = self._read(keys[0] if len(keys) > 1 else [""], keys[-1])
+        size = len(found.untrusted) + (len(found.prediction.counts) if found.prediction else 0)
+        words.lasting.keep(history, (revision, found), 400 + 150 * size)
         return found
 
-    def _read(self, firsts: list[str], seconds: list[str]) -> tuple[Counted | None, list[str]]:
-        trusted, counts, total, untrusted = self._words.trusted, dict[Word, float](), 0.0, list[str]()
+    def _read(self, firsts: list[str], seconds: list[str]) -> _Followers:
+        trusted, counts, untrusted = self._words.trusted, dict[Word, float](), list[str]()
+        total, repeated = 0.0, False
         for first in firsts:
             for second in seconds:
                 uses, followers = self._words.profile.followers(first, second, _MOST_FOLLOWERS)
                 total, by_number = total + uses, NUMBER in (first, second)
+                repeated |= uses > len(followers)
                 for key, count in followers:
                     word = trusted.get(key)
                     # A name after a number may be a street that an earlier release stored.
@@ -87,7 +89,7 @@ class UserNgrams:
                     else:
                         counts[word] = counts.get(word, 0.0) + count - _DISCOUNT
                         total -= _DISCOUNT
-        return Counted(self._order, counts, total, self._id_type) if counts else None, untrusted
+        return _Followers(Counted(self._order, counts, total, self._id_type) if counts else None, repeated, untrusted)
 
     def _keys(self, word: Word) -> list[str]:
         if self._pretokenized and word != START:  # its keys have capitals, and the profile's do not
@@ -101,8 +103,12 @@ class UserRepeats:
 
     def __init__(self, words: UserWords) -> None:
         self._words, self._id_type = words, words.model.levels[1].words.dtype
+        self._triples = UserNgrams(words, 3)
 
     def predict(self, context: Context) -> Counted | None:
+        # A passage is stored only where its triples are repeated, and those have been read for this context anyway.
+        if len(context.line) < 2 or not self._triples.followers(context.line[-2:]).repeated:
+            return None
         words, keys = self._words, list[str]()  # nearest first
         for word in context.tokens[: -repeats.LONGEST - 1 : -1]:
             if not (own := words.keys.get(word)):
@@ -127,7 +133,7 @@ class UserRepeats:
     def _ending_with(self, keys: tuple[str, ...]) -> list[repeats.Repeat]:
         words, revision = self._words, self._words.revision
         kept: tuple[int, list[repeats.Repeat]] | None = words.lasting.get(keys)
-        if kept and (kept[0] == revision or any(words.is_unchanged([key], kept[0]) for key in keys)):
+        if kept and any(words.is_unchanged([key], kept[0]) for key in keys):
             return kept[1]
         stored = repeats.ending_with(words.profile.database, keys)
         words.lasting.keep(keys, (revision, stored), 300 + 600 * len(stored))
