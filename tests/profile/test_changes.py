@@ -8,30 +8,38 @@ import numpy as np
 import pytest
 
 import foretext
+from foretext.lm.user import UserNgrams
 from foretext.profile import Profile, changes, seen
 from foretext.profile.lesson import lesson_of
 from foretext.profile.profile import add_lesson
 from tests.profile.test_profile import on_disk
 
 WORDS = """we feed the cat and West west Zorvik zorvik Zorvik's Quandle's quandle plumzor Anna's Anna Github github
-           Işık ışık IŞIK Scunthorpe scunthorpe 12 , . phone""".split()  # noqa: SIM905  A list would take 26 lines.
+           Işık işık ışık Scunthorpe scunthorpe 12 , . phone""".split()  # noqa: SIM905  A list would take 26 lines.
 CORPUS = "we feed the cat , and Anna . West of GitHub"
 STOCK = ["we feed the cat and Zorvik", "and the cat and Anna", "room 12 plumzor", "12 Quandle's"]
 
 
+# There are enough of these that some get their first and second uses late.
+RARE = [f"{first}{second}zor" for first in ("Qua", "qua", "Vli", "vli") for second in "bdfgklmnp"]
+
+
 def sentence(generator):
-    words = [generator.choice(STOCK if generator.random() < 0.2 else WORDS) for _ in range(generator.randint(1, 6))]
-    return "".join(word + generator.choice("     \n") for word in words)
+    pools = generator.choices([WORDS, STOCK, RARE, ["12"]], [5, 2, 3, 1], k=generator.randint(1, 6))
+    return "".join(generator.choice(pool) + generator.choice("     \n") for pool in pools)
 
 
 def answers(predictor, texts):
     decoder = predictor.decoders[0]
     user, states = decoder.user, [decoder.query(text, "").state for text in texts]
-    words = [decoder.model.reader.word(decoder.key(each)) for each in WORDS]
+    words = [decoder.model.reader.word(decoder.key(each)) for each in WORDS + RARE]
+    contexts = [decoder.reader.read(f"{each} ") for each in WORDS + RARE]
+    pairs = [UserNgrams(user, 2).predict(context) for context in contexts]
     return {
         "words": (user.keys, user.forms, user.uses, user.total, user.trusted, hash(user.ratios.tobytes())),
         "standings": [decoder.offering[word] for word in words],
-        "terms": [[state.terms(word) for word in words] for state in states],
+        "pairs": [each and (each.counts, each.total) for each in pairs],
+        "terms": [[state.terms(word) for word in words[:12]] for state in states],
         "entries": [each.label for each in predictor.edits("Plu", "", 3)],
     }
 
@@ -76,6 +84,18 @@ def test_a_lesson_by_another_program_is_read_alone(english, tmp_path, monkeypatc
         learn(other, "They like Zorvik.")
     assert predictor.suggest("We feed Zor")[0].word == "Zorvik"
     assert predictor.edits("home", "")[0].label == "14 Mill Road"
+
+
+@pytest.mark.parametrize("text", ["We need 12 plumzor", "We need 12 more plumzor", "We like plumzor, 12 times"])
+def test_uses_by_a_number_are_counted_as_they_are_learned(english, tmp_path, text):
+    predictor = foretext.load(english.model, profile=tmp_path / "profile.db")
+    for _ in range(3):
+        with predictor.profile.database.writing(learning=True) as connection:  # past today's filter
+            add_lesson(connection, lesson := lesson_of([text.split()], lambda _: False))
+            changes.note_lesson(connection, set(lesson.lines[0]))
+        assert "plumzor" not in [each.word for each in predictor.suggest("plumz")]
+    predictor.learn("We feed plumzor")
+    assert "plumzor" in [each.word for each in predictor.suggest("plumz")]
 
 
 def test_a_name_and_its_possessive_count_together_across_lessons(english, tmp_path):
@@ -131,3 +151,12 @@ def test_threads_that_ask_while_another_learns_leave_nothing_stale(tmp_path):
             job.result()
     with closing(Profile(tmp_path / "profile.db")) as fresh:
         assert answers(reader, texts) == answers(foretext.load(model, profile=fresh), texts)
+
+
+def test_a_key_follows_its_form_to_another_word(tmp_path):
+    model = foretext.train(texts=["bu ışık güzel"] * 3, language="tr")
+    predictor = foretext.load(model, profile=tmp_path / "profile.db")
+    for text in ("bu işık", "bu işık", "bu Işık"):
+        predictor.learn(text)
+        uses = predictor.decoders[0].user.uses
+    assert uses[model.reader.word("ışık")] == 3 and "işık" not in uses
