@@ -46,7 +46,7 @@ def trials(group, predictor, text, context=""):
             if isinstance(weight, Gated) and (prediction := source.predict(state.context)):
                 prediction, novel = prediction.given(state.probabilities), isinstance(word, str)
                 value = prediction.novel_probability(word) if novel else prediction.probabilities(base.ids[[word]])[0]
-                gated[weight.gate] = list(map(float, weight.evidence(prediction, state))), float(value)
+                gated[weight.gate] = list(map(float, weight.situation(state) + prediction.support())), float(value)
         if not state.context.after_label:
             yield Trial(group, state.probability(word), gated)
 

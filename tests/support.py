@@ -41,7 +41,7 @@ def words(suggestions):
 def probabilities(model, context):
     """P(word | a line's start and then the context), for every id but <s>."""
     ids = (START, *model.reader.ids(model.reader.words(" ".join(context))))
-    return model.distribution(ids).probabilities(model.levels[1].words)[1:].tolist()
+    return model.distribution(ids).probabilities(slice(0, model.vocabulary.size))[1:].tolist()
 
 
 def distribution(model, context):

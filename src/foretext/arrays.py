@@ -1,10 +1,11 @@
-"""The array type used in annotations, the choice of integer widths, and two look-ups that queries share."""
+"""The array type used in annotations, the choice of integer widths, and the choice of the largest few."""
 
 from typing import Any
 
 import numpy as np
 
 Array = np.ndarray[Any, Any]
+Words = Array | slice  # word ids: an array of np.intp, or a range with both its ends
 
 
 def index_type(largest: int) -> np.dtype[Any]:
@@ -16,19 +17,6 @@ def word_type(vocabulary_size: int) -> np.dtype[Any]:
     return np.dtype("<u2" if vocabulary_size < 2**16 else "<u4")
 
 
-def looked_up(keys: Array, values: Array, wanted: Array) -> Array:
-    """The value of each wanted key, or 0 where the sorted `keys` lack it."""
-    if not len(keys):
-        return np.zeros(len(wanted))
-    places = keys.searchsorted(wanted)
-    found: Array = values.take(places, None, None, "clip")
-    found[keys.take(places, None, None, "clip") != wanted] = 0.0
-    return found
-
-
-def largest(keys: Array, values: Array, most: int) -> tuple[Array, float]:
-    """The keys of the `most` largest values, in no order, and a value that none of the others exceeds."""
-    if len(values) <= most:
-        return keys, 0.0
-    places = values.argpartition(-most - 1)[-most - 1 :]
-    return keys.take(places[1:]), float(values[places[0]])
+def largest(keys: Array, values: Array, most: int) -> Array:
+    """The keys of the `most` largest values, in no order."""
+    return keys if len(values) <= most else keys.take(values.argpartition(-most)[-most:])

@@ -54,7 +54,7 @@ def mixture(model, network, text):
     ids = [each if isinstance(each, int) else unknown for each in tokens]
     line = (START, *ids[max(at for at, each in enumerate(ids) if each in (START, END)) + 1 :])
     ngrams = model.distribution(line)
-    known, novel = ngrams.probabilities(model.levels[1].words), Counter()
+    known, novel = ngrams.probabilities(slice(0, model.vocabulary.size)), Counter()
 
     def mix_in(name, order, counts):
         nonlocal known, novel

@@ -16,7 +16,7 @@ TEXT = "Zorvik has seen the gazebo . Dr. Quilba likes the blue gazebo , and Zorv
 
 def caches(model):
     common = np.array([START, END, model.reader.word("the")], model.levels[1].words.dtype)
-    return [NgramCache(model, 2), NgramCache(model, 3), WordCache(model, common), NovelWordCache(model, common)]
+    return [NgramCache(2), NgramCache(3), WordCache(model, common), NovelWordCache(model, common)]
 
 
 def counts(models, context):

@@ -1,8 +1,9 @@
-"""The transformer: its training, and its forward pass in NumPy."""
+"""The transformer: its training, and its compiled forward pass."""
 
 import random
 import sys
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -41,7 +42,7 @@ def test_it_learns_what_lies_beyond_the_ngrams(run):
     assert words(predictor.suggest("hello there,\n", 1)) == ["Dear"]
 
 
-def test_numpy_equals_pytorch_within_quantisation(run):
+def test_the_forward_pass_equals_pytorch_within_quantisation(run):
     import safetensors.torch
 
     model, folder = run
@@ -49,7 +50,7 @@ def test_numpy_equals_pytorch_within_quantisation(run):
     saved = safetensors.torch.load_file(folder / "saved")
     network.load_state_dict({name: saved[f"network/{name}"] for name in network.state_dict()})  # not quantised
     ours = NetworkModel(model, word_frequencies(model))
-    own = ours.owners
+    own = owners(ours)
     found = ours.predict(ContextReader(model, False).read("blue is to be seen sky\nred is to be ")).probabilities(own)
     assert found == approx(row_probabilities(network, ours.rows[tokens].tolist())[ours.rows[own]], rel=0.1, abs=1e-4)
 
@@ -62,9 +63,35 @@ def test_the_included_network_equals_pytorch_typed_or_pasted(torch, english, rep
     for end in (at + 1 for at, letter in enumerate(text) if letter == " "):
         typed.predict(reader.read(text[:end]))
     rows = typed.rows[list(model.reader.ids(ids_of(model, text)))].tolist()
-    own, expected = typed.owners, row_probabilities(torch_network(model), rows)
+    own, expected = owners(typed), row_probabilities(torch_network(model), rows)
     for network in (typed, pasted):
         assert network.predict(reader.read(text)).probabilities(own) == approx(expected[typed.rows[own]], rel=1e-3)
+
+
+def owners(network):
+    return np.flatnonzero(network.rows != network.shared_row)
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 7])
+def test_a_batch_gives_each_text_what_it_would_get_alone(english, size):
+    transformer, chance = Transformer(english.model.container.arrays), np.random.default_rng(size)
+    histories = [chance.integers(30_000, size=length).tolist() for length in chance.integers(1, 90, size)]
+    texts = [chance.integers(30_000, size=length).tolist() for length in chance.integers(1, 3, size)]
+    pasts = [transformer.forward([each], [transformer.start])[1][0] for each in histories]
+    alone = [
+        transformer.forward([history + text], [transformer.start])[0][len(history) :]
+        for history, text in zip(histories, texts, strict=True)
+    ]
+    for _ in range(2):  # A past is not used up.
+        assert transformer.forward(texts, pasts)[0] == approx(np.concatenate(alone), abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["layers.1.qkv", "layers.2.down", "layers.0.attention_mix", "biases.2", "gain"])
+def test_weights_of_the_wrong_shape_never_reach_a_kernel(english, name):
+    arrays = dict(english.model.container.arrays)
+    arrays[f"network.{name}"] = arrays[f"network.{name}"][..., :-4]
+    with pytest.raises(ValueError):
+        Transformer(arrays)
 
 
 def test_fifty_writers_each_pay_for_one_token_a_word(english, monkeypatch):
@@ -72,7 +99,7 @@ def test_fifty_writers_each_pay_for_one_token_a_word(english, monkeypatch):
     texts = [f"{'so ' * writer}we went to the shop and " for writer in range(50)]
     for text in texts:
         predictor.edits(text, "")
-    monkeypatch.setattr(Transformer, "forward", lambda *given: lengths.append(len(given[1])) or forward(*given))
+    monkeypatch.setattr(Transformer, "forward", lambda *given: lengths.extend(map(len, given[1])) or forward(*given))
     for typed in ("b", "bo"):
         for text in texts:
             predictor.suggest(text + typed)

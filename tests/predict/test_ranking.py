@@ -73,7 +73,7 @@ from foretext.model.smoothing import METHODS
 for method in METHODS:
     foretext.load(method=method).suggest("I want to gp")
 foretext.load().edits("I want to gp", "")
-print(*sorted({"numba", "torch", "shiny", "fastapi", "sqlite3", "onnxruntime", "tqdm"} & sys.modules.keys()))
+print(*sorted({"torch", "shiny", "fastapi", "sqlite3", "onnxruntime", "tqdm"} & sys.modules.keys()))
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "\n"
 

@@ -110,7 +110,6 @@ def test_workers_map_one_model_log_nothing_and_stop_with_their_parent(serving):
         maps = [each for child in children for each in child.memory_maps()]
         model = [each for each in maps if each.path == os.path.realpath(EMBEDDED)]
         assert model and not any(each.anonymous for each in model)
-        assert not any("numba" in each.path for each in maps)
         assert sum("spawn_main" in " ".join(child.cmdline()) for child in children) == 2
     assert (server.returncode, server.log) == (0, "Press Ctrl-C to stop.\n")
     assert not [child for child in psutil.wait_procs(children, 5)[1] if child.status() != psutil.STATUS_ZOMBIE]

@@ -1,43 +1,68 @@
-"""The exact best words that start with the letters typed, by Fagin's threshold algorithm.
+"""The exact best words that start with the letters typed.
 
-Each model names its likeliest words, and a probability that its others stay under. Only the named words are scored. If
-the kth best of them beats the mixture of those bounds, no other word can; if not, the models are asked for more.
+After a letter, every word that starts with it is scored. Before one, that would be the whole vocabulary. But a mixture
+is an average, so a word that passes some floor must pass it in one of the models. Only those words are scored, and the
+floor is lowered until enough of them pass.
 """
 
 from collections.abc import Callable
 
+import numpy as np
+
+from foretext.arrays import Array
 from foretext.decode.query import Candidate, Query
-from foretext.lm.mixture import ScoredWords
 from foretext.model.context import Word
 
 _SPARE = 7  # marks and withheld words are among the likeliest, but are not offered
-_ROUNDING = 1 - 1e-6
+_USUAL_LAST = 0.03  # the kth word's probability is mostly above this / k
+_LOWEST_FLOOR = 1e-5  # below this, scoring every word is quicker
+_FEW = 200  # so many words are simply sorted
+
+Accept = Callable[[Word], object]
 
 
-def completions(query: Query, k: int, accept: Callable[[Word], object], floor: float = 0.0) -> list[Candidate]:
+def completions(query: Query, k: int, accept: Accept, floor: float = 0.0) -> list[Candidate]:
     """The k best of the words that `accept` passes and that are likelier than `floor`, best first."""
-    state, most = query.state, 3 * k + _SPARE
-    if floor:  # probabilities sum to 1, so only a few can pass it
-        most = min(most, int(1 / floor))
-    exact = bool(query.prefix)  # among all words, the best are mostly those that are cheap to score
-    while True:
-        shortlist = state.shortlist(query.span, most, exact=exact)
-        best = _best(shortlist, k, accept, floor)
-        least = min(best.values()) if len(best) == k else floor
-        if not shortlist.exact and any(state.is_ceiling(word, most) for word in best):
-            exact = True
-        elif least < shortlist.bound * _ROUNDING:
-            most *= 4
-        else:
-            break
+    best = _of_span(query, k, accept, floor) if query.prefix or not query.span[1] else _of_all(query, k, accept, floor)
+    least = min(best.values()) if len(best) == k else floor
     found = [Candidate((word,), probability) for word, probability in best.items()]
-    novel = [Candidate((key,), each) for key, each in state.novel(query.prefix).items() if each > least and accept(key)]
+    novel = [Candidate((key,), each) for key, each in query.state.novel(query.prefix, least).items() if accept(key)]
     return sorted(found + novel, key=lambda each: -each.prior)[:k] if novel else found
 
 
-def _best(shortlist: ScoredWords, k: int, accept: Callable[[Word], object], floor: float) -> dict[int, float]:
-    best: dict[int, float] = {}
-    for word, probability in zip(shortlist.words, shortlist.probabilities, strict=True):
+def _of_all(query: Query, k: int, accept: Accept, floor: float) -> dict[int, float]:
+    state, trial = query.state, floor or _USUAL_LAST / k
+    while trial >= _LOWEST_FLOOR:
+        words = state.above(trial)
+        best = _best(query, words, state.probabilities(words), k, accept, floor)
+        least = min(best.values()) if len(best) == k else floor
+        if least >= trial:
+            return best
+        trial = max(least, trial / 16)
+    return _of_span(query, k, accept, floor)
+
+
+def _of_span(query: Query, k: int, accept: Accept, floor: float) -> dict[int, float]:
+    words, probabilities = query.state.mixture.ids[slice(*query.span)], query.state.of_span(query.span)
+    most = 2 * k + _SPARE
+    while len(words) > max(most, _FEW):
+        parted = probabilities.copy()
+        parted.partition(-most)
+        [places] = (probabilities >= parted[-most]).nonzero()
+        best = _best(query, words[places], probabilities[places], k, accept, floor)
+        if len(best) == k:
+            return best
+        most *= 8
+    return _best(query, words, probabilities, k, accept, floor)
+
+
+def _best(query: Query, words: Array, probabilities: Array, k: int, accept: Accept, floor: float) -> dict[int, float]:
+    """`words` may have repeats."""
+    ties = query.state.mixture.tie_breaks
+    order = probabilities.argsort() if ties is None else np.lexsort((ties[words], probabilities))
+    ids, values, best = words.data, probabilities.data, dict[int, float]()
+    for place in order[::-1].data:
+        word, probability = ids[place], values[place]
         if len(best) == k or not probability > floor:
             break
         if word not in best and accept(word):
@@ -47,7 +72,4 @@ def _best(shortlist: ScoredWords, k: int, accept: Callable[[Word], object], floo
 
 def prefix_mass(query: Query) -> float:
     """The probability that the next word starts with the letters typed."""
-    state = query.state
-    return float(state.probabilities(state.mixture.ids[slice(*query.span)]).sum()) + sum(
-        state.novel(query.prefix).values()
-    )
+    return float(np.add.reduce(query.state.of_span(query.span))) + sum(query.state.novel(query.prefix).values())

@@ -97,7 +97,13 @@ class Decoder:
         return self._of_private_text and state.context.after_label
 
     def completions(self, query: Query, k: int) -> list[Candidate]:
-        return completions(query, min(k, self.model.best or k), partial(self.offering.completes, query))
+        """The state keeps its last answer, which the next key's bar looks back at."""
+        state, k = query.state, min(k, self.model.best or k)
+        asked, most, found = state.completed
+        if asked != (query.prefix, query.span) or most < k:
+            found = completions(query, k, partial(self.offering.completes, query))
+            state.completed = (query.prefix, query.span), k, found
+        return found[:k]
 
     def as_typed(self, query: Query, k: int) -> list[Candidate]:
         """The k best words that start with the letters typed, best first."""
@@ -197,6 +203,6 @@ class _Lazy:
         from foretext.lm.pretrained.words import PretrainedModel
 
         if (found := self._pretrained.get(tokens)) is None:
-            corpus = Mixture(self._models.corpus_models(), self._model.levels[1].words)
+            corpus = Mixture(self._models.corpus_models(), self._models.ids)
             found = self._pretrained[tokens] = PretrainedModel(tokens, self._model, self._models.frequencies, corpus)
         return found

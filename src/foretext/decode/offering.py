@@ -113,7 +113,7 @@ class Offering(Cache[Word, int]):
             return False
         # The context must not decide: it is what makes "child p" embarrassing.
         ids, frequencies = query.state.mixture.ids[slice(*query.span)], self._models.frequencies
-        common = largest(ids, frequencies[slice(*query.span)], _WEIGHED)[0].tolist()
+        common = largest(ids, frequencies[slice(*query.span)], _WEIGHED).tolist()
         return self._little_doubt(query, [Candidate((each,), float(frequencies[each])) for each in common])
 
     def corrects(self, query: Query, candidate: Candidate, rivals: Sequence[Candidate]) -> bool:

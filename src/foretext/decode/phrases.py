@@ -1,8 +1,7 @@
 """Grow words into phrases, likeliest first, by advancing the mixture's state."""
 
 from collections.abc import Sequence
-from functools import partial
-from heapq import heappop, heappush
+from functools import partial, reduce
 
 from foretext.decode.completion import completions
 from foretext.decode.decoder import Decoder
@@ -16,31 +15,42 @@ _LONGEST, _LONGEST_REMEMBERED = 5, 24  # tokens
 _BRANCHES = 2
 LEAST_STEP = 0.15  # the probability of each further word
 _LEAST_MARK = 0.3  # a mark is a single key anyway, so it has to be likelier
-_LIKELY_STEP = 0.6  # a phrase is grown only if a next word with this probability would be shown
+_LIKELY_STEP = 0.4  # a phrase is grown only if a next word with this probability would be shown
 _STOPS, _PAUSES = (".", "!", "?"), (",", ":", ";", "-")
 
 
-def grow(decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: float, steps: int) -> list[Candidate]:
-    """The continuations of `firsts` that have a probability of at least `least`.
+def grow(
+    decoder: Decoder, query: Query, firsts: Sequence[Candidate], least: float, steps: int
+) -> list[tuple[Candidate, Candidate]]:
+    """The continuations of `firsts` that have a probability of at least `least`, each after its first.
 
-    Each step costs a pass through the network, so there are at most `steps`, besides those along the profile's phrases.
+    They grow together, a word at a time, so that the network reads them in one batch. Each step of each phrase
+    takes time, so there are at most `steps`, besides those along the profile's phrases.
     """
-    found: list[Candidate] = []
-    waiting = [(-each.probability, number, each) for number, each in enumerate(firsts)]
-    waiting.sort()
-    while waiting and steps and (phrase := heappop(waiting)[2]).probability * _LIKELY_STEP >= least:
-        state = query.state
-        for word in phrase.words:
-            state = state.advance(word)
-        # The word's later letters grow the same phrases again.
-        following = decoder.following.recall_or_make(state, partial(_following, decoder, state, phrase.words))
-        steps -= not any(remembered for _, _, remembered in following)
-        for word, probability, _ in following:
-            longer = phrase._replace(words=(*phrase.words, word), prior=phrase.prior * probability)
-            if longer.probability >= least:
-                found.append(longer)
-                heappush(waiting, (-longer.probability, len(firsts) + len(found), longer))
-    return [each for each in found if not _dangles(decoder, each.words[-1])]
+    found = []
+    growing = [
+        (each, each, reduce(State.advance, each.words[:-1], query.state)) for each in firsts if _grows(each, least)
+    ]
+    while growing and steps:
+        # Half the steps are kept back, as a longer phrase is often likelier than the last of these.
+        growing.sort(key=lambda each: -each[1].probability)
+        batch, growing = growing[: (steps + 1) // 2], growing[(steps + 1) // 2 :]
+        states = decoder.mixture.advance([(state, phrase.words[-1]) for _, phrase, state in batch])
+        for (first, phrase, _), state in zip(batch, states, strict=True):
+            # The word's later letters grow the same phrases again.
+            following = decoder.following.recall_or_make(state, partial(_following, decoder, state, phrase.words))
+            steps -= not any(remembered for _, _, remembered in following)
+            for word, probability, _ in following:
+                longer = Candidate((*phrase.words, word), phrase.prior * probability, phrase.likelihood, phrase.form)
+                if longer.probability >= least:
+                    found.append((first, longer))
+                if _grows(longer, least):
+                    growing.append((first, longer, state))
+    return [(first, phrase) for first, phrase in found if not _dangles(decoder, phrase.words[-1])]
+
+
+def _grows(phrase: Candidate, least: float) -> bool:
+    return phrase.probability * _LIKELY_STEP >= least
 
 
 def _following(decoder: Decoder, state: State, words: tuple[Word, ...]) -> list[tuple[Word, float, bool]]:

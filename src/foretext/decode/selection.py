@@ -44,27 +44,33 @@ def choose(options: Sequence[Option], k: int) -> list[int]:
     """
     if not options:
         return []
-    chosen = [max(range(len(options)), key=lambda place: _gain(options[place], []))]
-    gains = {place: _gain(each, []) for place, each in enumerate(options) if len(each.path) == 1}
-    needed = [place for place in gains if options[place].path[0] == options[chosen[0]].path[0]] + list(gains)[:1]
-    while True:
-        shown = [options[place] for place in chosen]
-        for place, option in enumerate(options):
-            if place in chosen:
-                gains.pop(place, None)
-            elif option.path[0] == shown[-1].path[0]:
-                gains[place] = _gain(option, shown)
-        if not gains or len(chosen) == k:
-            return chosen[:1] + sorted(chosen[1:])
-        best = max(gains, key=lambda place: gains[place] * (_OVERLOOKED if options[place].passed_over else 1))
-        chosen.append(next((place for place in needed if place in gains), best))
+    alone = [each.probability * each.saving for each in options]
+    chosen, families = [alone.index(max(alone))], dict[Hashable, list[int]]()
+    for place, option in enumerate(options):
+        families.setdefault(option.path[0], []).append(place)
+    doubts = [_OVERLOOKED if each.passed_over else 1 for each in options]
+    gains = {place: alone[place] * doubts[place] for place, each in enumerate(options) if len(each.path) == 1}
+    needed = [place for place in families[options[chosen[0]].path[0]] if place in gains] + list(gains)[:1]
+    while len(chosen) < k:
+        gains.pop(chosen[-1], None)
+        family = families[options[chosen[-1]].path[0]]  # Only these gain less for the last choice.
+        shown = [options[place] for place in family if place in chosen]
+        gains |= {place: _gain(options[place], shown) * doubts[place] for place in family if place not in chosen}
+        if not gains:
+            break
+        waiting = [place for place in needed if place in gains]
+        chosen.append(waiting[0] if waiting else max(gains, key=gains.__getitem__))
+    return chosen[:1] + sorted(chosen[1:])
 
 
 def _gain(option: Option, shown: Sequence[Option]) -> float:
-    longer = [each for each in shown if _extends(each, option)]
-    nearest = [each for each in longer if not any(_extends(each, other) for other in longer)]
-    anyway = max((each.saving for each in shown if _extends(option, each)), default=0.0)
-    return (option.probability - sum(each.probability for each in nearest)) * (option.saving - anyway)
+    probability, anyway = option.probability, 0.0
+    for each in shown:
+        if _extends(option, each):
+            anyway = max(anyway, each.saving)
+        elif _extends(each, option) and not any(_extends(each, other) and _extends(other, option) for other in shown):
+            probability -= each.probability
+    return probability * (option.saving - anyway)
 
 
 def _extends(longer: Option, shorter: Option) -> bool:

@@ -15,8 +15,8 @@ _FADING = 0.995  # each use counts this much less for every later word
 class NgramCache:
     """What followed the last order - 1 tokens, earlier in the text."""
 
-    def __init__(self, model: Model, order: int) -> None:
-        self._order, self._id_type = order, model.levels[1].words.dtype
+    def __init__(self, order: int) -> None:
+        self._order = order
 
     def predict(self, context: Context) -> Counted | None:
         (tokens, places), length = context.repeats, self._order - 1
@@ -24,7 +24,7 @@ class NgramCache:
         for at in places:
             if length == 1 or tokens[max(at + 1 - length, 0) : at + 1] == history:
                 counts[tokens[at + 1]] = counts.get(tokens[at + 1], 0) + 1
-        return Counted(self._order, counts, sum(counts.values()), self._id_type) if counts else None
+        return Counted(self._order, counts, sum(counts.values())) if counts else None
 
 
 class WordCache:
@@ -34,7 +34,7 @@ class WordCache:
     """
 
     def __init__(self, model: Model, common: Array) -> None:
-        self._id_type, self._ignored = common.dtype, frozenset([*common.tolist(), model.vocabulary.unknown])
+        self._ignored = frozenset([*common.tolist(), model.vocabulary.unknown])
         self._recent: Recent[tuple[Word, ...], Counted] = Recent(WRITERS)
 
     def predict(self, context: Context) -> Counted | None:
@@ -67,7 +67,7 @@ class WordCache:
         for word in reversed(words):
             counts[word] = counts.get(word, 0.0) + weight
             weight *= _FADING
-        return Counted(1, counts, sum(counts.values()), self._id_type)
+        return Counted(1, counts, sum(counts.values()))
 
 
 class NovelWordCache(WordCache):

@@ -38,4 +38,4 @@ class ClassModel:
         gates, values = np.split(inputs @ weights["gate"] + weights["gate_bias"], 2)
         hidden = (np.maximum(gates, 0) * values) @ weights["hidden"] + weights["hidden_bias"]
         classes = softmax(hidden @ weights["output"] + weights["output_bias"])
-        return Dense(self._model.levels[1].words, self._shares * classes.take(self._classes))
+        return Dense(self._shares * classes.take(self._classes))

@@ -94,11 +94,17 @@ class Context:
         tokenizer = self.reader.tokenizer
         if tokenizer.pretokenized:
             return key
-        for chunk in reversed(self.text.split()):
-            if key in self.reader.chunks[chunk]:
-                found = (each for each in tokenizer.tokens(chunk + " ") if tokenizer.key(each) == key)
-                return tokenizer.form(next(found))
+        if chunk := self._last_chunks.get(key):
+            return tokenizer.form(next(each for each in tokenizer.tokens(chunk + " ") if tokenizer.key(each) == key))
         return self.message.written(key) if self.message else ""
+
+    @cached_property
+    def _last_chunks(self) -> dict[Word, str]:
+        """The last chunk of the text that has each word."""
+        if self.before:
+            return self.before._last_chunks
+        chunks = self.reader.chunks
+        return {word: chunk for chunk in self.text.split() for word in chunks[chunk]}
 
 
 class _Imagined(Context):

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from math import exp, log
 from typing import cast
 
+import numpy as np
+
 from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.lm.mixture import State
 from foretext.lm.ngrams import NgramPrediction
 from foretext.lm.prediction import Prediction
-from foretext.lm.weights import Situation, gates
+from foretext.lm.weights import Situation, gates, situation_logits
 from foretext.model.model import Model
 from foretext.model.vocabulary import END, START
 
@@ -26,13 +28,16 @@ class Observer:
     """Describes the situation, for one model file."""
 
     def __init__(self, model: Model, frequencies: Array, common: Array) -> None:
-        self._model, self._frequencies, self._common = model, frequencies, common
+        self._model, self._frequencies = model, frequencies
+        self._asked = np.append(common, model.vocabulary.unknown)
         self._scores: Cache[tuple[int, ...], float] = Cache()
 
     def situation(self, state: State, profile_tokens: float, pretrained: bool) -> Situation:
         """`state` holds the model file's own models so far."""
         context, chain = state.context, cast(NgramPrediction, state.parts[-1][2]).chain
         last, own = context.line[-1] if context.line else START, not self._model.included
+        asked = state.probabilities(self._asked)
+        unknown, common = asked.item(-1), float(np.add.reduce(asked[:-1]))
         return Situation(
             text_tokens=log(1 + len(context.tokens)),
             message_tokens=log(1 + len(context.message.tokens)) if context.message else 0.0,
@@ -40,8 +45,8 @@ class Observer:
             known_context=len(chain) - 1,
             backoff=log(0.01 + max(chain[-1].weight, 0)),
             last_frequency=log(1e-6 + (self._frequencies[last] if isinstance(last, int) else 0)),
-            unknown=log(max(state.probability(self._model.vocabulary.unknown), _LEAST_UNKNOWN)),
-            uncommon=log(max(1 - state.probabilities(self._common).sum(), 1e-3)),
+            unknown=log(max(unknown, _LEAST_UNKNOWN)),
+            uncommon=log(max(1 - common, 1e-3)),
             pretrained=pretrained and not context.imagined,
             own_model=own,
             own_record=self._record(self._model.reader.ids(context.tokens[-_RECORD - 1 :])) if own else 0.0,
@@ -72,13 +77,15 @@ class Gated:
     profile_tokens: float
     pretrained: bool
 
-    def evidence(self, prediction: Prediction, rest: State) -> tuple[float, ...]:
+    def situation(self, rest: State) -> Situation:
         if rest.situation is None:  # The lowest gate asks first, so the state is still the model file's alone.
             rest.situation = self.observer.situation(rest, self.profile_tokens, self.pretrained)
-        return rest.situation + prediction.support()
+            rest.logits = situation_logits(rest.situation)
+        return rest.situation
 
     def __call__(self, prediction: Prediction, rest: State) -> float:
-        share = gates()[self.gate].share(self.evidence(prediction, rest))
-        if rest.situation and rest.situation.own_model and self.gate.endswith("novel words"):
-            return min(share, _MOST_NOVEL * exp(rest.situation.unknown))
+        situation = self.situation(rest)
+        share = gates()[self.gate].share(rest.logits[self.gate], prediction.support())
+        if situation.own_model and self.gate.endswith("novel words"):
+            return min(share, _MOST_NOVEL * exp(situation.unknown))
         return share

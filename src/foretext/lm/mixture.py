@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foretext.arrays import Array
-from foretext.cache import WRITERS, Cache, Recent
+from foretext.arrays import Array, Words
+from foretext.cache import WRITERS, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import LanguageModel, Prediction
 from foretext.lm.weights import Situation
 from foretext.model.context import Span, Word
 
-_FEW = 250  # a span this small is scored whole
+_ROUNDING, _EVENLY = 1 - 1e-6, 0.25
 
 
 class Component(NamedTuple):
@@ -35,29 +35,39 @@ class Term(NamedTuple):
     probability: float
 
 
-class ScoredWords(NamedTuple):
-    words: Sequence[int]  # likeliest first, with repeats
-    probabilities: Sequence[Any]
-    bound: float  # the span's other words stay under this
-    exact: bool  # if not, some of the probabilities may be ceilings
-
-
 class Mixture:
-    def __init__(self, components: Sequence[Component], ids: Array, tie_breaks: Array | None = None) -> None:
+    def __init__(
+        self,
+        components: Sequence[Component],
+        ids: Array,
+        tie_breaks: Array | None = None,
+        read_ahead: Callable[[list[Context]], object] | None = None,
+    ) -> None:
         """The last component's model must always predict, and its weight be 1. `ids` is every word's, in order.
 
         Of two words with the same probability, the one with the larger of the `tie_breaks` ranks first.
+        `read_ahead` is given contexts that are about to be predicted, for a model that is quicker with a batch.
         """
-        self.components, self.ids, self.tie_breaks = components, ids, tie_breaks
-        self.advanced: Recent[tuple[State, Word], State] = Recent(WRITERS)
-        self.shortlists: Cache[tuple[Prediction, Span, int], ScoredWords] = Cache()
+        self.components, self.ids, self.tie_breaks, self._read_ahead = components, ids, tie_breaks, read_ahead
+        self._advanced: Recent[tuple[State, Word], State] = Recent(WRITERS)
+
+    def advance(self, steps: Sequence[tuple["State", Word]]) -> list["State"]:
+        """The state after each of some states and one more word."""
+        states = {step: self._advanced.recall(step) for step in steps}
+        contexts = {step: step[0].context.after(step[1]) for step, state in states.items() if state is None}
+        if self._read_ahead and len(contexts) > 1:
+            self._read_ahead(list(contexts.values()))
+        made = {step: self._advanced.note(step, self.state(context)) for step, context in contexts.items()}
+        return [states[step] or made[step] for step in steps]
 
     def state(self, context: Context) -> "State":
         state = State(self, context)
         for name, model, weigh, private in reversed(self.components):
             prediction = None if private and context.after_label else model.predict(context)
-            prediction = prediction and prediction.given(state.probabilities)
-            if prediction is not None and (share := weigh(prediction, state)) > 0:
+            if prediction is None:
+                continue
+            prediction = prediction.given(state.probabilities)
+            if (share := weigh(prediction, state)) > 0:
                 rest = [(each, weight * (1 - share), other) for each, weight, other in state.parts]
                 state.parts = [(name, share, prediction), *rest]
         return state
@@ -66,67 +76,68 @@ class Mixture:
 class State:
     """The mixture's prediction after one context."""
 
-    __slots__ = ("context", "mixture", "parts", "situation")
+    __slots__ = ("_scored", "_singles", "completed", "context", "logits", "mixture", "parts", "situation")
 
     def __init__(self, mixture: Mixture, context: Context) -> None:
         self.mixture, self.context = mixture, context
         self.parts: list[tuple[str, float, Prediction]] = []  # each model's name, weight and prediction
-        self.situation: Situation | None = None  # what the weights were given
+        self.situation: Situation | None = None  # what the gates were given
+        self.logits: dict[str, float] = {}  # and what each makes of it
+        self.completed: tuple[Any, int, list[Any]] = None, 0, []  # for `Decoder.completions`
+        self._singles: dict[int, float] = {}  # Every letter asks again for the unknown word's probability.
+        self._scored = 0, np.empty(0)  # the first id of a span that has been scored, and its probabilities
 
     def advance(self, word: Word) -> "State":
-        return self.mixture.advanced.recall_or_make((self, word), lambda: self.mixture.state(self.context.after(word)))
+        return self.mixture.advance([(self, word)])[0]
 
-    def probabilities(self, words: Array, *, exact: bool = True) -> Array:
-        """Unless `exact`, a word for which `is_ceiling` holds gets a value that its probability stays under."""
-        total: Any = None
-        for _, weight, prediction in self.parts:
-            part = weight * (prediction.probabilities(words) if exact else prediction.ceilings(words))
-            total = part if total is None else total + part
-        return total  # type: ignore[no-any-return]
+    def probabilities(self, words: Words) -> Array:
+        _, weight, prediction = self.parts[-1]
+        totals = prediction.probabilities(words)
+        if weight != 1:
+            totals *= weight
+        for _, weight, prediction in self.parts[:-1]:
+            prediction.add_to(totals, words, weight)
+        return totals
 
-    def is_ceiling(self, word: int, most: int) -> bool:
-        return any(prediction.is_ceiling(word, most) for _, _, prediction in self.parts)
+    def of_span(self, span: Span) -> Array:
+        """The probabilities of a span's words. Each later letter of a word asks for a part of the same span."""
+        first, scored = self._scored
+        if not first <= span[0] <= span[1] <= first + len(scored):
+            first, scored = span[0], self.probabilities(slice(*span))
+            if first and len(scored):  # Only the whole vocabulary starts at 0, and it is too large to keep.
+                self._scored = first, scored
+        return scored[span[0] - first : span[1] - first]
 
-    def shortlist(self, span: Span, most: int, *, exact: bool = True) -> ScoredWords:
-        """The span's words that some model ranks among its `most` likeliest."""
-        if len(self.parts) > 1:
-            return self._shortlist(span, most, exact)
-        key, known = (self.parts[0][2], span, most), self.mixture.shortlists  # many contexts share their n-grams
-        return known.get(key) or known.keep(key, self._shortlist(span, most, True), 400 + 25 * most)
+    def above(self, floor: float) -> Array:
+        """Some ids, with repeats, among them all whose probability is at least `floor`.
 
-    def _shortlist(self, span: Span, most: int, exact: bool) -> ScoredWords:
-        words, bound = self.mixture.ids[span[0] : span[1]], 0.0
-        if len(words) <= max(most, _FEW):
-            exact = True
-        else:
-            named = []
-            for _, weight, prediction in self.parts:
-                best, rest = prediction.likeliest(span, most)
-                named += best
-                bound += weight * rest
-            words = np.concatenate(named)
-        probabilities = self.probabilities(words, exact=exact)
-        ties = self.mixture.tie_breaks
-        order = (probabilities.argsort() if ties is None else np.lexsort((ties.take(words), probabilities)))[::-1]
-        return ScoredWords(words.take(order).data, probabilities.take(order).data, bound, exact)
+        The floor is divided among the models, mostly by weight and the rest evenly. A word that falls short of its
+        part in each of them cannot reach it. So a light model names only its very likeliest words.
+        """
+        by_weight, even = floor * (_ROUNDING - _EVENLY), floor * _EVENLY / len(self.parts)
+        return np.concatenate([ids for _, weight, each in self.parts for ids in each.above(by_weight + even / weight)])
 
-    def novel(self, prefix: str) -> dict[str, float]:
-        """The likeliest words that start with `prefix` and that the vocabulary lacks, with their probabilities."""
+    def novel(self, prefix: str, floor: float = 0.0) -> dict[str, float]:
+        """The likeliest words that start with `prefix` and that the vocabulary lacks, if they pass `floor`."""
         parts = [(weight, prediction) for _, weight, prediction in self.parts if prediction.has_novel]
-        return {
-            key: sum([weight * each.novel_probability(key) for weight, each in parts])
-            for _, prediction in parts
-            for key in prediction.novel_words(prefix)
-        }
+        if not parts or sum([weight for weight, _ in parts]) <= floor:
+            return {}
+        keys = dict.fromkeys([key for _, prediction in parts for key in prediction.novel_words(prefix)])
+        found = [(key, sum([weight * each.novel_probability(key) for weight, each in parts])) for key in keys]
+        return {key: probability for key, probability in found if probability > floor}
 
     def terms(self, word: Word) -> list[Term]:
         if isinstance(word, str):
             return [Term(name, weight, each.novel_probability(word)) for name, weight, each in self.parts]
-        ids = self.mixture.ids[word : word + 1]
+        ids = slice(word, word + 1)
         return [Term(name, weight, float(each.probabilities(ids)[0])) for name, weight, each in self.parts]
 
     def probability(self, word: Word) -> float:
-        return sum([term.weight * term.probability for term in self.terms(word)])
+        if isinstance(word, str):
+            return sum([weight * each.novel_probability(word) for _, weight, each in self.parts])
+        if word not in self._singles:
+            self._singles[word] = float(self.probabilities(slice(word, word + 1))[0])
+        return self._singles[word]
 
     def order_of(self, word: Word) -> int:
         longest = 1

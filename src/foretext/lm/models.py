@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
+import numpy as np
+
 from foretext.arrays import Array
 from foretext.lm.cache import NgramCache, NovelWordCache, OfMessage, WordCache
 from foretext.lm.classes import CLASSES, ClassModel
@@ -30,6 +32,7 @@ _LEAST_WEIGHT = 0.005  # a model with less is not worth its time
 class LanguageModels:
     def __init__(self, model: Model, plain: bool) -> None:
         self.model, self._plain = model, plain
+        self.ids = np.arange(model.vocabulary.size)
         self._ngrams, arrays = NgramModel(model), model.container.arrays
         self._network = NetworkModel(model, self.frequencies) if ROWS in arrays and not plain else None
         self._classes = ClassModel(model) if CLASSES in arrays and not plain else None
@@ -41,7 +44,7 @@ class LanguageModels:
     def mixture(self, user: "UserWords | None" = None, pretrained: "PretrainedModel | None" = None) -> Mixture:
         """Each source stands under the name of its gate, and takes its share before those below it."""
         user = user if user and user.uses else None
-        uses, sources = sum(user.uses.values()) if user else 0, dict[str, tuple[str, LanguageModel]]()
+        uses, sources = user.total if user else 0, dict[str, tuple[str, LanguageModel]]()
         if user:
             from foretext.lm.user import UserNgrams, UserRepeats
 
@@ -61,12 +64,13 @@ class LanguageModels:
             components.append(Component(PROFILE, ContextFree(user.known_words()), lambda *_: USER_WORDS.at(uses)))
         # Under backoff, words that followed a context equally often tie. Interpolation tells them apart by itself.
         tie_breaks = None if self.model.smoothers[0].rule in (KNESER_NEY, STORED) else self.frequencies
-        return Mixture(components + self.corpus_models(user), self.model.levels[1].words, tie_breaks)
+        read_ahead = self._network.read if self._network else None
+        return Mixture(components + self.corpus_models(user), self.ids, tie_breaks, read_ahead)
 
     def corpus_models(self, user: "UserWords | None" = None) -> list[Component]:
         network, components = self._network, []
         if network:
-            uses = sum(user.uses.values()) if user else 0
+            uses = user.total if user else 0
             if user:
                 network = network.adapted(user.ratios)
             components.append(Component(NETWORK, network, lambda _, rest: self._network_weight(rest, uses)))
@@ -75,7 +79,7 @@ class LanguageModels:
         if self.model.has_lexicon and not self._plain:
             share = LEXICON.at(1e6 / self.model.container.header["tokens"])
             if share >= _LEAST_WEIGHT:
-                unigrams = ContextFree(Dense(self.model.levels[1].words, self.frequencies))
+                unigrams = ContextFree(Dense(self.frequencies))
                 components.append(Component("word frequencies", unigrams, lambda *_: share, private=False))
         return [*components, Component(NGRAMS, self._ngrams, lambda *_: 1.0, private=False)]
 
@@ -83,8 +87,8 @@ class LanguageModels:
     def _caches(self) -> dict[str, tuple[str, LanguageModel]]:
         words, novel = WordCache(self.model, self._common), NovelWordCache(self.model, self._common)
         return {
-            "text triples": (TEXT, NgramCache(self.model, 3)),
-            "text pairs": (TEXT, NgramCache(self.model, 2)),
+            "text triples": (TEXT, NgramCache(3)),
+            "text pairs": (TEXT, NgramCache(2)),
             "message words": (MESSAGE, OfMessage(words, self.frequencies)),
             "text words": (TEXT, words),
             "message novel words": (MESSAGE, OfMessage(novel, self.frequencies)),
@@ -96,8 +100,7 @@ class LanguageModels:
         """The ids of the markers, the marks and the function words."""
         common = self.frequencies > _FREQUENT
         common[:FIRST_WORD], common[self.model.vocabulary.unknown] = True, False
-        ids: Array = self.model.levels[1].words[common]
-        return ids
+        return np.flatnonzero(common)
 
     @cached_property
     def _observer(self) -> Observer:

@@ -3,143 +3,138 @@
 Common words have a row of the network each. All the others share one row, and divide its probability by frequency.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from copy import copy
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from foretext.arrays import Array, largest
-from foretext.cache import WRITERS, Cache, Recent
+from foretext.arrays import Array, Words
+from foretext.cache import WRITERS, Recent
 from foretext.lm.context import Context
 from foretext.lm.prediction import Prediction
-from foretext.model.context import Span, Word, within
+from foretext.model.context import Word
 from foretext.model.layout import require
 from foretext.model.model import Model
 from foretext.model.transformer import Past, Transformer, softmax
+from foretext.model.word_values import DenseValues
 
 ROWS = "network.row_of_word"
 _ADAPTATION = 0.8  # the power of a writer's ratios, which multiply each word's odds
 _LOOK_BACK = 12  # tokens; a longer paste is read afresh
-_HEAVY, _LIKELY = 0.8, 0.08  # when n words are asked for, a band counts from _HEAVY / n, and a word from _LIKELY / n
 
 
 class _Pass(NamedTuple):
-    hidden: Array
-    past: list[Past]
+    hidden: Array  # [1, width]
+    head_logits: Array
+    past: Past
 
 
 class NetworkModel:
     def __init__(self, model: Model, frequencies: Array) -> None:
         self.transformer, self._reader = Transformer(model.container.arrays), model.reader
-        self.rows, self.size = model.container.arrays[ROWS], self.transformer.bands[-1].end
-        require(self.rows.shape == frequencies.shape and self.rows.max() < self.size, "network")
+        self.rows, self.size = model.container.arrays[ROWS].astype(np.intp), self.transformer.bands[-1].rows.stop
+        require(self.rows.shape == frequencies.shape and 0 <= self.rows.min() <= self.rows.max() < self.size, "network")
         self.shared_row = int(self.rows[model.vocabulary.unknown])
-        sharing, ids = self.rows == self.shared_row, model.levels[1].words
-        self.sharing = ids[sharing]
-        self.shares = self._shares(frequencies)
-        self.owners = ids[~sharing]  # the words that have a row of their own
-        self.owned_rows = self.rows.take(self.owners).astype(np.intp)
-        self.word_of_row = np.full(self.size, model.vocabulary.unknown, ids.dtype)
-        self.word_of_row[self.owned_rows] = self.owners
-        sizes = [band.end - band.first for band in self.transformer.bands]
-        self.band_of_row = np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)
+        self._sharing = (self.rows == self.shared_row).astype(np.float32)
+        self._owning = 1 - self._sharing
+        self.word_of_row = np.zeros(self.size, np.intp)
+        self.word_of_row[self.rows] = np.arange(len(self.rows))
+        self.word_of_row[self.shared_row] = model.vocabulary.unknown
+        firsts = [band.rows.start for band in self.transformer.bands]
+        self.band_bits = 1 << np.searchsorted(firsts, self.rows, "right") - 1  # for each word
+        self.shared_band_bit = int(self.band_bits[model.vocabulary.unknown])
+        self._frequencies = (frequencies + 1e-12).astype(np.float32)
+        self._row_frequencies = self._by_row(self._frequencies)
+        self._share(frequencies.astype(np.float32))
         self.head_boosts: Array | float = 0.0  # added to the logits, to adapt to a writer
-        self.band_boosts: list[Array | float] = [0.0] * len(self.transformer.bands)
-        self._frequencies = frequencies
-        self._sharers: Cache[tuple[Span, int], tuple[Array, float]] = Cache()
+        self.band_boosts: list[Array | float] = [0.0] * len(firsts)
         # Phrases imagine many contexts for each that is typed, and must not push those out.
         self._typed: Recent[tuple[Word, ...], _Pass] = Recent(WRITERS)
-        self._imagined: Recent[tuple[Word, ...], _Pass] = Recent(WRITERS // 2)
+        self._imagined: Recent[tuple[Word, ...], _Pass] = Recent(WRITERS // 4)
 
     def predict(self, context: Context) -> "NetworkPrediction | None":
-        return NetworkPrediction(self, self._pass(context).hidden) if context.tokens else None
+        return NetworkPrediction(self, self.read([context])[0]) if context.tokens else None
 
-    def _pass(self, context: Context) -> _Pass:
-        tokens, reach = context.tokens, self.transformer.reach
-        past, known = self.transformer.start, max(len(tokens) - reach, 0)
+    def read(self, contexts: Sequence[Context]) -> list[_Pass]:
+        """Take some contexts through the layers, in one batch, each from the longest start of it that has been read."""
+        recalled = [self._recall(each.tokens) for each in contexts]
+        passes = [known for known, _ in recalled]
+        if unread := [number for number, (_, rest) in enumerate(recalled) if rest]:
+            texts = [[self.rows.item(each) for each in self._reader.ids(recalled[number][1])] for number in unread]
+            hidden, pasts = self.transformer.forward(texts, [passes[number].past for number in unread])
+            hidden = hidden[[end - 1 for end in accumulate(map(len, texts))]]
+            made = map(_Pass, hidden[:, None], self.transformer.head_logits(hidden), pasts)
+            for number, found in zip(unread, made, strict=True):
+                passes[number] = found
+        for context, found in zip(contexts, passes, strict=True):
+            recent = self._imagined if context.imagined else self._typed
+            recent.note(tuple(context.tokens[-self.transformer.reach :]), found)
+        return passes
+
+    def _recall(self, tokens: list[Word]) -> tuple[_Pass, list[Word]]:
+        """The latest pass over a start of some tokens, and the tokens that are left to read after it."""
+        reach = self.transformer.reach
         for end in range(len(tokens), max(len(tokens) - _LOOK_BACK, 0), -1):
             key = tuple(tokens[max(end - reach, 0) : end])
             if found := self._typed.recall(key) or self._imagined.recall(key):
-                past, known = found.past, end
-                break
-        if not found or known < len(tokens):
-            found = _Pass(*self.transformer.forward(self.rows.take(self._reader.ids(tokens[known:])).tolist(), past))
-        return (self._imagined if context.imagined else self._typed).note(tuple(tokens[-reach:]), found)
+                return found, tokens[end:]
+        return _Pass(np.empty(0), np.empty(0), self.transformer.start), tokens[-reach:]
 
     def adapted(self, ratios: Array) -> "NetworkModel":
         """For a writer who uses each word so much more than others do."""
-        frequencies = self._frequencies + 1e-12
-        rescaled = frequencies * ratios**_ADAPTATION
-        before, after = (np.bincount(self.rows, each, self.size) + 1e-12 for each in (frequencies, rescaled))
+        rescaled = np.power(ratios, _ADAPTATION, dtype=np.float32)
+        rescaled *= self._frequencies
+        other, before, after = copy(self), self._row_frequencies, self._by_row(rescaled)
         head, *bands = (band.rows for band in self.transformer.bands)
-        whole_bands = [after[rows].sum() / before[rows].sum() for rows in bands]
-        other = copy(self)
-        other.head_boosts = np.log(np.append(after[head] / before[head], whole_bands), dtype=np.float32)
-        other.band_boosts = [np.log(after[rows] / before[rows], dtype=np.float32) for rows in (head, *bands)]
-        other.shares, other._sharers = self._shares(rescaled), Cache()
+        boosts = np.log(after / before, dtype=np.float32)
+        whole_bands = np.log([after[rows].sum() / before[rows].sum() for rows in bands], dtype=np.float32)
+        other.head_boosts = np.append(boosts[head], whole_bands)
+        other.band_boosts = [boosts[rows] for rows in (head, *bands)]
+        other._share(rescaled)
         return other
 
-    def _shares(self, frequencies: Array) -> Array:
-        """Each word's share of its row."""
-        shares, shared = np.ones(len(frequencies), np.float32), frequencies.take(self.sharing)
-        shares[self.sharing] = shared / (shared.sum() or 1)
-        return shares
+    def _by_row(self, frequencies: Array) -> Array:
+        totals: Array = frequencies[self.word_of_row]
+        totals[self.shared_row] = np.einsum("i,i", frequencies, self._sharing)
+        return totals
 
-    def sharers(self, span: Span, most: int) -> tuple[Array, float]:
-        """The span's words with the largest shares of the shared row, and a share that its others stay under."""
-        found = self._sharers.get((span, most))
-        if found is None:
-            words = self.sharing[within(self.sharing, span)]
-            found = self._sharers.keep((span, most), largest(words, self.shares.take(words), most), 400 + 4 * most)
-        return found
+    def _share(self, frequencies: Array) -> None:
+        """Divide the shared row among its words, in place. The others each have a whole row."""
+        frequencies *= self._sharing
+        frequencies /= frequencies.sum() or 1
+        self.sharers, self.shares = DenseValues(frequencies), frequencies + self._owning
 
 
 class NetworkPrediction(Prediction):
-    """The later bands cost as much as the layers do, so each is computed only when one of its words matters."""
+    """The later bands have as many weights as the layers, so each is computed when one of its words is asked about."""
 
-    def __init__(self, network: NetworkModel, hidden: Array) -> None:
-        self._network, self._hidden, self._bands = network, hidden, network.transformer.bands
-        head, own = softmax(network.transformer.head_logits(hidden) + network.head_boosts), self._bands[0].end
-        self._masses: list[float] = [1.0, *head[own:].tolist()]  # each band's probability
-        self._pending = set(range(1, len(self._bands)))
-        self._row_values = np.empty(network.size, np.float32)  # a row's probability, or while it is pending its band's
-        self._row_values[:own] = head[:own]
-        for number in self._pending:
-            self._row_values[self._bands[number].rows] = self._masses[number]
+    def __init__(self, network: NetworkModel, read: _Pass) -> None:
+        self._network, self._hidden, self._bands = network, read.hidden, network.transformer.bands
+        head, own = softmax(read.head_logits + network.head_boosts), self._bands[0].rows
+        self._masses: list[float] = [1.0, *head[own.stop :].tolist()]  # each band's probability
+        self._pending = (1 << len(self._bands)) - 2  # a bit for each band that has not been computed
+        self._rows = np.empty(network.size, np.float32)  # each row's probability
+        self._rows[own] = head[own]
 
-    def _compute(self, numbers: Iterable[int]) -> None:
-        for number in self._pending.intersection(numbers):
-            band = self._bands[number]
-            within_band = softmax(band.logits(self._hidden) + self._network.band_boosts[number])
-            self._row_values[band.rows] = self._masses[number] * within_band
-            self._pending.discard(number)
+    def _compute(self, bits: int) -> None:
+        for number, band in enumerate(self._bands):
+            if bits & self._pending & 1 << number:
+                within_band = softmax(band.logits(self._hidden)[0] + self._network.band_boosts[number])
+                np.multiply(within_band, self._masses[number], out=self._rows[band.rows])
+                self._pending &= ~(1 << number)
 
-    def probabilities(self, words: Array) -> Array:
-        if self._pending:
-            self._compute(self._network.band_of_row.take(self._network.rows.take(words)).tolist())
-        return self.ceilings(words)
-
-    def ceilings(self, words: Array) -> Array:
+    def probabilities(self, words: Words) -> Array:
         network = self._network
-        return np.multiply(self._row_values.take(network.rows.take(words)), network.shares.take(words), dtype=float)
+        if self._pending and (bits := self._pending & int(np.bitwise_or.reduce(network.band_bits[words]))):
+            self._compute(bits)
+        found: Array = np.multiply(self._rows[network.rows[words]], network.shares[words], dtype=float)
+        return found
 
-    def is_ceiling(self, word: int, most: int) -> bool:
-        return self._masses[self._network.band_of_row.data[self._network.rows.data[word]]] < _HEAVY / most
-
-    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
-        network = self._network
-        if span[0] == 0:  # among all words, only those of some size matter, and a light band can have none
-            heavy = [number for number, mass in enumerate(self._masses) if mass >= _HEAVY / most]
-            self._compute(heavy)
-            bands = [self._bands[number].rows for number in heavy]
-            words = [network.word_of_row[rows][self._row_values[rows] > _LIKELY / most] for rows in bands]
-            bound = max([_LIKELY / most, *(mass for mass in self._masses if mass < _HEAVY / most)])
-        else:
-            self._compute(range(len(self._bands)))
-            part = within(network.owners, span)
-            best, bound = largest(network.owners[part], self._row_values.take(network.owned_rows[part]), most)
-            words = [best]
-        sharers, share = network.sharers(span, most)
-        shared = float(self._row_values[network.shared_row])
-        return [*words, sharers], max(bound, shared * share)
+    def above(self, floor: float) -> list[Array]:
+        network, heavy = self._network, [number for number, mass in enumerate(self._masses) if mass >= floor]
+        self._compute(sum([1 << number for number in heavy]) | network.shared_band_bit)
+        bands = [self._bands[number].rows for number in heavy]
+        owners = [network.word_of_row[rows][self._rows[rows] >= floor] for rows in bands]
+        return [*owners, network.sharers.above(floor / (self._rows.item(network.shared_row) + 1e-30))]

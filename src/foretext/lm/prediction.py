@@ -6,15 +6,16 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from heapq import nlargest
 from math import log
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from foretext.arrays import Array, largest, looked_up
+from foretext.arrays import Array, Words
 from foretext.cache import Cache
 from foretext.lm.context import Context
 from foretext.lm.weights import Support
-from foretext.model.context import Span, Word, within
+from foretext.model.context import Word
+from foretext.model.word_values import DenseValues, SparseValues
 
 _MOST_NOVEL = 32
 _FIT = 0.7  # the power of the ratio by which `Rescaled` weighs a word
@@ -27,19 +28,16 @@ class Prediction(ABC):
     has_novel = False
 
     @abstractmethod
-    def probabilities(self, words: Array) -> Array: ...
+    def probabilities(self, words: Words) -> Array:
+        """In an array that the caller may change."""
 
     @abstractmethod
-    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
-        """Some ids, among them about the `most` likeliest of the span, and a probability that its others stay under."""
+    def above(self, floor: float) -> list[Array]:
+        """Some ids, among them all whose probability is at least `floor`."""
 
-    def ceilings(self, words: Array) -> Array:
-        """As `probabilities`, but where one would be costly to find, a value that it stays under."""
-        return self.probabilities(words)
-
-    def is_ceiling(self, word: int, most: int) -> bool:
-        """Whether `ceilings` may give such a value for a word, once `likeliest` has been asked for `most` words."""
-        return False
+    def add_to(self, totals: Array, words: Words, weight: float) -> None:
+        """Add `weight` x each word's probability to its total."""
+        totals += weight * self.probabilities(words)
 
     def novel_words(self, prefix: str) -> Sequence[str]:
         """The likeliest few that start with `prefix`."""
@@ -68,39 +66,38 @@ class LanguageModel(Protocol):
 class Dense(Prediction):
     """A probability for every id."""
 
-    def __init__(self, ids: Array, values: Array) -> None:
-        self._ids, self._values = ids, values
-        self._likeliest: Cache[tuple[Span, int], tuple[Array, float]] = Cache()
+    def __init__(self, values: Array) -> None:
+        self._values = DenseValues(values)
 
-    def probabilities(self, words: Array) -> Array:
-        return self._values.take(words)
+    def probabilities(self, words: Words) -> Array:
+        return self._values.values[words].astype(float)
 
-    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
-        words, bound = self._likeliest.get((span, most)) or self._likeliest.keep(
-            (span, most), largest(self._ids[slice(*span)], self._values[slice(*span)], most), 300 + 4 * most
-        )
-        return [words], bound
+    def above(self, floor: float) -> list[Array]:
+        return [self._values.above(floor)]
 
 
 class Counted(Prediction):
     """The relative frequencies of the few words that followed a context."""
 
-    def __init__(self, order: int, counts: Mapping[Word, float], total: float, id_type: np.dtype[Any]) -> None:
+    def __init__(self, order: int, counts: Mapping[Word, float], total: float) -> None:
         self.order, self.counts, self.total = order, counts, total
         known = sorted([word for word in counts if type(word) is int])
-        self._ids, self._values = np.array(known, id_type), np.array([counts[word] / total for word in known])
+        values = [counts[word] / total for word in known]
+        self._known, self._most = SparseValues(np.array(known, np.intp), np.array(values)), max(values, default=0.0)
         self._novel = sorted([word for word in counts if type(word) is str]) if len(known) < len(counts) else []
         self.has_novel = bool(self._novel)
         unlisted = total - sum(counts.values())  # A word that is not listed was used about once.
         self._support = Support(log(total), log(max(len(counts) + unlisted, 1)), order)
 
-    def probabilities(self, words: Array) -> Array:
-        return looked_up(self._ids, self._values, words)
+    def probabilities(self, words: Words) -> Array:
+        return self._known.at(words)
 
-    def likeliest(self, span: Span, most: int) -> tuple[list[Array], float]:
-        part = within(self._ids, span)
-        words, bound = largest(self._ids[part], self._values[part], most)
-        return [words], bound
+    def add_to(self, totals: Array, words: Words, weight: float) -> None:
+        if self._most:
+            self._known.add_to(totals, words, weight)
+
+    def above(self, floor: float) -> list[Array]:
+        return [self._known.above(floor)] if self._most >= floor else []
 
     def novel_words(self, prefix: str) -> Sequence[str]:
         first, end = bisect_left(self._novel, prefix), bisect_left(self._novel, prefix + _LAST)
@@ -127,12 +124,14 @@ class Rescaled(Counted):
     """Words that were used in another place. Each counts by how much likelier than usual it is in this one."""
 
     def __init__(self, counted: Counted, frequencies: Array) -> None:
-        super().__init__(counted.order, counted.counts, counted.total, counted._ids.dtype)
-        self._frequencies = frequencies.take(self._ids) + 1e-12
+        super().__init__(counted.order, counted.counts, counted.total)
+        self._frequencies = frequencies.take(self._known.ids) + 1e-12
 
     def given(self, rest: Callable[[Array], Array]) -> Prediction:
-        other, values = copy(self), self._values * (rest(self._ids) / self._frequencies + 1e-6) ** _FIT
-        other._values, other._support = values / values.sum(), self._support._replace(confidence=log(values.sum()))
+        other, ids = copy(self), self._known.ids
+        values = self._known.values * (rest(ids) / self._frequencies + 1e-6) ** _FIT
+        other._known, other._most = SparseValues(ids, values / values.sum()), 1.0
+        other._support = self._support._replace(confidence=log(values.sum()))
         return other
 
 

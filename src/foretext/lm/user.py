@@ -37,7 +37,7 @@ class UserNgrams:
 
     def __init__(self, words: UserWords, order: int) -> None:
         self._words, self._order = words, order
-        self._id_type, self._pretokenized = words.model.levels[1].words.dtype, words.model.tokenizer.pretokenized
+        self._pretokenized = words.model.tokenizer.pretokenized
 
     def predict(self, context: Context) -> Counted | None:
         history = context.line[1 - self._order :]
@@ -89,7 +89,7 @@ class UserNgrams:
                     else:
                         counts[word] = counts.get(word, 0.0) + count - _DISCOUNT
                         total -= _DISCOUNT
-        return _Followers(Counted(self._order, counts, total, self._id_type) if counts else None, repeated, untrusted)
+        return _Followers(Counted(self._order, counts, total) if counts else None, repeated, untrusted)
 
     def _keys(self, word: Word) -> list[str]:
         if self._pretokenized and word != START:  # its keys have capitals, and the profile's do not
@@ -102,7 +102,7 @@ class UserRepeats:
     """What followed the last three or more tokens in the passages that the writer repeats."""
 
     def __init__(self, words: UserWords) -> None:
-        self._words, self._id_type = words, words.model.levels[1].words.dtype
+        self._words = words
         self._triples = UserNgrams(words, 3)
 
     def predict(self, context: Context) -> Counted | None:
@@ -128,7 +128,7 @@ class UserRepeats:
         longest, counts = max(length for length, _, _ in rows), dict[Word, float]()
         for length, word, count in rows:
             counts[word] = counts.get(word, 0.0) + count * _EACH_TOKEN_LESS ** (longest - length)
-        return Counted(longest + 1, counts, sum(counts.values()), self._id_type)
+        return Counted(longest + 1, counts, sum(counts.values()))
 
     def _ending_with(self, keys: tuple[str, ...]) -> list[repeats.Repeat]:
         words, revision = self._words, self._words.revision

@@ -122,7 +122,7 @@ class UserWords:
         self.total += sum(gains.values())
         if novel := {word: self.uses[word] for word in gains if type(word) is str}:
             self._novel_uses = uses = self._novel_uses | novel
-            self._novel = Counted(1, uses, sum(uses.values()), self.model.levels[1].words.dtype)
+            self._novel = Counted(1, uses, sum(uses.values()))
         self.ratios = self._ratios()
 
     def _recount(self, word: Word) -> int:
@@ -169,13 +169,9 @@ class UserWords:
             self._by_labels = self._by_labels or UsesByLabels(self.profile, self._unigrams)
             return sum(map(self._by_labels.uses, self.keys.get(word, ()))) >= self.uses[word]
 
-    def counts(self) -> Array:
-        """The uses of each id. Those of novel words go to the unknown word."""
-        return self._counts.copy()
-
     def known_words(self) -> Dense:
         with self._lock:
-            return Dense(self.model.levels[1].words, self._counts / np.float64(self.total))
+            return Dense(self._counts / np.float64(self.total))
 
     def novel_words(self) -> Counted | None:
         return self._novel

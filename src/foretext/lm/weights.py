@@ -11,9 +11,11 @@ import json
 import os
 from functools import cache
 from math import exp
-from operator import mul
 from typing import NamedTuple
 
+import numpy as np
+
+from foretext.arrays import Array
 from foretext.text.language import DATA
 
 GATES = os.path.join(DATA, "gates.json")
@@ -53,15 +55,31 @@ class Gate(NamedTuple):
     least: list[float]  # Evidence is held within the range that the gate was fitted on.
     most: list[float]
 
-    def share(self, evidence: tuple[float, ...]) -> float:
-        within = map(min, map(max, evidence, self.least), self.most)
-        return MOST / (1 + exp(-self.bias - sum(map(mul, self.coefficients, within))))
+    def share(self, logit: float, support: Support) -> float:
+        """`logit` is this gate's from `situation_logits`."""
+        for place, value in enumerate(support, len(Situation._fields)):
+            least, most = self.least[place], self.most[place]
+            logit += self.coefficients[place] * (least if value < least else most if value > most else value)
+        return MOST / (1 + exp(-logit))
 
 
 @cache
 def gates() -> dict[str, Gate]:
     with open(GATES, encoding="utf-8") as file:
         return {name: Gate(**fields) for name, fields in json.load(file).items()}
+
+
+def situation_logits(situation: Situation) -> dict[str, float]:
+    """Each gate's bias, with what the situation adds to it."""
+    biases, coefficients, least, most = _stacked_gates()
+    logits = biases + np.vecdot(coefficients, np.minimum(np.maximum(np.array(situation), least), most))
+    return dict(zip(gates(), logits.tolist(), strict=True))
+
+
+@cache
+def _stacked_gates() -> list[Array]:
+    biases, *lists = map(np.array, zip(*gates().values(), strict=True))
+    return [biases, *(each[:, : len(Situation._fields)].copy() for each in lists)]
 
 
 # The models within one file have fixed shares.

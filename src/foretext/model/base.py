@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,13 +11,15 @@ from foretext.arrays import Array
 from foretext.errors import ForetextError
 from foretext.model.container import Container, damaged
 from foretext.model.context import Reader
-from foretext.model.distribution import Distribution
 from foretext.model.layout import check_contents, check_lengths, require
-from foretext.model.rows import Rows
 from foretext.model.smoothing import IMPORTED, TALLIED, Method, smoother
 from foretext.model.trie import counts_of, read_level
 from foretext.model.vocabulary import Vocabulary
 from foretext.text.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from foretext.model.distribution import Distribution
+    from foretext.model.rows import Rows
 
 MAX_ORDER = 10
 CODES = "lexicon.code_of_word"  # the array of a lexicon's frequencies, which frequencies.py describes
@@ -50,7 +53,6 @@ class BackoffModel:
             words = self.vocabulary.size - 1
             self.smoothers = [smoother(self.method, n, each, words) for n, each in enumerate(counts_of_counts, 1)]
             self.reader = Reader(self.vocabulary, self.tokenizer)
-            self.rows = Rows(self.levels, self.smoothers)
         self.has_lexicon = CODES in arrays
         self._verified = False
 
@@ -72,19 +74,25 @@ class BackoffModel:
                 check_contents(self.levels, self.vocabulary.size)
             self._verified = True
 
-    def distribution(self, context: tuple[int, ...]) -> Distribution:
+    @cached_property
+    def rows(self) -> "Rows":
+        from foretext.model.rows import Rows
+
+        return Rows(self.levels, self.smoothers)
+
+    def distribution(self, context: tuple[int, ...]) -> "Distribution":
         """What follows some word ids. Only the last order - 1 of them matter."""
         context = context[1 - self.order :] if self.order > 1 else ()
         while self.method.name == "longest-match" and self.vocabulary.unknown in context:  # it matches nothing
             context = context[1:]
         chain = self.rows.chain(context)
         if self.method.name == "stupid-backoff":
-            return Distribution(chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
-        return Distribution(chain)
+            return self.rows.distribution(chain, self.smoothers[-1].parameter ** (len(context) + 1 - len(chain)))
+        return self.rows.distribution(chain)
 
     def ngram_probability(self, context: tuple[int, ...], word: int) -> float:
         """P(one word id | some others)."""
-        return float(self.distribution(context).probabilities(self.levels[1].words[word : word + 1])[0])
+        return float(self.distribution(context).probabilities(slice(word, word + 1))[0])
 
     def need_probabilities(self, purpose: str) -> None:
         if self.method.scores_only:
@@ -97,7 +105,7 @@ class BackoffModel:
     def word_counts(self) -> Array:
         """How often each word occurs; for an imported model, in proportion."""
         if self.imported:
-            return self.rows.chain(())[0].terms * 1e9
+            return self.rows.chain(())[0].terms.values * 1e9
         return np.append(0, counts_of(self.levels[1].raw, 1, self.vocabulary.size))  # <s> is no word
 
     @cached_property

@@ -1,10 +1,8 @@
 """Read a query's text as the model's corpus was read."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.model.vocabulary import END, FIRST_WORD, SPECIALS, Vocabulary
 from foretext.text.tokenizer import Tokenizer
@@ -12,13 +10,6 @@ from foretext.text.tokens import BREAK
 
 Span = tuple[int, int]  # a range of word ids
 Word = int | str  # a word's id, or its key if the vocabulary lacks it
-
-
-def within(words: Array, span: Span) -> slice:
-    """The part of some ascending word ids that a span covers."""
-    view = words.data
-    first = bisect_left(view, span[0])
-    return slice(first, bisect_left(view, span[1], first))
 
 
 class ChunkWords(Cache[str, tuple[Word, ...]]):
@@ -41,6 +32,7 @@ class Reader:
         self._vocabulary, self._tokenizer = vocabulary, tokenizer
         self.words = ChunkWords(tokenizer, self.chunk).of
         self._spans: Cache[str, Span] = Cache()
+        self._keys: Cache[int, str] = Cache()
         self._everything = (0, vocabulary.size)
 
     def chunk(self, chunk: str) -> tuple[Word, ...]:
@@ -50,7 +42,10 @@ class Reader:
         return END if key == BREAK and self._tokenizer.sentences else self._vocabulary.find(key) or key
 
     def key(self, word: Word) -> str:
-        return word if isinstance(word, str) else SPECIALS[word] if word < FIRST_WORD else self._vocabulary.key(word)
+        if isinstance(word, str):
+            return word
+        known = self._keys.get(word)
+        return known or self._keys.keep(word, SPECIALS[word] if word < FIRST_WORD else self._vocabulary.key(word), 150)
 
     def ids(self, words: Iterable[Word]) -> tuple[int, ...]:
         unknown = self._vocabulary.unknown

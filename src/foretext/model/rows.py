@@ -1,60 +1,16 @@
 """One context's distribution, derived from its counts when a query first needs it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from foretext.arrays import Array, largest, looked_up
+from foretext.arrays import Array
 from foretext.cache import Cache
-from foretext.model.context import Span, within
-from foretext.model.smoothing import KATZ, KNESER_NEY, STORED, Smoother, discounted, weigh
+from foretext.model.distribution import Distribution, Row
+from foretext.model.smoothing import ADD_K, KATZ, KNESER_NEY, STORED, Smoother, blend, discounted, weigh
 from foretext.model.trie import ABSENT, WIDE, Counts, Level, as_views, children, context_total, counts_of, find
-
-
-class Row:
-    """The words seen after one context, their terms, and the context's backoff weight."""
-
-    __slots__ = ("denominator", "first", "node", "order", "smoother", "terms", "weight", "words")
-
-    def __init__(
-        self,
-        order: int,
-        node: int,
-        first: int,
-        words: Array,
-        terms: Array,
-        denominator: float,
-        weight: float,
-        smoother: Smoother,
-    ) -> None:
-        self.order, self.words, self.terms = order, words, terms
-        self.node, self.first = node, first  # in the trie: the context, and its first continuation
-        self.denominator, self.weight, self.smoother = denominator, weight, smoother
-
-    def terms_of(self, words: Array) -> Array:
-        """Each word's term, or 0 where it was not seen here."""
-        if self.order == 1:
-            return self.terms.take(words)
-        return looked_up(self.words, self.terms, words)
-
-    def likeliest(self, span: Span, most: int) -> tuple[Array, float]:
-        """The span's words with the largest terms, and a term that none of its other words exceeds."""
-        if span[0] == 0 and len(self.words) <= most:  # only the whole vocabulary starts at 0
-            return self.words, 0.0
-        found = _LIKELIEST.get((self, span, most))
-        if found is None:
-            part = within(self.words, span)
-            found = largest(self.words[part], self.terms[part], most)
-            if found[1]:
-                _LIKELIEST.keep((self, span, most), found, 400 + 4 * most)
-        return found
-
-    def place(self, word: int) -> int:
-        """Where a word stands in the row, or ABSENT."""
-        return find(self.words.data, word, 0, len(self.words))
-
-
-_LIKELIEST: Cache[tuple[Row, Span, int], tuple[Array, float]] = Cache()
+from foretext.model.word_values import DenseValues, SparseValues
 
 
 class Rows:
@@ -66,6 +22,20 @@ class Rows:
         self._counts = [counts_used(level, each) for level, each in zip(levels[1:], smoothers, strict=True)]
         self._books = [_discounting(each, counts.book) for each, counts in zip(smoothers, self._counts, strict=True)]
         self._chains: Cache[tuple[int, ...], tuple[Row, ...]] = Cache()
+
+    def distribution(self, chain: tuple[Row, ...], scale: float = 1.0) -> Distribution:
+        if self._smoothers[0].rule == ADD_K:  # It backs off to no shorter context.
+            return Distribution(chain, scale, self._uniform, chain[-1:])
+        return Distribution(chain, scale, self._unigrams, chain[1:])
+
+    @cached_property
+    def _unigrams(self) -> DenseValues:
+        [row] = self.chain(())
+        return DenseValues(blend(row.smoother, row.terms.values, row.weight, 1 / row.smoother.words))
+
+    @cached_property
+    def _uniform(self) -> DenseValues:
+        return DenseValues(np.full(len(self._levels[1].words), 1 / self._smoothers[0].words))
 
     def chain(self, context: tuple[int, ...]) -> tuple[Row, ...]:
         """The rows of a context's suffixes, shortest first. Those that the model lacks are left out."""
@@ -88,11 +58,12 @@ class Rows:
             if node == ABSENT:
                 return shorter
         row = self._row(len(context), node, shorter)
-        return shorter if row is None else self._chains.keep(context, (*shorter, row), 700 + row.terms.nbytes)
+        return shorter if row is None else self._chains.keep(context, (*shorter, row), 800 + 16 * len(row.terms.ids))
 
     def _row(self, length: int, node: int, shorter: tuple[Row, ...]) -> Row | None:
         context, level, smoother = self._views[length], self._levels[length + 1], self._smoothers[length]
         first, end = children(context.links, node)
+        words = level.words[first if length else 0 : end].astype(np.intp)
         if smoother.rule == STORED:
             terms = 10.0 ** level.log_probability[first:end].astype(np.float64)
             denominator, weight = 1.0, 10.0 ** context.log_backoff[node]
@@ -108,7 +79,7 @@ class Rows:
             remaining, kept = np.add.reduce(table, 1).tolist()
             covered = 0.0
             if smoother.rule == KATZ and shorter:
-                covered = float(shorter[-1].terms_of(level.words[first:end]).sum())
+                covered = float(shorter[-1].terms.at(words).sum())
             elif smoother.rule == KATZ:
                 covered = int(np.count_nonzero(table[0])) / smoother.words
             total = context_total(context, node, smoother.rule == KNESER_NEY, remaining)
@@ -116,7 +87,9 @@ class Rows:
             terms = table[1] / denominator
         if not length:  # <s> follows nothing; a 0 in its place lets a word's id index the terms
             first, terms = 0, np.append(0.0, terms)
-        return Row(length + 1, node, first, level.words[first:end], terms, denominator, weight, smoother)
+        if len(words) != len(terms):  # The kernels that read a row check no index.
+            raise ValueError("n-grams")
+        return Row(length + 1, node, first, SparseValues(words, terms), denominator, weight, smoother)
 
 
 def counts_used(level: Level, smoother: Smoother) -> Counts:

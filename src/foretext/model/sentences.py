@@ -10,7 +10,7 @@ def sample(model: BackoffModel, text: str, words: int, seed: int) -> str:
     chance = np.random.default_rng(seed)
     context = (START, *model.reader.ids(model.reader.words(text.rpartition("\n")[2])))
     for _ in range(words):
-        probabilities = model.distribution(context).probabilities(model.levels[1].words)
+        probabilities = model.distribution(context).probabilities(slice(0, model.vocabulary.size))
         probabilities[[START, UNKNOWN, model.vocabulary.unknown]] = 0
         word = int(chance.choice(len(probabilities), p=probabilities / probabilities.sum()))
         if word == END:

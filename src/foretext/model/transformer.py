@@ -1,44 +1,76 @@
-"""The transformer's forward pass, in NumPy. `foretext.build.network.module` trains the same weights.
+"""The transformer's forward pass, on its int8 weights. `foretext.build.network.module` trains the same weights.
 
 Each layer attends to a fixed span of tokens, with a bias that grows with distance in place of positions. So an output
 depends only on the last `reach` tokens, and is the same whether they came one by one or all at once.
 
-A query's time goes into reading weights, so the weights that it reads only in part stay in int8 until they are used.
+Three small kernels do the arithmetic. A first run has to compile them before it can answer, so they are kept few.
 """
 
+import math
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.jit import TILE, arithmetic_kernel, multiply_tile_1, multiply_tile_2, multiply_tile_4
 from foretext.model.layout import require
 
 EPSILON, HEAD_WIDTH = 1e-6, 64
-_BLOCK = 66_000  # so many weights are unpacked at once: they stay in the core's cache, and BLAS uses one thread
-_FEW_TOKENS = 6
 _LONGEST_SPAN = 256
 
 
+class Matrix:
+    """int8 weights with a scale for each output, as the model file has them."""
+
+    def __init__(self, weights: Array, scales: Array, inputs: int) -> None:
+        require(weights.dtype == np.int8 and weights.shape == (len(scales), inputs), "network")
+        self.weights, self.scales = weights, _floats(scales, (len(weights), 1))[:, 0]
+
+    @cached_property
+    def _tiles(self) -> Array:
+        """[tiles, inputs, TILE]. The outputs are padded to whole tiles."""
+        outputs, inputs = self.weights.shape
+        padded = np.concatenate([self.weights, np.zeros((-outputs % TILE, inputs), np.int8)])
+        return padded.reshape(-1, TILE, inputs).mT.copy()
+
+    def __call__(self, x: Array) -> Array:
+        """From [tokens, inputs] to [tokens, outputs]."""
+        tiles = self._tiles
+        out = np.empty((len(x), len(tiles) * TILE), np.float32)
+        _multiply(x, tiles, self.scales, out)
+        return out if len(self.scales) % TILE == 0 else out[:, : len(self.scales)].copy()
+
+
 class Layer(NamedTuple):
+    number: int
     span: int
+    first_slot: int  # of its span, in a past's `keys_values`
     attention_mix: Array  # [width]
     feed_forward_mix: Array  # [width]
-    qkv: Array  # [width, 3 width]
-    out: Array  # [width, width]
-    up: Array  # [width, hidden]
-    down: Array  # [hidden, width], in int8
-    down_scales: Array  # [1, width]
+    qkv: Matrix
+    out: Matrix
+    up: Matrix
+    down: Matrix
 
 
 class Past(NamedTuple):
-    """What one layer keeps of the tokens so far."""
+    """What the layers keep of the tokens so far."""
 
-    keys_values: tuple[Array, ...]  # [2 width] for each token in its span; successive pasts share them
-    attention_input: Array  # [1, width], of the last token
-    feed_forward_input: Array  # [1, width]
+    length: int
+    keys_values: Array  # [slots, 2 heads, 64]; a layer keeps token n in slot n % span of its own
+    inputs: Array  # [2 layers, width]: the last token's input to each attention and feed-forward block
+
+
+class _Batch(NamedTuple):
+    """Several texts that go through the layers together. Their pasts are stacked, and updated in place."""
+
+    texts: Array  # [tokens]: the text that each token belongs to
+    positions: Array  # [tokens]: its place there
+    keys_values: Array
+    inputs: Array
 
 
 def slopes(heads: int) -> Array:
@@ -47,21 +79,66 @@ def slopes(heads: int) -> Array:
     return result
 
 
-@lru_cache(maxsize=256)
-def _distance_biases(heads: int, new: int, total: int, span: int) -> Array:
-    distances = np.arange(total - new, total)[:, None] - np.arange(total)  # [new, total]
-    visible = (distances >= 0) & (distances < span)
-    return np.where(visible, -slopes(heads) * distances, -np.inf).astype(np.float32)
+@arithmetic_kernel
+def _multiply(x: Array, tiles: Array, scales: Array, out: Array) -> None:
+    """A batch reads each tile from memory once, and converts its weights to floats once for up to four tokens."""
+    for tile in range(len(tiles)):
+        for four in range(len(x) // 4):
+            multiply_tile_4(x, 4 * four, tiles, tile, out)
+        if len(x) % 4 >= 2:
+            multiply_tile_2(x, len(x) // 4 * 4, tiles, tile, out)
+        if len(x) % 2:
+            multiply_tile_1(x, len(x) - 1, tiles, tile, out)
+    for token in range(len(x)):
+        for i in range(len(scales)):
+            out[token, i] *= scales[i]
+
+
+@arithmetic_kernel
+def _normalise_and_shift(x: Array, mix: Array, texts: Array, inputs: Array, block: int, out: Array) -> None:
+    """Each token's normalised vector, mixed with that of the token before it."""
+    for token in range(len(x)):
+        squares, text = np.float32(0), texts[token]
+        for i in range(len(mix)):
+            squares += x[token, i] * x[token, i]
+        scale = np.float32(1 / math.sqrt(squares / len(mix) + EPSILON))
+        for i in range(len(mix)):
+            own = x[token, i] * scale
+            out[token, i] = own + mix[i] * (inputs[text, block, i] - own)
+            inputs[text, block, i] = own
+
+
+@arithmetic_kernel
+def _attend(
+    qkv: Array, texts: Array, positions: Array, kept: Array, first_slot: int, scores: Array, slopes: Array, out: Array
+) -> None:
+    """`qkv` is [tokens, 3 heads, 64], and `out` [tokens, heads, 64]. `scores` has room for the layer's span."""
+    span, heads = len(scores), len(slopes)
+    for token in range(len(qkv)):
+        own, past, position = qkv[token], kept[texts[token]], positions[token]
+        for head in range(2 * heads):
+            for i in range(HEAD_WIDTH):
+                past[first_slot + position % span, head, i] = own[heads + head, i]
+        seen = span if position >= span else position + 1
+        for head in range(heads):
+            best, total = -math.inf, 0.0
+            for distance in range(seen):
+                slot, match = first_slot + (position - distance) % span, np.float32(0)
+                for i in range(HEAD_WIDTH):
+                    match += own[head, i] * past[slot, head, i]
+                scores[distance] = score = match * HEAD_WIDTH**-0.5 - slopes[head] * distance
+                best = score if score > best else best
+            for distance in range(seen):
+                scores[distance] = score = math.exp(scores[distance] - best)
+                total += score
+            for distance in range(seen):
+                slot, weight = first_slot + (position - distance) % span, np.float32(scores[distance] / total)
+                for i in range(HEAD_WIDTH):
+                    out[token, head, i] += weight * past[slot, heads + head, i]
 
 
 def _normalised(x: Array) -> Array:
     result: Array = x / np.sqrt(np.vecdot(x, x) / x.shape[1] + EPSILON)[:, None]
-    return result
-
-
-def _shifted(x: Array, before: Array, mix: Array) -> Array:
-    """Each token's vector mixed with the previous token's."""
-    result: Array = x + mix * (np.concatenate([before, x[:-1]]) - x)
     return result
 
 
@@ -73,112 +150,114 @@ def softmax(x: Array) -> Array:
     return x
 
 
-def _attention(queries: Array, keys_values: Array, span: int) -> Array:
-    (new, width), total = queries.shape, len(keys_values)
-    heads = width // HEAD_WIDTH
-    keys, values = keys_values.reshape(total, 2, heads, HEAD_WIDTH).transpose(1, 2, 0, 3)  # each [heads, total, 64]
-    scores = queries.reshape(new, heads, HEAD_WIDTH).transpose(1, 0, 2) @ keys.mT  # [heads, new, total]
-    weights = softmax(scores * HEAD_WIDTH**-0.5 + _distance_biases(heads, new, total, span))
-    result: Array = (weights @ values).transpose(1, 0, 2).reshape(new, width)
-    return result
+def _floats(array: Array, shape: tuple[int, ...]) -> Array:
+    """Kernels check no index, so every shape that a file gives is checked as it is read."""
+    require(array.shape == shape and np.isfinite(array).all(), "network")
+    return array.astype(np.float32)
 
 
-def _product(x: Array, matrix: Array) -> Array:
-    """BLAS copies a matrix before it multiplies several rows by it, which pays only if they are many."""
-    result: Array = (x[:, None] @ matrix)[:, 0] if 1 < len(x) <= _FEW_TOKENS else x.dot(matrix)
-    return result
+class Band(NamedTuple):
+    """Some rows of the adaptive softmax. All bands but the first see the hidden vector through a projection."""
 
-
-def _feed_forward(layer: Layer, x: Array) -> Array:
-    """With a squared ReLU. Most hidden units are off, and their weights are not read."""
-    hidden = np.maximum(_product(x, layer.up), 0)  # [tokens, hidden]
-    [active] = np.logical_or.reduce(hidden).nonzero()
-    down = layer.down.take(active, 0).astype(np.float32)
-    result: Array = _product(np.square(hidden.take(active, 1)), down) * layer.down_scales
-    return result
-
-
-def _through(layer: Layer, x: Array, past: Past) -> tuple[Array, Past]:
-    width, attention_input = x.shape[1], _normalised(x)  # x is [tokens, width]
-    qkv = _product(_shifted(attention_input, past.attention_input, layer.attention_mix), layer.qkv)
-    keys_values = (*past.keys_values, *qkv[:, width:])
-    x = x + _product(_attention(qkv[:, :width], np.array(keys_values), layer.span), layer.out)
-    feed_forward_input = _normalised(x)
-    x += _feed_forward(layer, _shifted(feed_forward_input, past.feed_forward_input, layer.feed_forward_mix))
-    return x, Past(keys_values[1 - layer.span :], attention_input[-1:], feed_forward_input[-1:])
-
-
-class Band:
-    """Some rows of the adaptive softmax."""
-
-    def __init__(self, first: int, table: Array, scales: Array, biases: Array, projection: Array | None) -> None:
-        self.first, self.end, self.rows = first, first + len(table), slice(first, first + len(table))
-        self.table, self.scales, self._biases, self._projection = table, scales[:, 0], biases, projection
-        self._blocks = np.array_split(table, table.size // _BLOCK + 1)
+    rows: slice
+    table: Matrix
+    biases: Array
+    projection: Matrix | None
 
     def logits(self, hidden: Array) -> Array:
-        narrow = hidden if self._projection is None else self._projection.dot(hidden)
-        products = np.concatenate([block.astype(np.float32).dot(narrow) for block in self._blocks])
-        result: Array = products * self.scales + self._biases
-        return result
+        logits = self.table(self.projection(hidden) if self.projection else hidden)
+        logits += self.biases
+        return logits
 
 
 class Transformer:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         """From a model file's arrays."""
         own = {name.removeprefix("network."): each for name, each in arrays.items() if name.startswith("network.")}
-        require(all(np.isfinite(each).all() for each in own.values() if each.dtype.kind == "f"), "network")
-        require(all(1 < span <= _LONGEST_SPAN for span in own["spans"].tolist()), "network")
+        spans, width = own["spans"].tolist(), len(own["gain"])
+        require(all(type(span) is int and 1 < span <= _LONGEST_SPAN for span in spans), "network")
+        require(width > 0 and width % HEAD_WIDTH == 0, "network")
 
-        def matrix(name: str) -> Array:
-            return np.multiply(own[name], own[f"{name}.scales"], dtype=np.float32)
+        def matrix(name: str, inputs: int, outputs: int | None = None) -> Matrix:
+            require(outputs in (None, len(own[name])), "network")
+            return Matrix(own[name], own[f"{name}.scales"], inputs)
 
-        def layer(name: str, span: int) -> Layer:
+        def layer(number: int) -> Layer:
+            name = f"layers.{number}"
             return Layer(
-                span,
-                attention_mix=own[f"{name}.attention_mix"],
-                feed_forward_mix=own[f"{name}.feed_forward_mix"],
-                qkv=matrix(f"{name}.qkv").T,
-                out=matrix(f"{name}.out").T,
-                up=matrix(f"{name}.up").T,
-                down=np.ascontiguousarray(own[f"{name}.down"].T),
-                down_scales=own[f"{name}.down.scales"].T,
+                number,
+                spans[number],
+                sum(spans[:number]),
+                _floats(own[f"{name}.attention_mix"], (width,)),
+                _floats(own[f"{name}.feed_forward_mix"], (width,)),
+                qkv=matrix(f"{name}.qkv", width, 3 * width),
+                out=matrix(f"{name}.out", width, width),
+                up=matrix(f"{name}.up", width),
+                down=matrix(f"{name}.down", len(own[f"{name}.up"]), width),
             )
 
-        self._layers = [layer(f"layers.{number}", span) for number, span in enumerate(own["spans"].tolist())]
-        self._gain, self._gates, self._gate_biases = own["gain"], matrix("gates"), own["gate_biases"]
-        tables = [own[f"embeddings.{number}"] for number in range(len(self._gates) + 1)]
-        self.bands = [
-            Band(
-                first,
-                table,
-                own[f"embeddings.{number}.scales"],
-                own[f"biases.{number}"],
-                matrix(f"projections.{number - 1}") if number else None,
-            )
-            for number, (first, table) in enumerate(zip(accumulate(map(len, tables), initial=0), tables, strict=False))
-        ]
+        def band(number: int, first: int) -> Band:
+            projection = matrix(f"projections.{number - 1}", width) if number else None
+            table = matrix(f"embeddings.{number}", len(projection.scales) if projection else width)
+            size = len(table.scales)
+            return Band(slice(first, first + size), table, _floats(own[f"biases.{number}"], (size,)), projection)
+
+        self._layers = list(map(layer, range(len(spans))))
+        self._gain, self._gates = _floats(own["gain"], (width,)), matrix("gates", width)
+        self._gate_biases = _floats(own["gate_biases"], self._gates.scales.shape)
+        sizes = [len(own[f"embeddings.{number}"]) for number in range(len(self._gate_biases))]
+        self.bands = [band(number, first) for number, first in enumerate(accumulate(sizes, initial=0))]
+        self._slopes = slopes(width // HEAD_WIDTH).ravel()
         # A layer looks back over its span, and one token further for each of its two shifts.
-        self.reach = 1 + sum(layer.span + 1 for layer in self._layers)
-        zeros = np.zeros((1, len(self._gain)), np.float32)
-        self.start = [Past((), zeros, zeros)] * len(self._layers)
+        self.reach = 1 + sum(span + 1 for span in spans)
+        slots = np.zeros((sum(spans), 2 * len(self._slopes), HEAD_WIDTH), np.float32)
+        self.start = Past(0, slots, np.zeros((2 * len(spans), width), np.float32))
 
-    def forward(self, rows: Sequence[int], past: list[Past]) -> tuple[Array, list[Past]]:
-        """The vector that predicts what follows some more tokens, and each layer's past after them."""
-        x, after = _normalised(self._embedded(rows)), []
-        for layer, each in zip(self._layers, past, strict=True):
-            x, kept = _through(layer, x, each)
-            after.append(kept)
-        return _normalised(x[-1:])[0] * self._gain, after
+    def forward(self, texts: Sequence[Sequence[int]], pasts: Sequence[Past]) -> tuple[Array, list[Past]]:
+        """Go on from each past with some more rows.
+
+        Returns the vector that predicts what follows each of all those tokens, and each text's past after its last.
+        """
+        ends = [past.length + len(rows) for rows, past in zip(texts, pasts, strict=True)]
+        batch = _Batch(
+            np.array([number for number, rows in enumerate(texts) for _ in rows], np.intp),
+            np.array([at for past, end in zip(pasts, ends, strict=True) for at in range(past.length, end)], np.intp),
+            np.array([past.keys_values for past in pasts]),
+            np.array([past.inputs for past in pasts]),
+        )
+        x = _normalised(self._embedded([row for rows in texts for row in rows]))
+        for layer in self._layers:
+            self._through(layer, x, batch)
+        return _normalised(x) * self._gain, list(map(Past, ends, batch.keys_values, batch.inputs))
 
     def head_logits(self, hidden: Array) -> Array:
         """For each row of the first band, and then for each other band as a whole."""
-        return np.concatenate([self.bands[0].logits(hidden), self._gates.dot(hidden) + self._gate_biases])
+        return np.concatenate([self.bands[0].logits(hidden), self._gates(hidden) + self._gate_biases], axis=1)
+
+    def _through(self, layer: Layer, x: Array, batch: _Batch) -> None:
+        """Add a layer's attention to x, which is [tokens, width], and then its feed-forward block's squared ReLU."""
+        shifted, attended = np.empty_like(x), np.zeros((len(x), len(self._slopes), HEAD_WIDTH), np.float32)
+        _normalise_and_shift(x, layer.attention_mix, batch.texts, batch.inputs, 2 * layer.number, shifted)
+        qkv = layer.qkv(shifted).reshape(len(x), -1, HEAD_WIDTH)
+        _attend(
+            qkv,
+            batch.texts,
+            batch.positions,
+            batch.keys_values,
+            layer.first_slot,
+            np.empty(layer.span),
+            self._slopes,
+            attended,
+        )
+        x += layer.out(attended.reshape(x.shape))
+        _normalise_and_shift(x, layer.feed_forward_mix, batch.texts, batch.inputs, 2 * layer.number + 1, shifted)
+        x += layer.down(np.square(np.maximum(layer.up(shifted), 0)))
 
     def _embedded(self, rows: Sequence[int]) -> Array:
         """A narrow band's embeddings are padded with zeros."""
         x = np.zeros((len(rows), len(self._gain)), np.float32)
         for place, row in enumerate(rows):
-            band = next(each for each in self.bands if row < each.end)
-            x[place, : band.table.shape[1]] = band.table[row - band.first] * band.scales[row - band.first]
+            band = next(each for each in self.bands if row < each.rows.stop)
+            table, at = band.table, row - band.rows.start
+            x[place, : table.weights.shape[1]] = table.weights[at] * table.scales[at]
         return x

@@ -29,7 +29,7 @@ def letters_at(tokenizer: Tokenizer, before: str, after: str) -> list[Letters]:
         return [] if inside_a_number_or_link else [Letters(cursor, cursor, "")]
     if before[start - 1 : start] == "." and _DOTTED.search(before[max(start - 3, 0) :]):
         return []
-    rest = _rest_of_word(tokenizer, before, after, len(typed))
+    rest = after and _rest_of_word(tokenizer, before, after, len(typed))
     found = [] if rest and not rest[0].isalpha() else [Letters(start, cursor, typed)]
     if rest:
         ending = rest[-2:] if rest[-2:].lower() in ("'s", "’s") else ""

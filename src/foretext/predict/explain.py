@@ -5,7 +5,6 @@ from typing import NamedTuple
 from foretext.lm.mixture import Term
 from foretext.lm.ngrams import NgramModel
 from foretext.model.context import Word
-from foretext.model.distribution import Distribution
 from foretext.model.smoothing import KNESER_NEY, discounted
 from foretext.model.trie import ABSENT, count_at
 from foretext.predict.key_press import KeyPress
@@ -70,7 +69,7 @@ def _steps(reading: Reading, word: Word) -> tuple[list[Step], float]:
     if isinstance(word, str):
         return [], 1.0
     model, context = reading.decoder.model, reading.query.state.context
-    distribution, ids = NgramModel(model).predict(context).distribution, model.levels[1].words[word : word + 1]
+    distribution, ids = NgramModel(model).predict(context).distribution, slice(word, word + 1)
     chain, line = distribution.chain, model.reader.ids(context.line)
     steps = []
     for length, row in enumerate(chain, 1):
@@ -88,9 +87,9 @@ def _steps(reading: Reading, word: Word) -> tuple[list[Step], float]:
                 counted,
                 float(counted - discounted(row.smoother, counted)) if counted else 0.0,
                 float(row.denominator),
-                float(row.terms_of(ids)[0]),
+                float(row.terms.at(ids)[0]),
                 float(row.weight),
-                float(Distribution(chain[:length]).probabilities(ids)[0]),
+                float(model.rows.distribution(chain[:length]).probabilities(ids)[0]),
                 f"{row.order}.codes" not in model.container.arrays,
                 model.reader.key(word),
             )

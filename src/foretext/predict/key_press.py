@@ -41,11 +41,14 @@ class KeyPress:
         """Unless `editing`, an offer is a bare word: it joins no word before it, and keeps a small first letter."""
         self._skipped = max(len(before) - WINDOW - 8 * LONGEST_WORD, 0)
         self.sources, self.before, self.after = sources, before[self._skipped :], after[:WINDOW]
-        following = len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
-        self._following_end = len(self.before) + following
-        later = re.sub(r"^\S+", "", self.after)  # The rest of the cursor's chunk may be half a word.
-        self._message = f"{later}\n\n{context[-MESSAGE_WINDOW - 1 :]}".strip()
+        self._following_end, self._message = len(self.before), context[-MESSAGE_WINDOW - 1 :].strip()
+        if after:
+            self._following_end += len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
+            later = re.sub(r"^\S+", "", self.after)  # The rest of the cursor's chunk may be half a word.
+            self._message = f"{later}\n\n{context[-MESSAGE_WINDOW - 1 :]}".strip()
         self.readings = list(self._readings(editing))
+        self.inside_word = bool(self.readings) and self.readings[-1].letters.whole
+        self._reads_on = self._following_end > len(self.before)
         self._offers: list[Offer] = []
         self._ranked = 0  # how many offers that list was made for
         self._unknown = 0.0  # after rescoring, the probability that the letters are a word that no model knows
@@ -70,16 +73,13 @@ class KeyPress:
                 self._rescore()
         return self._offers[:k]
 
-    @property
-    def inside_word(self) -> bool:
-        return any(each.letters.whole for each in self.readings)
-
-    @property
-    def _reads_on(self) -> bool:
-        return self._following_end > len(self.before)
-
     def _merged(self, k: int) -> list[Offer]:
         """A word that two readings propose for the same letters takes one slot, with the sum of their probabilities."""
+        if len(self.readings) == 1:
+            [reading], distinct = self.readings, dict[str, Offer]()
+            for offer in map(reading.offer, reading.candidates(k)):
+                distinct.setdefault(offer.text, offer)
+            return list(distinct.values())
         proposed: dict[tuple[str, int], dict[Reading, Offer]] = {}
         for reading in self.readings:
             for candidate in reading.candidates(k):
@@ -145,23 +145,28 @@ class KeyPress:
 
     def edit(self, offer: Offer, kind: str = "") -> Edit:
         reading, words = offer.reading, self.words(offer)
-        kind = kind or ("correction" if reading.decoder.is_correction(reading.query, offer.candidate) else "word")
+        kind = kind or ("correction" if offer.is_correction else "word")
         start, end, *_ = reading.letters
         return self.replacing(start, end, words, kind, self.given_letters(offer), reading.decoder.language)
 
     def replacing(self, start: int, end: int, words: str, kind: str, probability: float, language: Language) -> Edit:
         """The edit that puts some words in place of a part of the text, with their spaces."""
-        removed, after = self.after[: end - len(self.before)], self.after[end - len(self.before) :]
+        after = self.after[end - len(self.before) :]
         text = (
             ("" if start < end else space_before(self.before, language)) + words + space_after(words, after, language)
         )
-        label = " ↵ ".join(filter(None, words.split("\n")))
-        if kind == "entry" and len(label) > _LONGEST_LABEL:
-            label = label[: _LONGEST_LABEL - 1].rstrip() + "…"
-        if not words.lower().endswith(removed.lower()):  # Those letters may be a word that the writer means to keep.
-            label = f"{self.before[start:]}{removed} → {label}"
+        label = self.label(start, end, words, _LONGEST_LABEL if kind == "entry" else None)
         start, end = self._skipped + start, self._skipped + end
         return Edit(start, end, text, label, kind, probability, language.code, language.space_before)
+
+    def label(self, start: int, end: int, words: str, longest: int | None = None) -> str:
+        label = " ↵ ".join(filter(None, words.split("\n"))) if "\n" in words else words
+        if longest and len(label) > longest:
+            label = label[: longest - 1].rstrip() + "…"
+        removed = self.after[: end - len(self.before)]
+        if removed and not words.lower().endswith(removed.lower()):  # It may be a word that the writer means to keep.
+            return f"{self.before[start:]}{removed} → {label}"
+        return label
 
     @cached_property
     def _apostrophe(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from foretext.decode.phrases import grow
+from foretext.decode.query import Candidate
 from foretext.predict.key_press import KeyPress
 from foretext.predict.reading import Offer
 from foretext.predict.suggestion import Suggestion
@@ -10,17 +11,15 @@ from foretext.predict.suggestion import Suggestion
 _LEAST = 0.003  # a suggested phrase's probability, given the letters typed
 
 
-def continuations(firsts: Sequence[Offer], least: float, steps: int) -> list[tuple[Offer, Offer]]:
+def continuations(firsts: Sequence[Offer], least: float, steps: int) -> list[tuple[Offer, Candidate]]:
     """Phrases with a probability of at least `least`, each after the offer that it starts with."""
     found = []
     for reading in dict.fromkeys(each.reading for each in firsts):
         # Of two ways to write the same words, the likelier goes on.
-        own = list({each.candidate.words: each for each in reversed(firsts) if each.reading is reading}.values())
-        for phrase in grow(
-            reading.decoder, reading.query, [each.candidate for each in own], least / reading.weight, steps
-        ):
-            offer = reading.offer(phrase)
-            found.append((next(each for each in own if _goes_on(offer, each)), offer))
+        own = {each.candidate.words: each for each in reversed(firsts) if each.reading is reading}
+        starts = [each.candidate for each in own.values()]
+        for start, phrase in grow(reading.decoder, reading.query, starts, least / reading.weight, steps):
+            found.append((own[start.words], phrase))
     return found
 
 
@@ -28,7 +27,8 @@ def phrases(press: KeyPress, k: int) -> list[Suggestion]:
     """For each likely word, its likeliest continuation, as far as the model is confident of it."""
     firsts = press.offers(min(k + 1, 12))
     longest: dict[str, Offer] = {}
-    grown = continuations(firsts, _LEAST * press.total, 2 * len(firsts))
+    found = continuations(firsts, _LEAST * press.total, 2 * len(firsts))
+    grown = [(first, first.reading.offer(phrase)) for first, phrase in found]
     for first, phrase in sorted(grown, key=lambda each: -each[1].probability):
         if phrase.text[-1].isalnum() and _goes_on(phrase, longest.get(first.text, first)):
             longest[first.text] = phrase

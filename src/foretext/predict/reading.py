@@ -115,6 +115,11 @@ class Offer(NamedTuple):
         return self.supports[0][1]
 
     @property
+    def is_correction(self) -> bool:
+        reading, candidate = self.supports[0]
+        return reading.decoder.is_correction(reading.query, candidate)
+
+    @property
     def order(self) -> int:
         reading, candidate = self.supports[0]
         return reading.query.state.order_of(candidate.words[0])

@@ -133,7 +133,7 @@ def test_a_bad_request_is_refused_without_its_text_in_the_log():
     assert ["problem" in each for each in unframed(done.stdout)] == [True, True, False]
     assert done.returncode == 1 and b"The browser starts this program" in done.stderr
     assert b"KeyError" in done.stderr and b"Zanzibar" not in done.stderr
-    assert not [name for name in (b"shiny", b"pydantic", b"numba") if name in done.stderr]
+    assert not [name for name in (b"shiny", b"pydantic") if name in done.stderr]
 
 
 def test_the_bar_is_changed_a_part_at_a_time_and_comes_with_every_answer():

@@ -56,7 +56,7 @@ class Compounds:
 
     def _nouns(self, start: str) -> Iterator[tuple[str, float]]:
         span = slice(*self._model.reader.span(start))
-        for word in largest(self._model.levels[1].words[span], self._frequencies[span], _LOOKED_AT)[0].tolist():
+        for word in largest(self._model.levels[1].words[span], self._frequencies[span], _LOOKED_AT).tolist():
             form = self._vocabulary.form(word)
             if form.istitle() and len(form) >= _LEAST_LAST:
                 yield self._vocabulary.key(word), float(self._frequencies[word])

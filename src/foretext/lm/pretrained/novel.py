@@ -30,7 +30,7 @@ class NovelWords:
     def starting_with(self, prefix: str, per_prior: Array) -> list[str]:
         """The likeliest few. `per_prior` is each token's probability over its words' priors."""
         first, end = bisect_left(self._keys, prefix), bisect_left(self._keys, prefix + "\U0010ffff")
-        best, _ = largest(np.arange(first, end), self._probabilities(first, end, per_prior), _LISTED)
+        best = largest(np.arange(first, end), self._probabilities(first, end, per_prior), _LISTED)
         return [self._keys[place] for place in best.tolist()]
 
     def probability(self, key: str, per_prior: Array) -> float:

@@ -48,7 +48,7 @@ class PretrainedModel:
         self.tokens, self._model, self._frequencies, self._corpus = tokens, model, frequencies, corpus
         common = np.sort(np.argsort(-frequencies, kind="stable")[:_MOST_WORDS]).tolist()
         words = [word for word in common if word >= FIRST_WORD and model.tokenizer.is_word(model.vocabulary.key(word))]
-        self._words = np.array(words, model.levels[1].words.dtype)
+        self._words = np.array(words, np.intp)
         forms = [model.vocabulary.form(word) for word in words]
         spellings = (str, lambda form: form[0].swapcase() + form[1:], str.upper)
         self._first_tokens = {
@@ -89,7 +89,7 @@ class PretrainedModel:
         if self._boosts is not None:  # The words keep their total.
             values *= self._boosts * (values.sum() / (values.dot(self._boosts) or 1))
         own_probabilities = dict(zip(own, (_USED * per_prior[own_first]).tolist(), strict=True))
-        return _Prediction(self._model.levels[1].words, values, own_probabilities, novel, per_prior)
+        return _Prediction(values, own_probabilities, novel, per_prior)
 
 
 def _with_message(context: Context) -> str:
@@ -109,18 +109,13 @@ def _readable(context: Context) -> str:
 class _Prediction(Dense):
     has_novel = True
 
-    def __init__(
-        self, ids: Array, values: Array, own: dict[str, float], novel: NovelWords | None, per_prior: Array
-    ) -> None:
-        super().__init__(ids, values)
+    def __init__(self, values: Array, own: dict[str, float], novel: NovelWords | None, per_prior: Array) -> None:
+        super().__init__(values)
         self._own, self._novel = own, novel  # the text's novel words, and the dictionary's
         self._per_prior = per_prior.astype(np.float32) if novel else per_prior[:0].copy()
 
-    def probabilities(self, words: Array) -> Array:
-        return super().probabilities(words).astype(np.float64)
-
     def support(self) -> Support:
-        return Support(confidence=log(self._values.max() + 1e-9))
+        return Support(confidence=log(self._values.most + 1e-9))
 
     def novel_words(self, prefix: str) -> Sequence[str]:
         listed = self._novel.starting_with(prefix, self._per_prior) if self._novel and prefix else []
