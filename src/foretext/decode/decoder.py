@@ -20,6 +20,7 @@ from foretext.model.smoothing import DEFAULT, IMPORTED
 from foretext.model.vocabulary import END
 from foretext.text.language import language
 from foretext.text.spacing import joined, space_before
+from foretext.text.tokens import straighten
 
 if TYPE_CHECKING:
     from foretext.decode.spelling import Speller
@@ -117,6 +118,16 @@ class Decoder:
             return []
         corrections = self._lazy.speller.corrections(query, best[0] if best else None)
         return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]
+
+    def misspelling_of(self, form: str) -> str | None:
+        """The word that a written one is likely to be a misspelling of. None if it is known or kept, or looks new.
+
+        Without a lexicon a model lacks too many real words to judge.
+        """
+        word = self.model.reader.word(self.key(straighten(form)))
+        if isinstance(word, int) or not self.model.has_lexicon or (self.user and self.user.is_kept(word)):
+            return None
+        return self._lazy.speller.misspelling_of(form)
 
     def is_slip(self, key: str) -> bool:
         return self._lazy.speller.is_slip(key)

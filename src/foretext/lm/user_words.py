@@ -15,6 +15,7 @@ from foretext.model.model import Model
 from foretext.model.secrets import is_unlisted
 from foretext.model.vocabulary import END, SPECIALS, START
 from foretext.profile.lesson import TOKENIZER
+from foretext.text.blocking import ruling
 from foretext.text.tokens import straighten
 
 if TYPE_CHECKING:
@@ -143,11 +144,18 @@ class UserWords:
         else:
             self.forms[word] = self._unigrams[self.keys[self._possessives[word]][-1]][1][:-2]
         if count < LEAST_USES and not (type(word) is int and self._terms.is_common[word]):
-            return 0
+            if not self.is_kept(word):
+                return 0
+            count = LEAST_USES
         gain, self.uses[word] = count - self.uses.get(word, 0), count
         for key in keys:
             self.trusted[key] = word
         return gain
+
+    def is_kept(self, word: Word) -> bool:
+        """Whether the writer has vouched for a spelling, by keeping it, allowing it or adding it as an entry."""
+        name, rules = self._names.get(word, word), self._choices.rules
+        return name in self._added or bool(rules and ruling(self.model.reader.key(word), rules))
 
     def _own_uses(self, word: Word) -> int:
         return sum([self._unigrams[key][0] for key in self.keys.get(word, ())])

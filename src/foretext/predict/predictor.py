@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from foretext.decode.entries import Entries
     from foretext.lm.pretrained import TokenModel
     from foretext.predict.explain import Explanation
+    from foretext.predict.waiting import Waiting
     from foretext.profile import Profile
 
 MAX_K = 1000
@@ -176,6 +177,17 @@ class Predictor:
     def allow(self, word: str) -> None:
         """Undo `block`, or let an offensive or sensitive word be offered as any other."""
         self._need_profile().allow(word)
+
+    def keep(self, word: str) -> None:
+        """Trust a spelling from now on, though it looks like a misspelling. `forget` undoes that."""
+        self._need_profile().keep(word)
+
+    def waiting(self) -> "list[Waiting]":
+        """The learned words that look like misspellings and have not been kept, most used first."""
+        from foretext.predict.waiting import waiting
+
+        with self.model.reporting_damage():
+            return waiting(self.decoders, self._need_profile())
 
     def _need_profile(self) -> "Profile":
         if self.profile is None:

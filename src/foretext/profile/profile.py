@@ -27,6 +27,7 @@ from foretext.text.tokens import straighten
 STATES = ("on", "paused", "off")  # paused: used but not added to; off: only its block list is used
 _MOST_FOLLOWERS = 20
 _MOST_CHANGES = 2000  # keys; for more, a reader might as well start afresh
+_FORM = "SELECT form FROM forms WHERE word = ?"
 # The pairs and triples that start with a label. A line's first word has the last word above as its `first`.
 _GRAMS_AFTER = f"""
     WITH labels(label) AS (VALUES {{labels}}), contexts(first, second) AS (
@@ -263,6 +264,15 @@ class Profile:
     def allow(self, word: str) -> None:
         self._rule(word, True)
 
+    def keep(self, word: str) -> None:
+        """The writer means this spelling. It is allowed, and is learned as it is written, whatever the state."""
+        key = _one_word(word)
+        forms = lesson_of([str(word).split()], lambda _: False).opening_forms
+        with self.database.writing() as connection:
+            _set_rule(connection, key, True)
+            new = [each for each in forms if not connection.execute(_FORM, (each,)).fetchone()]
+            add_lesson(connection, Lesson(Counter(("", "", each) for each in new), {}, forms))
+
     def unrule(self, word: str) -> None:
         """Neither block a word nor allow it."""
         self._rule(word, None)
@@ -270,9 +280,7 @@ class Profile:
     def _rule(self, word: str, allowed: bool | None) -> None:
         key = _one_word(word)
         with self.database.writing() as connection:
-            connection.execute("DELETE FROM rules WHERE replace(word, 'ı', 'i') = ?", (key,))
-            if allowed is not None:
-                connection.execute("INSERT INTO rules VALUES (?, ?)", (key, allowed))
+            _set_rule(connection, key, allowed)
 
     def erase(self) -> None:
         """Remove everything learned, added, blocked and allowed."""
@@ -287,6 +295,12 @@ class Profile:
 
     def close(self) -> None:
         self.database.close()
+
+
+def _set_rule(connection: sqlite3.Connection, key: str, allowed: bool | None) -> None:
+    connection.execute("DELETE FROM rules WHERE replace(word, 'ı', 'i') = ?", (key,))
+    if allowed is not None:
+        connection.execute("INSERT INTO rules VALUES (?, ?)", (key, allowed))
 
 
 def _safe_lines(text: str) -> list[list[str]]:

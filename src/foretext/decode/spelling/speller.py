@@ -27,6 +27,7 @@ from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import START, UNKNOWN
 from foretext.text.language import Language, language
+from foretext.text.tokens import straighten
 
 if TYPE_CHECKING:
     from foretext.decode.spelling.search import Search
@@ -51,6 +52,7 @@ class Speller:
         self._keyboard, self._unmarked = Keyboard(language.keyboards), Unmarked(model)
         self._marked: Cache[str, Likelihoods] = Cache()
         self._slipped: Cache[tuple[str, bool], Likelihoods] = Cache()
+        self._judged: Cache[str, str] = Cache()
         self._searched: Recent[tuple[str, tuple[str, ...], bool], Likelihoods] = Recent(WRITERS)
 
     def corrections(self, query: Query, best: Candidate | None) -> list[Candidate]:
@@ -84,6 +86,22 @@ class Speller:
         if form.istitle() and form.lower() not in self._language.capitalised:
             return candidate._replace(likelihood=_NO_CAPITAL * candidate.likelihood)
         return candidate
+
+    def misspelling_of(self, form: str) -> str | None:
+        """The word that a written one is likely to be a misspelling of. None if it is known, or looks new."""
+        found = self._judged.get(form)
+        if found is None:
+            found = self._judged.keep(form, self._likely_meant(form), 200)
+        return found or None
+
+    def _likely_meant(self, form: str) -> str:
+        vocabulary, key = self._model.vocabulary, self._model.tokenizer.fold(straighten(form))
+        if vocabulary.find(key) or not (form.islower() and plain(key).isalpha()):
+            return ""
+        found = self._search.likelihoods(key, (), True)
+        scores = {word: float(self._frequencies[int(word)]) * each for word, each in found.items()}
+        best = max(scores, key=scores.__getitem__, default=None)
+        return vocabulary.form(int(best)) if best and scores[best] > exp(-14 - len(key)) else ""
 
     def is_slip(self, key: str) -> bool:
         """Whether a word that the vocabulary lacks is a common one with its marks dropped, or with one slip."""
