@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from foretext.errors import ForetextError
 from foretext.predict.suggestion import Edit, Suggestion
+from foretext.proofread.mistake import Mistake
 
 if TYPE_CHECKING:
     from foretext.corpus.sources import Paths
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Edit",
     "ForetextError",
+    "Mistake",
     "Model",
     "Predictor",
     "Suggestion",

@@ -1,9 +1,9 @@
 """One model file's way from a text to candidates, and from a candidate back to text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from foretext.cache import WRITERS, Cache, Recent
@@ -63,7 +63,7 @@ class Decoder:
         return other
 
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
-        self.user, self._pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
+        self.user, self.pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(
             self.models, self.language, self._offensive, rules, user, self.is_slip, self._lazy.standings
         )
@@ -129,6 +129,15 @@ class Decoder:
             return None
         return self._lazy.speller.misspelling_of(form)
 
+    @property
+    def speller(self) -> "Speller":
+        return self._lazy.speller
+
+    def shared(self, name: str, make: "Callable[[Decoder], Any]") -> Any:
+        """Something that a higher layer makes once for this model file. It must keep no hold of the decoder itself."""
+        made = self._lazy.others
+        return made.get(name) or made.setdefault(name, make(self))
+
     def is_slip(self, key: str) -> bool:
         return self._lazy.speller.is_slip(key)
 
@@ -174,7 +183,7 @@ class Decoder:
     def _novel_form(self, key: str) -> str:
         if self.user and key in self.user.forms:
             return self.model.tokenizer.form(self.user.forms[key])
-        return self._pretrained.novel.form(key) if self._pretrained and self._pretrained.novel else key
+        return self.pretrained.novel.form(key) if self.pretrained and self.pretrained.novel else key
 
 
 class _Lazy:
@@ -182,6 +191,7 @@ class _Lazy:
 
     def __init__(self, decoder: Decoder) -> None:
         self._model, self._models, self._language = decoder.model, decoder.models, decoder.language
+        self.others: dict[str, Any] = {}
         self.standings = Standings()
         # Predictors that mix the same model share these, and each is freed with the last predictor that uses it.
         self.by_method = WeakValueDictionary[tuple[str, bool], Decoder]()

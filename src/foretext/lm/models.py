@@ -34,7 +34,7 @@ class LanguageModels:
         self.model, self._plain = model, plain
         self.ids = np.arange(model.vocabulary.size)
         self._ngrams, arrays = NgramModel(model), model.container.arrays
-        self._network = NetworkModel(model, self.frequencies) if ROWS in arrays and not plain else None
+        self.network = NetworkModel(model, self.frequencies) if ROWS in arrays and not plain else None
         self._classes = ClassModel(model) if CLASSES in arrays and not plain else None
 
     @cached_property
@@ -60,15 +60,15 @@ class LanguageModels:
             Component(name, model, Gated(gate, self._observer, uses, pretrained is not None))
             for gate, (name, model) in sources.items()
         ]
-        if user and not self._network:
+        if user and not self.network:
             components.append(Component(PROFILE, ContextFree(user.known_words()), lambda *_: USER_WORDS.at(uses)))
         # Under backoff, words that followed a context equally often tie. Interpolation tells them apart by itself.
         tie_breaks = None if self.model.smoothers[0].rule in (KNESER_NEY, STORED) else self.frequencies
-        read_ahead = self._network.read if self._network else None
+        read_ahead = self.network.read if self.network else None
         return Mixture(components + self.corpus_models(user), self.ids, tie_breaks, read_ahead)
 
     def corpus_models(self, user: "UserWords | None" = None) -> list[Component]:
-        network, components = self._network, []
+        network, components = self.network, []
         if network:
             uses = user.total if user else 0
             if user:

@@ -82,6 +82,19 @@ class NetworkModel:
                 return found, tokens[end:]
         return _Pass(np.empty(0), np.empty(0), self.transformer.start), tokens[-reach:]
 
+    def logarithms(self, hidden: Array, places: Array, words: Array) -> Array:
+        """For each word, the logarithm of its probability after the hidden vector in its place."""
+        transformer, rows = self.transformer, self.rows[words]
+        head, own = softmax(transformer.head_logits(hidden)), transformer.bands[0].rows.stop
+        found = head[places, np.minimum(rows, own - 1)]
+        for number, band in enumerate(transformer.bands[1:]):
+            if (inside := self.band_bits[words] == 2 << number).any():
+                needed, at = np.unique(places[inside], return_inverse=True)
+                within_band = softmax(band.logits(hidden[needed]))[at, rows[inside] - band.rows.start]
+                found[inside] = head[places[inside], own + number] * within_band
+        result: Array = np.log(found * self.shares[words] + 1e-20)
+        return result
+
     def adapted(self, ratios: Array) -> "NetworkModel":
         """For a writer who uses each word so much more than others do."""
         rescaled = np.power(ratios, _ADAPTATION, dtype=np.float32)

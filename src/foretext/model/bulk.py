@@ -53,7 +53,12 @@ class BulkScorer:
 
     def probabilities(self, tokens: Array) -> Array:
         """P(each token | those before it in its sentence)."""
-        result: Array = 10 ** self._scorer.bound(score_tokens, _TOKENS)(tokens.astype(np.uint32))[0]
+        result: Array = np.exp(self.logarithms(tokens))
+        return result
+
+    def logarithms(self, tokens: Array) -> Array:
+        """The natural ones of `probabilities`."""
+        result: Array = np.log(10) * self._scorer.bound(score_tokens, _TOKENS)(tokens.astype(np.uint32))[0]
         return result
 
 

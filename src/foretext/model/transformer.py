@@ -238,7 +238,7 @@ class Transformer:
         """Add a layer's attention to x, which is [tokens, width], and then its feed-forward block's squared ReLU."""
         shifted, attended = np.empty_like(x), np.zeros((len(x), len(self._slopes), HEAD_WIDTH), np.float32)
         _normalise_and_shift(x, layer.attention_mix, batch.texts, batch.inputs, 2 * layer.number, shifted)
-        qkv = layer.qkv(shifted).reshape(len(x), -1, HEAD_WIDTH)
+        qkv = layer.qkv(shifted).reshape(len(x), 3 * len(self._slopes), HEAD_WIDTH)
         _attend(
             qkv,
             batch.texts,

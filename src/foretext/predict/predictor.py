@@ -14,6 +14,7 @@ from foretext.model.model import Model
 from foretext.predict.cursor import last_word
 from foretext.predict.key_press import KeyPress, Sources
 from foretext.predict.suggestion import Edit, Suggestion
+from foretext.proofread.mistake import Mistake
 
 if TYPE_CHECKING:
     from foretext.decode.entries import Entries
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from foretext.predict.waiting import Waiting
     from foretext.profile import Profile
 
-MAX_K = 1000
+MAX_K, MAX_CHECKED = 1000, 1_000_000
 _SAME: Any = object()
 
 
@@ -118,6 +119,20 @@ class Predictor:
         _check(after, k)
         with self.model.reporting_damage():
             return bar(self.key_press(before, after, context), k)
+
+    def check(self, text: str) -> list[Mistake]:
+        """The likely mistakes of a text, in order: misspellings, wrong real words, and words split or run together."""
+        from foretext.proofread.proofreader import check
+
+        _check(text, 1)
+        if len(text) > MAX_CHECKED:
+            raise ForetextError(f"At most {MAX_CHECKED:,} characters are checked at once. Check the text in parts.")
+        if any(each.tokenizer.pretokenized for each in self.models):
+            raise ForetextError(
+                "A pretokenized or imported model cannot check raw text. Choose one trained on raw text."
+            )
+        with self.model.reporting_damage():
+            return check(self.decoders, text)
 
     def explain(self, text: str, word: str, context: str = "") -> "Explanation":
         """How `word` gets its probability in the place where `suggest` would put it."""

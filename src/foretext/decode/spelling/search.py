@@ -27,7 +27,7 @@ class Search:
         rewrites = read_rewrites(language)
         self._vocabulary, self._keyboard = vocabulary, keyboard
         self.shortlists = Shortlists(vocabulary, frequencies, language, "".join(rewrites))
-        self._errors = ErrorModel(self.shortlists.alphabet, keyboard, rewrites)
+        self.errors = ErrorModel(self.shortlists.alphabet, keyboard, rewrites)
 
     def likelihoods(self, typed: str, novel: Sequence[str], finished: bool) -> dict[Word, float]:
         """P(typed | word) for the words that are most like a key, and for some `novel` ones."""
@@ -39,7 +39,7 @@ class Search:
         keys = [*shortlist.keys, *novel]
         written = EDGE.join(keys)
         spelt = plain(written)
-        whole, start = self._errors.costs(letters, spelt)
+        whole, start = self.errors.costs(letters, spelt)
         unshared_sounds = np.append(shortlist.unshared_sounds, [0] * len(novel))
         found = dict(zip(words, _likelihoods(whole, start, unshared_sounds, len(letters), finished), strict=True))
         if typed != letters or written != spelt or not start.all():

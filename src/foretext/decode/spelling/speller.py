@@ -22,6 +22,7 @@ from foretext.decode.spelling.compounds import Compounds
 from foretext.decode.spelling.keyboard import Keyboard
 from foretext.decode.spelling.letters import plain
 from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
+from foretext.decode.spelling.rivals import Rivals
 from foretext.decode.spelling.unmarked import Unmarked
 from foretext.model.context import Word
 from foretext.model.model import Model
@@ -98,7 +99,7 @@ class Speller:
         vocabulary, key = self._model.vocabulary, self._model.tokenizer.fold(straighten(form))
         if vocabulary.find(key) or not (form.islower() and plain(key).isalpha()):
             return ""
-        found = self._search.likelihoods(key, (), True)
+        found = self.search.likelihoods(key, (), True)
         scores = {word: float(self._frequencies[int(word)]) * each for word, each in found.items()}
         best = max(scores, key=scores.__getitem__, default=None)
         return vocabulary.form(int(best)) if best and scores[best] > exp(-14 - len(key)) else ""
@@ -157,7 +158,7 @@ class Speller:
         typed, letters = query.prefix, set(plain(query.prefix))
         novel = [key for key in _novel(query) if 2 * len(letters.intersection(plain(key))) > len(letters)]
         asked = typed, tuple(novel), query.whole
-        found = self._searched.recall_or_make(asked, lambda: self._search.likelihoods(*asked))
+        found = self._searched.recall_or_make(asked, lambda: self.search.likelihoods(*asked))
         # Too many words are like so few letters for a shortlist to hold all that are one slip away.
         return self._with_one_slip(typed, query.whole) | found if len(typed) == _SHORTEST_PLAUSIBLE else found
 
@@ -175,6 +176,10 @@ class Speller:
         return CommonWords(self._model.vocabulary, self._frequencies, self._keyboard)
 
     @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(self._model.vocabulary, self._frequencies, self._spelt_as())
+
+    @cached_property
     def _compounds(self) -> Compounds:
         return Compounds(self._model, self._frequencies, self._language)
 
@@ -185,7 +190,7 @@ class Speller:
         return Splits(self._model, self._frequencies, self._common, self._keyboard, self._language)
 
     @cached_property
-    def _search(self) -> "Search":
+    def search(self) -> "Search":
         from foretext.decode.spelling.search import Search
 
         return Search(self._model.vocabulary, self._frequencies, self._spelt_as(), self._keyboard)
