@@ -9,7 +9,7 @@ from starlette.testclient import TestClient
 import foretext
 from foretext.profile.settings import change_settings
 from foretext.serve.guard import Exposure
-from foretext.serve.schema import MAX_BODY, MAX_K, MAX_SCORED, Edits, Score, Suggestions
+from foretext.serve.schema import MAX_BODY, MAX_CHECKED, MAX_K, MAX_SCORED, Edits, Mistakes, Score, Suggestions
 from foretext.serve.server import site, without_profile
 
 
@@ -69,6 +69,13 @@ def test_start_counts_code_points_even_with_half_an_emoji(client):
     assert client.post("/api/score", content=json.dumps({"text": "a\ud83d"})).status_code == 200
 
 
+def test_mistakes_are_placed_by_code_points_even_with_half_an_emoji(client):
+    text = "\ude42 🙂 I stayed at home becuase it rained."
+    answer = client.post("/api/check", content=json.dumps({"text": text})).json()
+    [mistake] = Mistakes.model_validate(answer).mistakes
+    assert (text[mistake.start : mistake.end], mistake.replacements[0]) == ("becuase", "because")
+
+
 def test_each_line_is_scored(client, english):
     answer = Score(**client.post("/api/score", json={"text": "I want to go\r\ngo to want I\n"}).json())
     assert answer.lines == [english.model.score("I want to go"), english.model.score("go to want I")]
@@ -99,6 +106,7 @@ def test_scores_are_not_called_probabilities(english):
         ("edits", {"text": "private"}, 422, "before"),
         ("edits", {"before": "", "language": ["de", "private"]}, 422, "language: choose from en, de"),
         ("score", {"text": "private".ljust(MAX_SCORED + 1)}, 422, f"{MAX_SCORED:,}"),
+        ("check", {"text": "private".ljust(MAX_CHECKED + 1)}, 422, f"{MAX_CHECKED:,}"),
         ("suggest", {"text": "private".ljust(MAX_BODY)}, 413, f"{MAX_BODY:,}"),
     ],
     ids=lambda value: ascii(value)[:24],
@@ -117,7 +125,7 @@ def test_the_limits_themselves_are_allowed(client):
 def test_there_is_a_schema_and_no_page_that_needs_a_cdn(client):
     schema = client.get("/api/openapi.json").json()
     assert set(schema["paths"]) == {
-        f"/api/{name}" for name in ("edits", "suggest", "predict", "phrases", "score", "health")
+        f"/api/{name}" for name in ("edits", "suggest", "predict", "phrases", "check", "score", "health")
     }
     assert schema["components"]["schemas"]["Question"]["properties"]["k"]["maximum"] == MAX_K
     assert {client.get(path).status_code for path in ("/docs", "/redoc", "/api/docs")} == {404}
@@ -141,6 +149,23 @@ def test_a_query_of_the_model_alone_takes_no_trip_to_a_thread(english, route, fi
 
     assert client_of(Noting(english.model)).post(f"/api/{route}", json={field: "I ", "context": "Tea?"}).is_success
     assert loops
+
+
+def test_typing_does_not_wait_for_a_check(english):
+    entered, released = threading.Event(), threading.Event()
+
+    class Waiting(foretext.Predictor):
+        def check(self, text):
+            entered.set()
+            assert released.wait(20)
+            return []
+
+    with client_of(Waiting(english.model)) as client, ThreadPoolExecutor() as pool:
+        slow = pool.submit(client.post, "/api/check", json={"text": "I want "})
+        assert entered.wait(20)
+        assert client.post("/api/edits", json={"before": "I want "}).json()["edits"]
+        released.set()
+        assert slow.result().json() == {"mistakes": []}
 
 
 @pytest.mark.parametrize("route, field", [("edits", "before"), ("suggest", "text")])

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from typing import Any
 
@@ -18,15 +19,18 @@ from foretext.serve.client import client_script, source
 from foretext.serve.languages import Languages
 from foretext.serve.schema import (
     MAX_BODY,
+    MAX_CHECKED,
     MAX_SCORED,
     Cursor,
     Edits,
     Health,
+    Mistakes,
     Passage,
     Problem,
     Question,
     Score,
     Suggestions,
+    Writing,
     listed,
 )
 
@@ -77,6 +81,7 @@ def create_api(predictor: Predictor) -> FastAPI:
     )
     for name, summary in _QUERIES.items():
         post(name, summary, _suggesting(languages, name), Suggestions)
+    post("check", "The likely mistakes in a text, with their replacements", _checking(languages), Mistakes)
     post("score", "The probability of each line of a text", _scoring(languages), Score)
 
     @api.get("/api/health", operation_id="health", summary="That the server is up, and what it serves")
@@ -131,6 +136,21 @@ async def _answer(ask: Callable[[Predictor], Response], languages: Languages, co
     response = ask(own)
     await asyncio.sleep(0)
     return response
+
+
+def _checking(languages: Languages) -> Callable[[Writing], Awaitable[Response]]:
+    # Checks have threads of their own, so that however many wait, they never use up those that answer keys.
+    threads = ThreadPoolExecutor(2)
+
+    def check(text: str, codes: list[str]) -> Response:
+        return _json({"mistakes": [each._asdict() for each in languages.predictor(codes).check(_whole(text))]})
+
+    async def endpoint(body: Writing) -> Response:
+        if len(body.text) > MAX_CHECKED:
+            raise HTTPException(422, f"text: At most {MAX_CHECKED:,} characters are checked at once. Send it in parts.")
+        return await asyncio.wrap_future(threads.submit(check, body.text, listed(body.language)))
+
+    return endpoint
 
 
 def _scoring(languages: Languages) -> Callable[[Passage], Awaitable[Response]]:

@@ -8,6 +8,7 @@ from foretext.lm.context import MESSAGE_WINDOW, WINDOW
 from foretext.predict.loading import included_languages
 
 MAX_BODY = 256_000  # bytes
+MAX_CHECKED = 100_000  # characters
 MAX_K = 100
 MAX_SCORED = 10_000  # characters
 
@@ -97,6 +98,25 @@ class Passage(BaseModel):
 class Score(BaseModel):
     log10_probability: float = Field(description="The sum of `lines`.")
     lines: list[float] = Field(description="The log10 probability of each line under the n-grams, its end included.")
+
+
+class Writing(BaseModel):
+    model_config = ConfigDict(
+        strict=True, extra="forbid", json_schema_extra={"examples": [{"text": "They lost there homes."}]}
+    )
+
+    text: str = Field(description="A line break ends a paragraph.", json_schema_extra={"maxLength": MAX_CHECKED})
+    language: Language = []
+
+
+class Mistake(BaseModel):
+    start: int = Field(description="Where it begins, in code points.")
+    end: int = Field(description="Where it ends. It may hold two words.")
+    replacements: list[str] = Field(description="Best first, and cased to fit. There may be none.")
+
+
+class Mistakes(BaseModel):
+    mistakes: list[Mistake] = Field(description="In order of position.")
 
 
 class Health(BaseModel):

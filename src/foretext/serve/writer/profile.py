@@ -14,6 +14,7 @@ from foretext.profile.database import DamagedProfile
 from foretext.profile.entries import checked_entry
 from foretext.profile.removal import Removed
 from foretext.profile.reset import delete_set_aside, set_aside
+from foretext.serve.writer.kept import Kept
 from foretext.text.tokens import sentence_ends, straighten
 
 _DAMAGED = "The profile is damaged. Switch it off to set its file aside, or erase everything."
@@ -24,6 +25,7 @@ class WriterProfile:
     def __init__(self, path: str | None) -> None:
         """Without a path there is no profile, and there can be none."""
         self.path = path
+        self.kept = Kept()
         self._profile: Profile | None = None
         self._damaged = False
         self._removed: dict[str, Removed] = {}  # what Undo can restore, oldest first. It is never written to the disk.
@@ -73,6 +75,7 @@ class WriterProfile:
     def erase(self) -> None:
         with self._changing:
             self._removed.clear()
+            self.kept.clear()
             if profile := self._verified():
                 profile.erase()
             if self.path:
@@ -89,6 +92,12 @@ class WriterProfile:
         if self.existing() or action in ("block", "allow"):
             with self._changing:
                 getattr(self._open(), action)(word)
+
+    def keep(self, word: str) -> None:
+        """Trust a spelling from now on."""
+        if profile := self.existing():
+            with self._changing, self.watching():
+                profile.keep(word)
 
     def remove(self, name: str, *, entry: bool) -> str:
         """Remove an entry by its text, or else forget a word. Returns a ticket for `undo`."""

@@ -6,11 +6,14 @@ from typing import TypeVar
 
 from foretext.lm.pretrained import TokenModel
 from foretext.predict.predictor import Predictor
+from foretext.predict.suggestion import Mistake
 from foretext.profile.database import DamagedProfile
 from foretext.profile.settings import Settings
+from foretext.serve.writer.kept import LOOK_BACK
 from foretext.serve.writer.predictors import Predictors
 from foretext.serve.writer.profile import WriterProfile
 from foretext.serve.writer.shared import Shared
+from foretext.text.tokens import straighten
 
 T = TypeVar("T")
 
@@ -52,6 +55,30 @@ class WriterSession:
                 return question(self.predictor(method, refined=refined))
         except DamagedProfile:
             return question(self.predictor(method, refined=refined))
+
+    def check(self, text: str) -> list[Mistake]:
+        """The likely mistakes that the writer has not kept. This is slow work, for a thread that no key waits for."""
+        kept = self.profile.kept
+        return [
+            each
+            for each in self._refine(lambda predictor: predictor.check(text), "")
+            if not kept.holds(text[each.start : each.end], text[max(each.start - LOOK_BACK, 0) : each.start])
+        ]
+
+    def keep(self, written: str, before: str, *, learning: bool = True) -> bool:
+        """The writer means what `check` took for a mistake, which follows `before`. Returns whether it was stored.
+
+        A spelling goes to the profile if that is on and `learning` is allowed here, and else lasts until the process
+        ends. A word that is right on its own, such as "there", is kept only after the same word and is never stored,
+        or no later misuse of it would be found.
+        """
+        is_word = straighten(written).replace("'", "").isalpha()
+        misspelt = is_word and bool(self.ask(lambda predictor: predictor.check(f"{written} ")))
+        if misspelt and learning and self.profile.state == "on":
+            self.profile.keep(written)
+            return True
+        self.profile.kept.add(written, None if misspelt else before)
+        return False
 
     def refinement(self, question: Callable[[Predictor], T], method: str = "") -> Callable[[], T] | None:
         """A slow job that answers again with the pretrained model, or None if that would change nothing."""
