@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from foretext.lm.pretrained import TokenModel
 from foretext.predict.predictor import Predictor
-from foretext.predict.suggestion import Mistake
 from foretext.profile.database import DamagedProfile
 from foretext.profile.settings import Settings
+from foretext.proofread.mistake import Mistake
 from foretext.serve.writer.kept import LOOK_BACK
 from foretext.serve.writer.predictors import Predictors
 from foretext.serve.writer.profile import WriterProfile
