@@ -43,6 +43,6 @@ def _run(options: argparse.Namespace) -> None:
 def _site(options: argparse.Namespace) -> "ASGIApp":
     from foretext.serve.server import site
 
-    predictor = load_for_writer(options)
+    predictor = load_for_writer(options, served=True)
     check_models(predictor, options)
     return site(predictor, exposure_of(options))

@@ -35,7 +35,7 @@ def _run(options: argparse.Namespace) -> None:
 
     exposure, overrides = exposure_of(options), overrides_of(options)
     with listen(exposure, options.port) as listener:
-        predictor = writer_predictor(options)
+        predictor = writer_predictor(options, public=exposure.public)
         check_models(predictor, options)
         secret = None if exposure.public else Secret()
         profile = None if options.no_profile else options.profile or default_profile()

@@ -5,6 +5,7 @@ from typing import Any
 
 import foretext
 from foretext.model.smoothing import METHODS
+from foretext.system_locale import system_locale
 
 METHOD_HELP = f"{', '.join(METHODS)}; a parameter follows a colon, as in katz:0.5"
 
@@ -40,12 +41,15 @@ def named_models(options: argparse.Namespace, copy: bool | None) -> list[foretex
     return [foretext.open_model(path, copy=copy) for path in options.model or []]
 
 
-def load_for_writer(options: argparse.Namespace, copy: bool | None = True) -> foretext.Predictor:
-    """For a command with the predictor and profile options."""
+def load_for_writer(
+    options: argparse.Namespace, copy: bool | None = True, *, served: bool = False
+) -> foretext.Predictor:
+    """For a command with the predictor and profile options. If it is `served`, its writers may be anywhere."""
     from foretext.locations import existing_profile
 
     profile = None if options.no_profile else existing_profile(options.profile)
-    return foretext.load(named_models(options, copy), method=options.method, profile=profile, **mix_choices(options))
+    choices = mix_choices(options) | {"locale": "" if served else system_locale()}
+    return foretext.load(named_models(options, copy), method=options.method, profile=profile, **choices)
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:

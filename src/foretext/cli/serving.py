@@ -16,6 +16,7 @@ import foretext
 from foretext.cli.options import mix_choices, named_models
 from foretext.errors import ForetextError
 from foretext.profile.settings import Overrides
+from foretext.system_locale import system_locale
 
 if TYPE_CHECKING:
     from foretext.serve.guard import Exposure
@@ -47,13 +48,16 @@ def overrides_of(options: argparse.Namespace) -> Overrides:
     return Overrides(bool(options.model or options.language), bool(neural or options.no_neural or options.plain))
 
 
-def writer_predictor(options: argparse.Namespace, language: str | None = None) -> "foretext.Predictor":
+def writer_predictor(
+    options: argparse.Namespace, language: str | None = None, *, public: bool = False
+) -> "foretext.Predictor":
     """For a server that follows the writer's settings. Its sessions add the profile.
 
-    `language` is for when no flag names a language or a model.
+    `language` is for when no flag names a language or a model. The writers of a `public` one do not share its locale.
     """
     choices = mix_choices(options)
     choices["language"] = options.language or language
+    choices["locale"] = "" if public else system_locale()
     return foretext.load(named_models(options, copy=True), method=options.method, **choices)
 
 

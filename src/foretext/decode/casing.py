@@ -3,7 +3,8 @@
 import re
 from functools import cached_property
 
-from foretext.model.capitals import LOWER, USUAL, Capitals, cased
+from foretext.lm.context import Context
+from foretext.model.capitals import LOWER, TITLE, USUAL, Capitals, cased
 from foretext.model.model import Model
 from foretext.model.trie import ABSENT, count_at
 from foretext.text.language import Language
@@ -50,6 +51,19 @@ class Casing:
         place = row.place(second) if second and row.order == 2 else ABSENT
         together = 0 if place == ABSENT else count_at(model.levels[2].raw, row.first + place)
         return bool(together > _ONE_NAME * model.word_counts[second or 0])
+
+    def goes_on_with_name(self, context: Context, key: str) -> bool:
+        """Whether the word before gives a word a capital, as "Pearl" does "harbor"."""
+        if not self.capitals or not context.line:
+            return False
+        vocabulary, last = self.model.vocabulary, context.line[-1]
+        previous = context.text[-40:].rstrip(" ").rpartition(" ")[2]
+        if context.imagined:
+            previous = vocabulary.form(last) if isinstance(last, int) else last
+        if not has_capital(previous):
+            return False
+        usually = has_capital(vocabulary.form(vocabulary.find(key) or 0))
+        return self.is_one_name(previous, key) if usually else self.capitals.case(previous, False, key) == TITLE
 
     def _bigram(self, previous: str, key: str) -> float:
         """P(a token | the word before it), or 0 if the model lacks either."""

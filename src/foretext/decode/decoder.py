@@ -8,9 +8,10 @@ from weakref import WeakValueDictionary
 
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.casing import Casing, Place
-from foretext.decode.completion import completions
+from foretext.decode.completion import Accept, completions
 from foretext.decode.offering import Offering, Standings
 from foretext.decode.query import UNFINISHED, Candidate, Query
+from foretext.decode.variety import Pairs, Variety
 from foretext.lm.context import WINDOW, ContextReader
 from foretext.lm.mixture import Mixture, State
 from foretext.lm.models import LanguageModels
@@ -32,22 +33,22 @@ if TYPE_CHECKING:
 
 
 class Decoder:
-    def __init__(self, model: Model, plain: bool, offensive: bool) -> None:
-        self.model, self._offensive = model, offensive
+    def __init__(self, model: Model, plain: bool, offensive: bool, locale: str = "") -> None:
+        self.model, self._offensive, self._locale = model, offensive, locale
         self.plain = plain or model.method.name not in (DEFAULT, IMPORTED)
         self.language = language(str(model.container.header["options"].get("language", "")))
         self.models = LanguageModels(model, self.plain)
         self.casing = Casing(model, self.language, self.plain)
         self.reader = ContextReader(model, unwrap=not self.plain)
         self._of_private_text = not (model.included or model.tokenizer.pretokenized)
-        self._lazy = _Lazy(self)
+        self._lazy, self._pairs = _Lazy(self), Pairs(self.casing, locale, self.plain)
         self._forms: Cache[Word, tuple[str, str]] = Cache()
         self._use(None, {}, None)
 
     def with_method(self, method: str, plain: bool) -> "Decoder":
         shared = self._lazy.by_method
         return shared.get((method, plain)) or shared.setdefault(
-            (method, plain), Decoder(self.model.with_method(method), plain, self._offensive)
+            (method, plain), Decoder(self.model.with_method(method), plain, self._offensive, self._locale)
         )
 
     def with_sources(self, profile: "Profile | None", version: int, tokens: "TokenModel | None") -> "Decoder":
@@ -67,6 +68,7 @@ class Decoder:
         self.offering = Offering(
             self.models, self.language, self._offensive, rules, user, self.is_slip, self._lazy.standings
         )
+        self._variety = Variety(self._pairs, user)
         # With the pretrained model a state holds a probability for every word, and its cache serves few writers anyway.
         self._states: Recent[tuple[str, str], State] = Recent(WRITERS // 8 if pretrained else WRITERS)
         self.following: Recent[State, list[tuple[Word, float, bool]]] = Recent(WRITERS // 4)  # for `phrases.grow`
@@ -102,9 +104,16 @@ class Decoder:
         state, k = query.state, min(k, self.model.best or k)
         asked, most, found = state.completed
         if asked != (query.prefix, query.span) or most < k:
-            found = completions(query, k, partial(self.offering.completes, query))
+            found = self.likeliest(query, k, partial(self.offering.completes, query))
             state.completed = (query.prefix, query.span), k, found
         return found[:k]
+
+    def likeliest(self, query: Query, k: int, accept: Accept, floor: float = 0.0) -> list[Candidate]:
+        """As `completion.completions`, but with each word in the writer's spelling alone."""
+        found = completions(query, k, accept, floor)
+        if not self._variety.bears_on(query.state.context, found):
+            return found
+        return self._variety.completions(query, completions(query, 2 * k, accept, floor), accept)[:k]
 
     def as_typed(self, query: Query, k: int) -> list[Candidate]:
         """The k best words that start with the letters typed, best first."""
@@ -117,6 +126,7 @@ class Decoder:
         if self.plain or not query.prefix or self.is_silent(query.state):
             return []
         corrections = self._lazy.speller.corrections(query, best[0] if best else None)
+        corrections = self._variety.corrections(query, corrections)
         return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]
 
     def misspelling_of(self, form: str) -> str | None:

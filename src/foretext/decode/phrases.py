@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from foretext.decode.completion import completions
 from foretext.decode.decoder import Decoder
 from foretext.decode.query import Candidate, Query
 from foretext.lm.mixture import State
@@ -65,7 +64,8 @@ def _following(decoder: Decoder, state: State, words: tuple[Word, ...]) -> list[
         return reader.key(word) in _STOPS + _PAUSES or decoder.offering.is_harmless(state.context, word)
 
     found = []
-    for (word,), probability, *_ in completions(Query(state, "", "", reader.span("")), _BRANCHES, fits, LEAST_STEP):
+    query = Query(state, "", "", reader.span(""))
+    for (word,), probability, *_ in decoder.likeliest(query, _BRANCHES, fits, LEAST_STEP):
         from_profile = sum(each.weight * each.probability for each in state.terms(word) if each.name == PROFILE)
         remembered = from_profile > probability / 2
         if remembered:

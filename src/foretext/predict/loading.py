@@ -30,6 +30,7 @@ def load(
     neural: bool | StrPath = False,
     plain: bool = False,
     offensive: bool = False,
+    locale: str = "",
 ) -> Predictor:
     """A predictor for a model or its file, for included languages, or for several of each. English by default.
 
@@ -39,7 +40,10 @@ def load(
     neural:    mix in a neural model: True for the default, or a hub name or a folder
     plain:     the n-grams alone, without the network, the speller or the text's own words
     offensive: also offer offensive and sensitive words
+    locale:    such as "en_GB": which English spelling to offer until the text or the profile shows the writer's
     """
+    if not isinstance(locale, str):
+        raise ForetextError(f'A locale is a name such as "en_GB", not {locale!r}.')
     chosen = [*map(_included, dict.fromkeys(_listed(language))), *_listed(path)] or [_included("en")]
     models = [_opened(each, method) for each in chosen]
     with ExitStack() as opened:  # Windows cannot set a damaged profile aside while it is open.
@@ -47,7 +51,7 @@ def load(
             from foretext.profile import Profile
 
             profile = opened.enter_context(closing(Profile(profile)))
-        predictor = Predictor(models, profile=profile, neural=neural, plain=plain, offensive=offensive)
+        predictor = Predictor(models, profile=profile, neural=neural, plain=plain, offensive=offensive, locale=locale)
         opened.pop_all()
     return predictor
 

@@ -38,12 +38,13 @@ class Predictor:
         neural: "bool | StrPath | TokenModel | None" = None,
         plain: bool = False,
         offensive: bool = False,
+        locale: str = "",
     ) -> None:
-        self.offensive, self._asked_plain = offensive, plain
+        self.offensive, self.locale, self._asked_plain = offensive, locale, plain
         bare = []
         for model in [models] if isinstance(models, Model) else models:
             with model.reporting_damage():
-                bare.append(Decoder(model, plain, offensive))
+                bare.append(Decoder(model, plain, offensive, locale))
         self._mix(bare)
         self._use(profile, neural)
 

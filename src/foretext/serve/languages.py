@@ -32,6 +32,8 @@ class Languages:
         with self._opening:
             if code not in self._opened:
                 method = None if first.model.imported else str(first.model.method)
-                loaded = load(language=code, method=method, plain=first.plain, offensive=first.offensive)
+                loaded = load(
+                    language=code, method=method, plain=first.plain, offensive=first.offensive, locale=first.locale
+                )
                 self._opened[code] = loaded.replace(profile=first.profile, neural=first.neural)
             return self._opened[code]

@@ -26,6 +26,7 @@ from foretext.serve.writer.latest import Latest
 from foretext.serve.writer.profile import asks_for_secret
 from foretext.serve.writer.session import WriterSession
 from foretext.serve.writer.shared import Shared
+from foretext.system_locale import system_locale
 
 _UNEXPECTED = "foretext could not answer. If you have upgraded it, reload the extension or restart the browser."
 
@@ -43,9 +44,9 @@ async def serve(requests: BinaryIO, replies: BinaryIO) -> None:
 def _start() -> Shared:
     """With the writer's first language. If their settings are at fault, each request says so."""
     try:
-        first = load(language=read_settings().languages[0])
+        first = load(language=read_settings().languages[0], locale=system_locale())
     except ForetextError:
-        first = load()
+        first = load(locale=system_locale())
     return Shared(first, default_profile(), Overrides(), first.languages[0])
 
 
