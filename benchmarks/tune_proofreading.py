@@ -2,8 +2,8 @@
 
     FORETEXT_DATA=... python -m benchmarks.tune_proofreading
 
-Children's writing gives the mistakes, and edited prose the places that only look like one. It is a conditional logit:
-at each doubt, the rival that was meant should win, and otherwise what was written.
+Children's writing gives the mistakes, and edited prose the places that only look like one. The ranking is a conditional
+logit over each mistake's rivals, and the detection a logistic regression on the rival that it puts first.
 """
 
 import json
@@ -18,7 +18,6 @@ from foretext.proofread import proofreader
 from foretext.proofread.odds import COEFFICIENTS, Evidence
 from foretext.proofread.sentences import sentences
 
-NAMES = [*Evidence._fields, "sloppiness"]
 PENALTY = 0.3
 EDITED = {"hc-en/dev/news.txt": 1, "everyday-en/dev/advice.txt": 3, "everyday-en/dev/mail.txt": 2}  # every nth line
 
@@ -31,48 +30,59 @@ def rows():
 
 
 def trials(decoder, row):
-    """Each doubt's kind, its rivals' evidence, and which were right, after what was written."""
-    starts, texts = zip(*sentences(row["text"]), strict=True)
-    known = proofreader.reader_of(decoder).read(list(texts))
-    read = [known[each] for each in texts]
-    for offset, sentence, sloppy in zip(starts, read, proofreader.sloppiness(read), strict=True):
-        for doubt in sentence.doubts:
-            start, end = offset + doubt.start, offset + doubt.end
-            errors = [each for each in row["errors"] if each[0] < end and start < each[1]]
-            meant = errors[0][2].lower() if errors and errors[0][:2] == [start, end] else None
-            right = [" ".join(map(decoder.model.vocabulary.key, each)) == meant for each in doubt.rivals]
-            if errors and not any(right):  # Any mark is better than none.
-                right = [True] * len(right)
-            # Nobody has marked this text, and a word that the lexicon lacks may well be a real misspelling.
-            if not (row.get("unmarked") and doubt.kind == "non-word" and row["text"][start].islower()):
-                yield doubt.kind, [[*each, sloppy] for each in doubt.evidence], [not errors, *right]
+    """Each case, whether it is a mistake, which of its rivals are right, and the writer's sloppiness."""
+    reader, (starts, texts) = proofreader.reader_of(decoder), zip(*sentences(row["text"]), strict=True)
+    tokens = list(map(reader.tokens, texts))
+    sloppiness = proofreader.sloppiness(list(map(reader.sentence, tokens)))
+    for case in reader.cases(tokens):
+        number, first, last, rivals = case.suspect
+        start, end = starts[number] + tokens[number][first].start, starts[number] + tokens[number][last - 1].end
+        errors = [each for each in row["errors"] if each[0] < end and start < each[1]]
+        meant = errors[0][2].lower() if errors and errors[0][:2] == [start, end] else None
+        right = [" ".join(map(decoder.model.vocabulary.key, each.words)) == meant for each in rivals]
+        # Nobody has marked the edited text, and there a word that the lexicon lacks may well be a misspelling.
+        if not (row.get("unmarked") and case.kind == "non-word" and row["text"][start].islower()):
+            yield case, bool(errors), right, sloppiness[number]
 
 
-def fit(found):
-    widest = max(len(right) for _, right in found)
-    evidence, present, right = np.zeros((len(found), widest, len(NAMES))), *np.zeros((2, len(found), widest), bool)
-    for place, (rivals, own) in enumerate(found):
-        evidence[place, 1 : len(own)], present[place, : len(own)], right[place, : len(own)] = rivals, True, own
+def fit(choices):
+    """Each choice has its options' evidence, and which of them are right."""
+    shape = len(choices), max(len(right) for _, right in choices)
+    evidence, (present, right) = np.zeros((*shape, len(choices[0][0][0]))), np.zeros((2, *shape), bool)
+    for place, (options, own) in enumerate(choices):
+        evidence[place, : len(own)], present[place, : len(own)], right[place, : len(own)] = options, True, own
     evidence, present, right = map(torch.tensor, (evidence, present, right))
-    coefficients = torch.zeros(len(NAMES), dtype=torch.float64, requires_grad=True)
-    optimiser = torch.optim.LBFGS([coefficients], max_iter=400, line_search_fn="strong_wolfe")
+    coefficients = torch.zeros(evidence.shape[2], dtype=torch.float64, requires_grad=True)
+    optimiser = torch.optim.LBFGS([coefficients], max_iter=500, line_search_fn="strong_wolfe")
 
     def loss():
         optimiser.zero_grad()
-        odds = evidence @ coefficients
-        total = odds.masked_fill(~present, -1e9).logsumexp(1) - odds.masked_fill(~right, -1e9).logsumexp(1)
-        total = total.sum() + PENALTY * coefficients[torch.arange(len(NAMES)) != NAMES.index("bias")].square().sum()
+        scores = evidence @ coefficients
+        losses = scores.masked_fill(~present, -1e9).logsumexp(1) - scores.masked_fill(~right, -1e9).logsumexp(1)
+        total = losses.sum() + PENALTY * coefficients.square().sum()
         total.backward()
         return total
 
     optimiser.step(loss)
-    return {name: round(value, 3) for name, value in zip(NAMES, coefficients.tolist(), strict=True)}
+    return coefficients.detach().numpy().round(3)
+
+
+def fit_kind(kind, found):
+    ranking = fit([(case.evidence, right) for case, _, right, _ in found if any(right)])
+    best = [[*max(case.evidence, key=ranking.dot), sloppy] for case, _, _, sloppy in found]
+    detection = fit(
+        [([own, np.zeros(len(own))], [each[1], not each[1]]) for own, each in zip(best, found, strict=True)]
+    )
+    return {
+        f"{kind} ranking": dict(zip(Evidence._fields, ranking.tolist(), strict=True)),
+        f"{kind} detection": dict(zip([*Evidence._fields, "sloppiness"], detection.tolist(), strict=True)),
+    }
 
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    proofreader.HOPELESS = -np.inf
-    english = foretext.load().decoders[0]
+    english, fitted = foretext.load().decoders[0], {}
     every = [trial for row in rows() if row["text"].strip() for trial in trials(english, row)]
-    fitted = {kind: fit([each[1:] for each in every if each[0] == kind]) for kind in ("word", "non-word")}
+    for kind in ("word", "non-word"):
+        fitted |= fit_kind(kind, [each for each in every if each[0].kind == kind])
     Path(COEFFICIENTS).write_bytes(json.dumps(fitted, indent=2).encode() + b"\n")

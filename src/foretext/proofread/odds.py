@@ -1,14 +1,16 @@
-"""The odds that a rival was meant, against what was written.
+"""Which rival was meant, and the odds that any was, against what was written.
 
-    log odds = the coefficients . the evidence
+    a rival's score = the ranking's coefficients . its evidence
+    log odds        = the detection's coefficients . the best rival's evidence, and the writer's sloppiness
 
-The plain noisy channel would add the language model's gain to -cost. `python -m benchmarks.tune_proofreading` fits the
-coefficients instead, for real words and for non-words apart, and writes them to data/proofreading.json.
+The plain noisy channel would take the language model's gain less the slip's cost for both. Instead,
+`python -m benchmarks.tune_proofreading` fits them, for real words and non-words apart, and writes data/proofreading.json.
 """
 
 import json
 import os
 from functools import cache
+from operator import mul
 from typing import NamedTuple
 
 from foretext.text.language import DATA
@@ -42,17 +44,20 @@ class Evidence(NamedTuple):
     needs_capital: float  # the rival is a name, and no capital was written
     both_names: float
     hyphenated: float
+    doubled: float  # it differs only in which letters are doubled
+    ending: float  # its ending differs, after a stem of three letters or more
+    length_gain: float  # in letters
+    possessive: float  # the rival has an apostrophe and an s
     bias: float = 1.0
 
 
 @cache
 def coefficients() -> dict[str, dict[str, float]]:
-    """For "word" and for "non-word": one for each field of Evidence, and one for `sloppiness`."""
+    """For "word ranking", "non-word detection" and so on: one for each field of Evidence."""
     with open(COEFFICIENTS, encoding="utf-8") as file:
         found: dict[str, dict[str, float]] = json.load(file)
     return found
 
 
-def log_odds(kind: str, evidence: Evidence) -> float:
-    own = coefficients()[kind]
-    return sum(own[name] * value for name, value in zip(evidence._fields, evidence, strict=True))
+def weighed(name: str, evidence: Evidence) -> float:
+    return float(sum(map(mul, map(coefficients()[name].__getitem__, evidence._fields), evidence)))

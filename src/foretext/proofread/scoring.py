@@ -45,7 +45,7 @@ def by_ngrams(model: Model, places: Sequence[Place]) -> Array:
             bounds += len(tokens), len(tokens) + len(version), len(tokens) + len(version) + len(after)
             tokens += *version, *after
     logs = np.maximum(model.bulk.logarithms(np.array(tokens, np.uint32)), -50)
-    return np.diff(np.append(0, logs.cumsum())[bounds].reshape(-1, 3))
+    return _sums(logs, bounds)
 
 
 def by_network(network: NetworkModel, places: Sequence[Place]) -> Array:
@@ -69,6 +69,11 @@ def _by_network(network: NetworkModel, places: Sequence[Place]) -> Array:
         vectors += number, *range(at, at + len(text) - 1)
         at += len(text) - 1
     logs = network.logarithms(np.concatenate([hidden[lasts], later]), np.array(vectors), np.concatenate(texts))
+    return _sums(logs, bounds)
+
+
+def _sums(logs: Array, bounds: list[int]) -> Array:
+    """Each three bounds mark off two runs of logarithms."""
     return np.diff(np.append(0, logs.cumsum())[bounds].reshape(-1, 3))
 
 

@@ -1,0 +1,148 @@
+"""Read sentences into doubts: what each says on its own about its mistakes. A sentence is read only once."""
+
+import re
+from collections.abc import Iterator, Sequence
+from math import log
+from os.path import commonprefix
+from typing import NamedTuple
+
+import numpy as np
+
+from foretext.cache import Cache
+from foretext.decode.decoder import Decoder
+from foretext.decode.spelling.letters import plain
+from foretext.proofread import scoring
+from foretext.proofread.odds import Evidence, weighed
+from foretext.proofread.scoring import Place
+from foretext.proofread.sentences import Token, TokenReader
+from foretext.proofread.suspects import Rival, Suspect, Suspects
+
+_BATCH = 200  # sentences
+_HOPELESS = -8.0  # log odds that no sloppiness makes up for
+_MOST, _BEHIND_BEST = 5, 4.5  # replacements, and how far the score of each may be below the first's
+_DOUBLE = re.compile(r"(.)\1")
+
+
+class Doubt(NamedTuple):
+    """A place that may be a mistake."""
+
+    start: int
+    end: int
+    kind: str  # "word" or "non-word"
+    rivals: list[tuple[int, ...]]  # best first
+    log_odds: float  # for a writer of the usual sloppiness
+    network_gain: float  # of the best
+
+
+class Sentence(NamedTuple):
+    words: int
+    unknown: int  # how many of them have a small letter, and are not in the vocabulary
+    names: list[str]  # the keys of those that have a capital inside the sentence
+    novel: list[str]
+    doubts: list[Doubt]
+
+
+class Case(NamedTuple):
+    suspect: Suspect
+    kind: str
+    evidence: list[Evidence]  # for each rival
+
+
+class SentenceReader:
+    """For one model file, whatever the profile."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._suspects, self.tokens = Suspects(decoder), TokenReader(decoder).tokens
+        self._network, self._frequencies = decoder.models.network, decoder.models.frequencies.data
+        self._reader, self._vocabulary = decoder.model.reader, decoder.model.vocabulary
+        self._language, self._rivals = decoder.language, decoder.speller.rivals
+        self._known = Cache[str, Sentence]()
+
+    def read(self, texts: list[str]) -> dict[str, Sentence]:
+        found = {text: known for text in texts if (known := self._known.get(text))}
+        unread = [text for text in dict.fromkeys(texts) if text not in found]
+        for first in range(0, len(unread), _BATCH):
+            batch = unread[first : first + _BATCH]
+            tokens = list(map(self.tokens, batch))
+            sentences = list(map(self.sentence, tokens))
+            for case in self.cases(tokens):
+                if (doubt := _doubt(tokens[case.suspect.sentence], case)).log_odds > _HOPELESS:
+                    sentences[case.suspect.sentence].doubts.append(doubt)
+            for text, sentence in zip(batch, sentences, strict=True):
+                found[text] = self._known.keep(text, sentence, 500 + len(text) + 600 * len(sentence.doubts))
+        return found
+
+    def sentence(self, tokens: list[Token]) -> Sentence:
+        words = [each for each in tokens if each.is_prose]
+        novel = [each for each in words if isinstance(each.word, str)]
+        names = [self._reader.key(each.word) for each in words[1:] if each.written[0].isupper()]
+        unknown = sum(each.written.islower() and not each.hyphenated for each in novel)
+        return Sentence(len(words), unknown, names, [str(each.word) for each in novel], [])
+
+    def cases(self, sentences: Sequence[list[Token]]) -> Iterator[Case]:
+        found = self._suspects.find(sentences)
+        places = [place for _, place in found]
+        ngrams = scoring.by_ngrams(self._suspects.model, places)
+        network = scoring.by_network(self._network, places) if self._network and places else ngrams
+        fits, first = np.hstack([ngrams, network]), 0
+        for suspect, place in found:
+            own, first = fits[first : first + len(place.versions)], first + len(place.versions)
+            tokens = sentences[suspect.sentence][suspect.first : suspect.end]
+            evidence = [
+                self._evidence(tokens, suspect.first > 0, rival, gains, self._fit(place, float(own[0, 2:].sum())))
+                for rival, gains in zip(suspect.rivals, (own[1:] - own[0]).tolist(), strict=True)
+            ]
+            yield Case(
+                suspect, "non-word" if len(tokens) == 1 and isinstance(tokens[0].word, str) else "word", evidence
+            )
+
+    def _fit(self, place: Place, written: float) -> float:
+        return written - sum(map(self._log_frequency, (*place.versions[0], *place.after)))
+
+    def _log_frequency(self, word: int) -> float:
+        return log(self._frequencies[word] + 1e-9)
+
+    def _evidence(self, tokens: list[Token], inside: bool, rival: Rival, gains: list[float], fit: float) -> Evidence:
+        token, word = tokens[0], rival.words[0]
+        key, other, form = self._reader.key(token.word), self._reader.key(word), self._vocabulary.form(word)
+        known, capital = token.word if isinstance(token.word, int) else 0, token.written[0].isupper()
+        one_for_one, stem = len(rival.words) == len(tokens), len(commonprefix([key, other]))
+        ngram_gain, ngram_gain_after, network_gain, network_gain_after = gains
+        return Evidence(
+            ngram_gain,
+            ngram_gain_after,
+            network_gain,
+            network_gain_after,
+            cost=rival.cost,
+            written_fit=fit,
+            written_frequency=self._log_frequency(known) if known else 0.0,
+            frequency=self._log_frequency(word),
+            length=min(len(key), 12),
+            confused=word in self._rivals.confused_with(known),
+            same_sound=self._rivals.sound_alike(known, word),
+            same_letters=plain(key) == plain(other),
+            same_start=stem > 0,
+            longer=one_for_one and stem == len(key),
+            shorter=one_for_one and stem == len(other),
+            joins=len(tokens) > 1,
+            splits=len(rival.words) > 1,
+            capital_inside=capital and inside,
+            capital_first=capital and not inside,
+            lacks_capital=bool(known) and not capital and not self._vocabulary.form(known).islower(),
+            needs_capital=not capital and not form.islower() and other not in self._language.capitalised,
+            both_names=capital and not form.islower(),
+            hyphenated=token.hyphenated,
+            doubled=_DOUBLE.sub(r"\1", key) == _DOUBLE.sub(r"\1", other),
+            ending=one_for_one and stem >= 3 and other.endswith(("ed", "ing")) and not key.endswith(other[-2:]),
+            length_gain=one_for_one * max(min(len(other) - len(key), 3), -3),
+            possessive=other.endswith("'s"),
+        )
+
+
+def _doubt(tokens: list[Token], case: Case) -> Doubt:
+    suspect, scores = case.suspect, [weighed(f"{case.kind} ranking", each) for each in case.evidence]
+    order = sorted(range(len(scores)), key=lambda each: -scores[each])[:_MOST]
+    rivals = [suspect.rivals[each].words for each in order if scores[each] >= scores[order[0]] - _BEHIND_BEST]
+    best, start, end = case.evidence[order[0]], tokens[suspect.first].start, tokens[suspect.end - 1].end
+    log_odds = weighed(f"{case.kind} detection", best)
+    return Doubt(start, end, case.kind, rivals, log_odds, best.network_gain + best.network_gain_after)
