@@ -7,6 +7,8 @@ logit over each mistake's rivals, and the detection a logistic regression on the
 """
 
 import json
+import re
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +21,23 @@ from foretext.proofread.odds import COEFFICIENTS, Evidence
 from foretext.proofread.sentences import sentences
 
 PENALTY = 0.3
-EDITED = {"hc-en/dev/news.txt": 1, "everyday-en/dev/advice.txt": 3, "everyday-en/dev/mail.txt": 2}  # every nth line
+# Every nth line of each, and whether it has been through an editor's hands
+UNMARKED = {
+    "hc-en/dev/news.txt": (1, True),
+    "everyday-en/dev/advice.txt": (3, False),
+    "everyday-en/dev/mail.txt": (2, False),
+}
+MORE_TERMS, MORE_LINES = "hc-en/train/news.txt.gz", 12_000  # for its unknown words alone: the model has seen the rest
 
 
-def rows():
+def rows(model):
     for name in ("children", "news"):
         yield from map(json.loads, lines(data(f"proofreading/dev/{name}.jsonl")))
-    for name, every in EDITED.items():
-        yield from ({"text": line, "errors": [], "unmarked": True} for line in list(lines(data(name)))[::every])
+    for name, (every, edited) in UNMARKED.items():
+        yield from ({"text": line, "errors": [], "unedited": not edited} for line in list(lines(data(name)))[::every])
+    for line in islice(lines(data(MORE_TERMS)), MORE_LINES):
+        if any(isinstance(each, str) for each in model.reader.words(" ".join(re.findall(r"(?<= )[a-z]+(?= )", line)))):
+            yield {"text": line, "errors": [], "seen": True}
 
 
 def trials(decoder, row):
@@ -40,8 +51,9 @@ def trials(decoder, row):
         errors = [each for each in row["errors"] if each[0] < end and start < each[1]]
         meant = errors[0][2].lower() if errors and errors[0][:2] == [start, end] else None
         right = [" ".join(map(decoder.model.vocabulary.key, each.words)) == meant for each in rivals]
-        # Nobody has marked the edited text, and there a word that the lexicon lacks may well be a misspelling.
-        if not (row.get("unmarked") and case.kind == "non-word" and row["text"][start].islower()):
+        # In unedited text, a word that the lexicon lacks may well be a misspelling.
+        small_and_unknown = case.kind == "non-word" and row["text"][start].islower()
+        if not row.get("unedited" if small_and_unknown else "seen"):
             yield case, bool(errors), right, sloppiness[number]
 
 
@@ -82,7 +94,7 @@ def fit_kind(kind, found):
 if __name__ == "__main__":
     torch.set_num_threads(1)
     english, fitted = foretext.load().decoders[0], {}
-    every = [trial for row in rows() if row["text"].strip() for trial in trials(english, row)]
+    every = [trial for row in rows(english.model) if row["text"].strip() for trial in trials(english, row)]
     for kind in ("word", "non-word"):
         fitted |= fit_kind(kind, [each for each in every if each[0].kind == kind])
     Path(COEFFICIENTS).write_bytes(json.dumps(fitted, indent=2).encode() + b"\n")

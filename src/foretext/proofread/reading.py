@@ -20,6 +20,7 @@ from foretext.proofread.suspects import Rival, Suspect, Suspects
 _BATCH = 200  # sentences
 _HOPELESS = -8.0  # log odds that no sloppiness makes up for
 _MOST, _BEHIND_BEST = 5, 4.5  # replacements, and how far the score of each may be below the first's
+_SHORTEST_PART, _COMMON_PART, _EACH_LETTER = 3, 2e-5, 4  # a longer part of a compound may be rarer
 _DOUBLE = re.compile(r"(.)\1")
 
 
@@ -36,7 +37,7 @@ class Doubt(NamedTuple):
 
 class Sentence(NamedTuple):
     words: int
-    unknown: int  # how many of them have a small letter, and are not in the vocabulary
+    unknown: int  # how many of them have a small letter, and are neither in the vocabulary nor compounds
     names: list[str]  # the keys of those that have a capital inside the sentence
     novel: list[str]
     doubts: list[Doubt]
@@ -76,7 +77,8 @@ class SentenceReader:
         words = [each for each in tokens if each.is_prose]
         novel = [each for each in words if isinstance(each.word, str)]
         names = [self._reader.key(each.word) for each in words[1:] if each.written[0].isupper()]
-        unknown = sum(each.written.islower() and not each.hyphenated for each in novel)
+        small = [str(each.word) for each in novel if each.written.islower() and not each.hyphenated]
+        unknown = sum(not self._is_compound(key) for key in small)
         return Sentence(len(words), unknown, names, [str(each.word) for each in novel], [])
 
     def cases(self, sentences: Sequence[list[Token]]) -> Iterator[Case]:
@@ -136,7 +138,32 @@ class SentenceReader:
             ending=one_for_one and stem >= 3 and other.endswith(("ed", "ing")) and not key.endswith(other[-2:]),
             length_gain=one_for_one * max(min(len(other) - len(key), 3), -3),
             possessive=other.endswith("'s"),
+            compound=not known and self._is_compound(key),
+            derived=not known and self._is_derived(key),
+            near=rival.cost / len(key),
         )
+
+    def _is_compound(self, key: str) -> bool:
+        """Its last part may be a compound too, in a language that has them."""
+        find, links = self._vocabulary.find, self._language.compound_links
+        for cut in range(_SHORTEST_PART, len(key) - _SHORTEST_PART + 1):
+            first, last = key[:cut], key[cut:]
+            firsts = [first.removesuffix(link) + ending for link, ending in links if first.endswith(link)] or [first]
+            if any(map(self._is_part, firsts)) and (
+                self._is_part(last)
+                or (links and len(last) > 2 * _SHORTEST_PART and (find(last) or self._is_compound(last)))
+            ):
+                return True
+        return False
+
+    def _is_part(self, key: str) -> bool:
+        """Short names and abbreviations would spell almost anything."""
+        word = self._vocabulary.find(key)
+        return bool(word) and self._frequencies[word or 0] >= _COMMON_PART / _EACH_LETTER ** (len(key) - _SHORTEST_PART)
+
+    def _is_derived(self, key: str) -> bool:
+        stems = [stem for length in (2, 3, 4) for stem in (key[length:], key[:-length])]
+        return any(len(stem) > 4 and self._is_part(stem) for stem in stems)
 
 
 def _doubt(tokens: list[Token], case: Case) -> Doubt:

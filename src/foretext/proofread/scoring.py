@@ -15,7 +15,7 @@ from foretext.model.vocabulary import UNKNOWN
 if TYPE_CHECKING:
     from foretext.lm.pretrained import TokenModel
 
-BEFORE, AFTER = 10, 3  # tokens
+BEFORE, AFTER = 12, 4  # tokens
 GAP = UNKNOWN  # between sentences; no n-gram reaches across it
 _SCREENED = np.arange(-3, 3)  # the screen's window about a word. Its first place is made a gap.
 _BATCH = 12  # places; each version has a past of its own, and these should stay in the processor's cache
