@@ -44,8 +44,9 @@ def trials(decoder, row):
     """Each case, whether it is a mistake, which of its rivals are right, and the writer's sloppiness."""
     reader, (starts, texts) = proofreader.reader_of(decoder), zip(*sentences(row["text"]), strict=True)
     tokens = list(map(reader.tokens, texts))
-    sloppiness = proofreader.sloppiness(list(map(reader.sentence, tokens)))
-    for case in reader.cases(tokens):
+    cases = list(reader.cases(tokens))
+    sloppiness = proofreader.sloppiness(reader.sentences(tokens, cases))
+    for case in cases:
         number, first, last, rivals = case.suspect
         start, end = starts[number] + tokens[number][first].start, starts[number] + tokens[number][last - 1].end
         errors = [each for each in row["errors"] if each[0] < end and start < each[1]]

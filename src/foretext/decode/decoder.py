@@ -68,7 +68,7 @@ class Decoder:
         self.offering = Offering(
             self.models, self.language, self._offensive, rules, user, self.is_slip, self._lazy.standings
         )
-        self._variety = Variety(self._pairs, user)
+        self.variety = Variety(self._pairs, user)
         # With the pretrained model a state holds a probability for every word, and its cache serves few writers anyway.
         self._states: Recent[tuple[str, str], State] = Recent(WRITERS // 8 if pretrained else WRITERS)
         self.following: Recent[State, list[tuple[Word, float, bool]]] = Recent(WRITERS // 4)  # for `phrases.grow`
@@ -111,9 +111,9 @@ class Decoder:
     def likeliest(self, query: Query, k: int, accept: Accept, floor: float = 0.0) -> list[Candidate]:
         """As `completion.completions`, but with each word in the writer's spelling alone."""
         found = completions(query, k, accept, floor)
-        if not self._variety.bears_on(query.state.context, found):
+        if not self.variety.bears_on(query.state.context, found):
             return found
-        return self._variety.completions(query, completions(query, 2 * k, accept, floor), accept)[:k]
+        return self.variety.completions(query, completions(query, 2 * k, accept, floor), accept)[:k]
 
     def as_typed(self, query: Query, k: int) -> list[Candidate]:
         """The k best words that start with the letters typed, best first."""
@@ -126,7 +126,7 @@ class Decoder:
         if self.plain or not query.prefix or self.is_silent(query.state):
             return []
         corrections = self._lazy.speller.corrections(query, best[0] if best else None)
-        corrections = self._variety.corrections(query, corrections)
+        corrections = self.variety.corrections(query, corrections)
         return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]
 
     def misspelling_of(self, form: str) -> str | None:

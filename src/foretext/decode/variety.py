@@ -57,11 +57,11 @@ class Variety:
         """Each pair as one word, best first. A writer who types on towards the other spelling still gets it."""
         context, found = query.state.context, dict[Word, Candidate]()
         for each in candidates:
-            word, own = each.words[0], self._own(context, each.words[0])
+            word, own = each.words[0], self.own(context, each.words[0])
             if own != word and self._key(word) != query.prefix and self._key(own).startswith(query.prefix):
                 word = own if accept(own) else word
             other = self._pairs[word]
-            if other and self._own(context, other) == word:
+            if other and self.own(context, other) == word:
                 each = Candidate((word,), query.state.probability(word) + query.state.probability(other))
             found[word] = each
         return sorted(found.values(), key=lambda each: -each.prior)
@@ -72,7 +72,7 @@ class Variety:
         if not any(self._pairs[word] for each in candidates for word in each.words):
             return candidates
         for each in candidates:
-            words = tuple(self._own(context, word) for word in each.words)
+            words = tuple(self.own(context, word) for word in each.words)
             if words != each.words and len(words) == 1 and self._key(words[0]).startswith(query.prefix):
                 continue
             if same := found.get(words):
@@ -82,7 +82,7 @@ class Variety:
                 found[words] = each._replace(words=words)
         return sorted(found.values(), key=lambda each: -each.probability)
 
-    def _own(self, context: Context, word: Word) -> Word:
+    def own(self, context: Context, word: Word) -> Word:
         """A word as this writer would spell it here."""
         other, key = self._pairs[word], self._key(word)
         if not other or key not in self._pairs.variants:

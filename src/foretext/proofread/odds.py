@@ -48,6 +48,7 @@ class Evidence(NamedTuple):
     ending: float  # its ending differs, after a stem of three letters or more
     length_gain: float  # in letters
     possessive: float  # the rival has an apostrophe and an s
+    closer_variant: float  # of a British and an American spelling, it is nearer to what was written
     compound: float  # what was written is two words run together, as many a term is
     derived: float  # or a word with a beginning or an ending
     near: float  # the cost, for each letter

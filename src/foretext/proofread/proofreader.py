@@ -8,6 +8,9 @@ from math import log
 import numpy as np
 
 from foretext.decode.decoder import Decoder
+from foretext.decode.offering import NEVER
+from foretext.lm.context import WINDOW
+from foretext.model.context import Word
 from foretext.proofread import scoring
 from foretext.proofread.mistake import Mistake
 from foretext.proofread.odds import coefficients
@@ -17,7 +20,7 @@ from foretext.text.spacing import joined
 from foretext.text.tokens import upper
 
 _NEAR = 150  # words; the writer's sloppiness is measured on the sentences within so many of each
-_USUAL_RATE, _PRIOR_WORDS = 0.012, 12  # of unknown words; a text starts with so many words at that rate
+_USUAL_RATE, _PRIOR_WORDS = 0.012, 12  # of misspelt words; a text starts with so many words at that rate
 _LEAST_LOG_ODDS = {"word": -0.6, "non-word": -0.5}  # of a place that is marked
 _UNSURE = 2.0  # the pretrained model is asked about a real word whose log odds are within this of the least
 _PRETRAINED = 0.3  # what its gain counts for, in place of as much of the network's
@@ -31,7 +34,9 @@ def check(decoders: Sequence[Decoder], text: str) -> list[Mistake]:
     apostrophe = "’" if text.count("’") > text.count("'") else "'"
     for (start, own, decoder), sentence, sloppy in zip(placed, read, sloppiness(read), strict=True):
         for doubt in _apart([each for doubt in sentence.doubts if (each := judge.upheld(decoder, own, doubt, sloppy))]):
-            texts = [_written(decoder, each, own[doubt.start]).replace("'", apostrophe) for each in doubt.rivals]
+            context = decoder.reader.read(text[max(start + doubt.start - WINDOW - 1, 0) : start + doubt.start])
+            rivals = dict.fromkeys(tuple(decoder.variety.own(context, word) for word in each) for each in doubt.rivals)
+            texts = [_written(decoder, each, own[doubt.start]).replace("'", apostrophe) for each in rivals]
             found.append(Mistake(start + doubt.start, start + doubt.end, texts))
     return found
 
@@ -42,13 +47,13 @@ def reader_of(decoder: Decoder) -> SentenceReader:
 
 
 def sloppiness(read: Sequence[Sentence]) -> list[float]:
-    """For each sentence, the logarithm of the share of the words near it that are unknown, over the usual share.
+    """For each sentence, the logarithm of the share of the words near it that are misspelt, over the usual share.
 
     One who misspells often also puts one real word for another, and one who never does seldom will.
     """
-    words, unknown = np.cumsum([(0, 0), *((each.words, each.unknown) for each in read)], axis=0).T
+    words, misspelt = np.cumsum([(0, 0), *((each.words, each.misspelt) for each in read)], axis=0).T
     first, end = words.searchsorted(words[:-1] - _NEAR), words.searchsorted(words[1:] + _NEAR, "right") - 1
-    rates = (unknown[end] - unknown[first] + _USUAL_RATE * _PRIOR_WORDS) / (words[end] - words[first] + _PRIOR_WORDS)
+    rates = (misspelt[end] - misspelt[first] + _USUAL_RATE * _PRIOR_WORDS) / (words[end] - words[first] + _PRIOR_WORDS)
     found: list[float] = np.log(rates / _USUAL_RATE).tolist()
     return found
 
@@ -67,7 +72,7 @@ class _Judge:
     def __init__(self, decoders: Sequence[Decoder], read: Sequence[Sentence]) -> None:
         self._decoders = decoders
         self._names = Counter(name for each in read for name in each.names)
-        self._uses = Counter(key for each in read for key in each.novel)
+        self._uses = Counter(key for each in read for key in each.uncommon)
 
     def upheld(self, decoder: Decoder, sentence: str, doubt: Doubt, sloppy: float) -> Doubt | None:
         """A doubt with its final odds and the rivals that may be offered, if it is to be marked."""
@@ -80,8 +85,11 @@ class _Judge:
             log_odds += _PRETRAINED * (_pretrained_gain(decoder, sentence, doubt) - doubt.network_gain)
         context = decoder.reader.read(sentence[: doubt.start])
         rivals = [each for each in doubt.rivals if all(decoder.offering.is_harmless(context, word) for word in each)]
+        best = doubt.rivals[0]
+        if doubt.kind == "non-word" and best not in rivals and NEVER not in map(decoder.offering.__getitem__, best):
+            rivals.insert(0, best)  # A sensitive word is offered if it is the one that the writer was trying to spell.
         # A real word is suspected only for the sake of its best rival.
-        if log_odds < least or (doubt.kind == "word" and doubt.rivals[0] not in rivals):
+        if log_odds < least or (doubt.kind == "word" and best not in rivals):
             return None
         return doubt._replace(rivals=rivals, log_odds=log_odds)
 
@@ -94,13 +102,13 @@ class _Judge:
             return True
         if written[0].isupper() and self._names[key] > (doubt.start > 0) and not decoder.language.compound_links:
             return True
+        in_profile = decoder.user.uses.get(word, 0) if decoder.user and reader_of(decoder).is_uncommon(word) else 0
+        repeated = self._uses[key] > 1 or in_profile > 1
         if doubt.kind == "word":
-            return False
+            return repeated and not doubt.confusable
         if any(each.model.vocabulary.find(each.key(written)) for each in self._decoders):
             return True
-        if decoder.user and word in decoder.user.uses:
-            return not decoder.misspelling_of(written)
-        return self._uses[key] > 1 and not decoder.misspelling_of(written)
+        return repeated and not decoder.misspelling_of(written)
 
 
 def _pretrained_gain(decoder: Decoder, sentence: str, doubt: Doubt) -> float:
@@ -128,8 +136,8 @@ def _clash(one: Doubt, other: Doubt) -> bool:
     return one.start < other.end + reach and other.start < one.end + reach
 
 
-def _written(decoder: Decoder, words: tuple[int, ...], initial: str) -> str:
+def _written(decoder: Decoder, words: tuple[Word, ...], initial: str) -> str:
     """`initial` is the first letter of what they replace."""
-    first, *later = map(decoder.model.vocabulary.form, words)
+    first, *later = map(decoder.model.vocabulary.form, decoder.model.reader.ids(words))
     text = reduce(lambda text, word: joined(text, word, decoder.language), later, first)
     return upper(text[0], decoder.model.tokenizer.turkic) + text[1:] if initial.isupper() else text

@@ -1,6 +1,7 @@
 """Read sentences into doubts: what each says on its own about its mistakes. A sentence is read only once."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log
 from os.path import commonprefix
@@ -11,16 +12,20 @@ import numpy as np
 from foretext.cache import Cache
 from foretext.decode.decoder import Decoder
 from foretext.decode.spelling.letters import plain
+from foretext.model.context import Word
 from foretext.proofread import scoring
 from foretext.proofread.odds import Evidence, weighed
 from foretext.proofread.scoring import Place
 from foretext.proofread.sentences import Token, TokenReader
 from foretext.proofread.suspects import Rival, Suspect, Suspects
+from foretext.text.varieties import variants
 
 _BATCH = 200  # sentences
 _HOPELESS = -8.0  # log odds that no sloppiness makes up for
 _MOST, _BEHIND_BEST = 5, 4.5  # replacements, and how far the score of each may be below the first's
 _SHORTEST_PART, _COMMON_PART, _EACH_LETTER = 3, 2e-5, 4  # a longer part of a compound may be rarer
+_UNCOMMON = 5e-5
+_PLAIN, _PLAIN_COMPOUND = -9.5, -6.0  # in nats: a plain misspelling has a rival that gains more, less its cost
 _DOUBLE = re.compile(r"(.)\1")
 
 
@@ -33,13 +38,14 @@ class Doubt(NamedTuple):
     rivals: list[tuple[int, ...]]  # best first
     log_odds: float  # for a writer of the usual sloppiness
     network_gain: float  # of the best
+    confusable: bool  # whether that is listed with what was written, or has the same letters
 
 
 class Sentence(NamedTuple):
     words: int
-    unknown: int  # how many of them have a small letter, and are neither in the vocabulary nor compounds
+    misspelt: int  # how many of them are plainly so
     names: list[str]  # the keys of those that have a capital inside the sentence
-    novel: list[str]
+    uncommon: list[str]  # and of those that could be terms
     doubts: list[Doubt]
 
 
@@ -65,21 +71,26 @@ class SentenceReader:
         for first in range(0, len(unread), _BATCH):
             batch = unread[first : first + _BATCH]
             tokens = list(map(self.tokens, batch))
-            sentences = list(map(self.sentence, tokens))
-            for case in self.cases(tokens):
+            sentences = self.sentences(tokens, cases := list(self.cases(tokens)))
+            for case in cases:
                 if (doubt := _doubt(tokens[case.suspect.sentence], case)).log_odds > _HOPELESS:
                     sentences[case.suspect.sentence].doubts.append(doubt)
             for text, sentence in zip(batch, sentences, strict=True):
                 found[text] = self._known.keep(text, sentence, 500 + len(text) + 600 * len(sentence.doubts))
         return found
 
-    def sentence(self, tokens: list[Token]) -> Sentence:
-        words = [each for each in tokens if each.is_prose]
-        novel = [each for each in words if isinstance(each.word, str)]
-        names = [self._reader.key(each.word) for each in words[1:] if each.written[0].isupper()]
-        small = [str(each.word) for each in novel if each.written.islower() and not each.hyphenated]
-        unknown = sum(not self._is_compound(key) for key in small)
-        return Sentence(len(words), unknown, names, [str(each.word) for each in novel], [])
+    def sentences(self, sentences: Sequence[list[Token]], cases: list[Case]) -> list[Sentence]:
+        """With no doubts yet."""
+        misspelt, found = Counter(each.suspect.sentence for each in cases if _is_plainly_misspelt(each)), []
+        for number, tokens in enumerate(sentences):
+            words, key = [each for each in tokens if each.is_prose], self._reader.key
+            names = [key(each.word) for each in words[1:] if each.written[0].isupper()]
+            uncommon = [key(each.word) for each in words if self.is_uncommon(each.word)]
+            found.append(Sentence(len(words), misspelt[number], names, uncommon, []))
+        return found
+
+    def is_uncommon(self, word: Word) -> bool:
+        return isinstance(word, str) or self._frequencies[word] < _UNCOMMON
 
     def cases(self, sentences: Sequence[list[Token]]) -> Iterator[Case]:
         found = self._suspects.find(sentences)
@@ -91,7 +102,7 @@ class SentenceReader:
             own, first = fits[first : first + len(place.versions)], first + len(place.versions)
             tokens = sentences[suspect.sentence][suspect.first : suspect.end]
             evidence = [
-                self._evidence(tokens, suspect.first > 0, rival, gains, self._fit(place, float(own[0, 2:].sum())))
+                self._evidence(tokens, suspect, rival, gains, self._fit(place, float(own[0, 2:].sum())))
                 for rival, gains in zip(suspect.rivals, (own[1:] - own[0]).tolist(), strict=True)
             ]
             yield Case(
@@ -104,8 +115,10 @@ class SentenceReader:
     def _log_frequency(self, word: int) -> float:
         return log(self._frequencies[word] + 1e-9)
 
-    def _evidence(self, tokens: list[Token], inside: bool, rival: Rival, gains: list[float], fit: float) -> Evidence:
-        token, word = tokens[0], rival.words[0]
+    def _evidence(
+        self, tokens: list[Token], suspect: Suspect, rival: Rival, gains: list[float], fit: float
+    ) -> Evidence:
+        token, word, inside = tokens[0], rival.words[0], suspect.first > 0
         key, other, form = self._reader.key(token.word), self._reader.key(word), self._vocabulary.form(word)
         known, capital = token.word if isinstance(token.word, int) else 0, token.written[0].isupper()
         one_for_one, stem = len(rival.words) == len(tokens), len(commonprefix([key, other]))
@@ -138,10 +151,16 @@ class SentenceReader:
             ending=one_for_one and stem >= 3 and other.endswith(("ed", "ing")) and not key.endswith(other[-2:]),
             length_gain=one_for_one * max(min(len(other) - len(key), 3), -3),
             possessive=other.endswith("'s"),
+            closer_variant=self._is_closer_variant(rival, suspect.rivals),
             compound=not known and self._is_compound(key),
             derived=not known and self._is_derived(key),
             near=rival.cost / len(key),
         )
+
+    def _is_closer_variant(self, rival: Rival, rivals: list[Rival]) -> bool:
+        variant = variants(self._language.code).get(self._reader.key(rival.words[0]))
+        other = variant and self._vocabulary.find(variant.other)
+        return any(each.words == (other,) and each.cost > rival.cost for each in rivals)
 
     def _is_compound(self, key: str) -> bool:
         """Its last part may be a compound too, in a language that has them."""
@@ -166,10 +185,27 @@ class SentenceReader:
         return any(len(stem) > 4 and self._is_part(stem) for stem in stems)
 
 
+def _is_plainly_misspelt(case: Case) -> bool:
+    """By the noisy channel alone. A term that the lexicon lacks is seldom that close to a word that fits."""
+    first = case.evidence[0]
+    if case.kind == "word" or first.capital_first or first.capital_inside or first.hyphenated:
+        return False
+    best = max(each.network_gain + each.network_gain_after - each.cost for each in case.evidence)
+    return best > (_PLAIN_COMPOUND if first.compound else _PLAIN)
+
+
 def _doubt(tokens: list[Token], case: Case) -> Doubt:
     suspect, scores = case.suspect, [weighed(f"{case.kind} ranking", each) for each in case.evidence]
     order = sorted(range(len(scores)), key=lambda each: -scores[each])[:_MOST]
     rivals = [suspect.rivals[each].words for each in order if scores[each] >= scores[order[0]] - _BEHIND_BEST]
     best, start, end = case.evidence[order[0]], tokens[suspect.first].start, tokens[suspect.end - 1].end
     log_odds = weighed(f"{case.kind} detection", best)
-    return Doubt(start, end, case.kind, rivals, log_odds, best.network_gain + best.network_gain_after)
+    return Doubt(
+        start,
+        end,
+        case.kind,
+        rivals,
+        log_odds,
+        best.network_gain + best.network_gain_after,
+        bool(best.confused or best.same_letters or best.joins),
+    )

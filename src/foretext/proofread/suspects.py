@@ -16,6 +16,7 @@ from foretext.model.vocabulary import START
 from foretext.proofread import scoring
 from foretext.proofread.scoring import AFTER, BEFORE, GAP, Place
 from foretext.proofread.sentences import Token
+from foretext.text.varieties import are_variants
 
 _RARE, _RARE_NAME = 1e-6, 3e-5  # frequencies
 _PADDING = [GAP] * 3
@@ -47,7 +48,7 @@ class Suspects:
         model, self._speller, self._frequencies = decoder.model, decoder.speller, decoder.models.frequencies
         self.model = model.with_method("modified-kneser-ney") if model.method.scores_only else model
         self._reader, self._vocabulary = model.reader, model.vocabulary
-        self._capitalises_nouns = bool(decoder.language.compound_links)
+        self._language, self._capitalises_nouns = decoder.language.code, bool(decoder.language.compound_links)
         self._costs: Cache[int, Costs] = Cache()
         self._searches: Cache[str, Costs] = Cache()
 
@@ -146,6 +147,7 @@ class Suspects:
         word = token.word
         common = isinstance(word, int) and not self._is_rare(word, token)
         costs, most = (self._slips(int(word)), _MOST_REAL) if common else (self._searched(word), _MOST_SEARCHED)
+        key, code = self._reader.key, self._language
         scores = {each: gain - costs[each] for each, gain in gains.items()}
         least = max(scores.values()) - _BEHIND_BEST
         if isinstance(word, int):
@@ -153,7 +155,7 @@ class Suspects:
                 each: score for each, score in scores.items() if gains[each] >= _LEAST_GAIN and score >= -_SHORTFALL
             }
         best = sorted([each for each in scores if scores[each] >= least], key=lambda each: -scores[each])[:most]
-        rivals = [Rival((each,), costs[each]) for each in best]
+        rivals = [Rival((each,), costs[each]) for each in best if not are_variants(key(word), key(each), code)]
         return [*rivals, *self._run_together(word)] if isinstance(word, str) else rivals
 
     def _run_together(self, key: str) -> Iterator[Rival]:
