@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 def define_lsp(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-k", type=int, default=5, metavar="N", help="how many words to offer; default: 5")
     parser.add_argument("--stdio", action="store_true", help="accepted because some editors add it; it is the only way")
+    parser.add_argument("--no-check", action="store_true", help="do not mark likely mistakes")
     add_predictor_options(parser)
     add_settings_options(parser)
     add_profile_options(parser)
@@ -45,4 +46,4 @@ def _run(options: argparse.Namespace) -> None:
     writer.ask(lambda predictor: predictor.suggest("", options.k), refined=True)  # so that a bad -k is refused now
     log_without_text()
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:  # pygls closes what it is given
-        create_server(writer, options.k).start_io(stdout=output)
+        create_server(writer, options.k, checking=not options.no_check).start_io(stdout=output)

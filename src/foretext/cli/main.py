@@ -17,6 +17,7 @@ _COMMANDS = {
     "predict": ("query", "the word after a phrase"),
     "suggest": ("query", "complete the word in progress, or else give the next word"),
     "phrases": ("query", "suggestions of several words"),
+    "check": ("check", "find the likely mistakes in a text"),
     "train": ("train", "make a model from text"),
     "evaluate": ("evaluate", "measure models on text"),
     "score": ("score", "the probability of each line of text"),
@@ -45,15 +46,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     prepare_streams()
+    failed = 1  # A command for which 1 is a finding has another status for a failure.
     try:
         with endings_as_interrupts():
             options = _parse(arguments)
-            options.run(options)
+            failed = getattr(options, "failed", failed)
+            status: int = options.run(options) or 0
             sys.stdout.flush()
     except ForetextError as error:
-        return _fail(str(error), 1)
+        return _fail(str(error), failed)
     except MemoryError:
-        return _fail("Out of memory. Close other programs, or give a smaller input or a lower --memory.", 1)
+        return _fail("Out of memory. Close other programs, or give a smaller input or a lower --memory.", failed)
     except KeyboardInterrupt:
         return _fail("Interrupted. No file was left half written.", 130)
     except OSError as error:  # Whatever opens a file reports its own failures, which leaves the standard streams.
@@ -62,11 +65,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(
             f"Cannot use {error.filename or 'standard input or output'}: {error.strerror or error}. "
             "Check that it is open, and that its disk has room.",
-            1,
+            failed,
         )
     finally:
         settle_streams()
-    return 0
+    return status
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:

@@ -4,6 +4,7 @@ import argparse
 import os
 from contextlib import closing
 
+import foretext
 from foretext.cli.options import add_force_option, add_input_options, chosen
 from foretext.corpus.corpus import Corpus, InputOptions
 from foretext.corpus.decoding import passages
@@ -45,6 +46,9 @@ def define_profile(parser: argparse.ArgumentParser) -> None:
     action("list", "the entries, and the learned, blocked and allowed words").add_argument(
         "prefix", nargs="?", default=""
     )
+    waiting = action("waiting", "the learned words that look like misspellings, with their uses and corrections")
+    waiting.add_argument("--language", action="append", metavar="CODE", help="en, de, es or fr; repeat to mix")
+    action("keep", "trust these spellings from now on").add_argument("words", nargs="+", metavar="WORD")
     action("forget", "remove words from the profile and the disk").add_argument("words", nargs="+", metavar="WORD")
     action("remove", "remove entries, by their text or shortcut").add_argument("words", nargs="+", metavar="ENTRY")
     action("block", "never offer these words").add_argument("words", nargs="+", metavar="WORD")
@@ -116,7 +120,10 @@ def _act(profile: Profile, action: str, options: argparse.Namespace) -> None:
         texts = {_on_one_line(text): text for text, _ in profile.entries()}  # as `list` prints them
         for name in dict.fromkeys(options.words):  # A word given twice must not take an entry the second time.
             print(getattr(profile, action)(texts.get(name, name)))
-    elif action in ("block", "allow"):
+    elif action == "waiting":
+        for each in foretext.load(language=options.language).replace(profile=profile).waiting():
+            print(*each, sep="\t")
+    elif action in ("block", "allow", "keep"):
         for word in options.words:
             getattr(profile, action)(word)
     elif action == "learn":

@@ -28,29 +28,58 @@ end, { ["repeat"] = -1 })
 MENU = "vim.fn.pumvisible() == 1"
 GHOST = "#vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { type = 'virt_text' }) > 0"
 
+# It takes the quick fix that `title` names at the second diagnostic, and waits until only the first is left.
+MENDER = """
+vim.ui.select = function(items, _, choose)
+  choose(vim.iter(items):find(function(item) return item.action.title:find(vim.env.TITLE, 1, true) end))
+end
+local function shown(count) return vim.wait(20000, function() return #vim.diagnostic.get(0) == count end) end
+vim.schedule(function()
+  if shown(2) then
+    vim.diagnostic.jump({ count = -1 })
+    vim.lsp.buf.code_action()
+    if shown(1) then vim.api.nvim_buf_set_lines(0, -1, -1, true, { vim.diagnostic.get(0)[1].message }) end
+  end
+  vim.cmd("wq")
+end)
+"""
+
 
 @pytest.fixture
-def edit(program, documented, tmp_path):
+def neovim(program, documented, tmp_path):
     nvim = program("FORETEXT_NVIM", "nvim")
 
-    def run(name, text, keys, until, take, result, then=""):
+    def run(name, text, script, **variables):
         (tmp_path / name).write_bytes(text.encode())
-        (tmp_path / "init.lua").write_text(documented("editors.md", "lua") + DRIVER % until)
+        (tmp_path / "init.lua").write_text(documented("editors.md", "lua") + script)
         environment = {
             **os.environ,
             **{f"XDG_{kind}_HOME": str(tmp_path) for kind in ("CONFIG", "DATA", "STATE", "CACHE")},
-            "TYPE": keys,
-            "TAKE": take,
-            "AWAIT": result,
-            "LEAVE": then + "<Esc>:wq<CR>",
+            **variables,
             "FORETEXT_PROFILE": str(tmp_path / "profile.db"),
             "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
         }
         command = [nvim, "--headless", "-n", "-u", "init.lua", name]
-        subprocess.run(command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, timeout=30, check=True)
+        subprocess.run(command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, timeout=60, check=True)
         return (tmp_path / name).read_bytes().decode()
 
     return run
+
+
+@pytest.fixture
+def edit(neovim):
+    def run(name, text, keys, until, take, result, then=""):
+        return neovim(name, text, DRIVER % until, TYPE=keys, TAKE=take, AWAIT=result, LEAVE=then + "<Esc>:wq<CR>")
+
+    return run
+
+
+@pytest.mark.parametrize(("title", "word"), [("to “because”", "because"), ("Keep", "becuase")])
+def test_a_mistake_is_mended_or_kept_by_a_quick_fix(neovim, tmp_path, title, word):
+    text = "I did not recieve it.\n\n```\nbecuase\n```\n\n- 🙂 I stayed at home {} it rained.\n"
+    result = neovim("note.md", text.format("becuase"), MENDER, TITLE=title)
+    assert result.startswith(text.format(word) + "recieve → receive")
+    assert not (tmp_path / "profile.db").exists()
 
 
 def test_a_completion_after_emoji_in_a_crlf_file(edit):

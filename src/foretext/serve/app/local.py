@@ -129,6 +129,8 @@ def _act(own_profile: WriterProfile, body: Action) -> str | None:
         own_profile.erase()
     elif body.action == "add":
         own_profile.add(body.value, body.shortcut)
+    elif body.action == "keep":
+        own_profile.keep(body.value)
     elif body.action != "list":
         own_profile.change(body.action, body.value)
     return None
@@ -136,7 +138,7 @@ def _act(own_profile: WriterProfile, body: Action) -> str | None:
 
 def _listing(own_profile: WriterProfile, page: PageSession, prefix: str) -> dict[str, Any]:
     """What the Profile page shows. Of words and entries it gives one more than are listed, to show that there are."""
-    listing: dict[str, Any] = {"listed": _LISTED, "words": [], "rules": [], "entries": []}
+    listing: dict[str, Any] = {"listed": _LISTED, "words": [], "waiting": [], "rules": [], "entries": []}
     with suppress(DamagedProfile), own_profile.watching():
         if profile := own_profile.existing():
             rules, why_not, sought = profile.rules(), page.writer.predictor().why_not, prefix.casefold()
@@ -146,6 +148,7 @@ def _listing(own_profile: WriterProfile, page: PageSession, prefix: str) -> dict
                 for word, uses in profile.words(_LISTED + 1, prefix)
             ]
             listing |= {"words": words, "rules": sorted(rules.items()), "entries": entries[: _LISTED + 1]}
+            listing["waiting"] = page.writer.predictor().waiting()[: _LISTED + 1]
     return listing | {"state": own_profile.state}
 
 

@@ -6,6 +6,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 UNREADABLE = "The page sent something that the server cannot read. Reload it."
 _MOST_TEXT = 5000  # a little more than the client sends
+_MOST_CHECKED = 20_000
 
 
 def _whole(text: object) -> object:
@@ -35,8 +36,22 @@ class Typed(BaseModel):
     why_method: str = ""
 
 
+class Keep(BaseModel):
+    """What looked like a mistake, and is meant."""
+
+    written: Text = Field(max_length=200)
+    before: Text = Field(max_length=200)
+    learning: bool
+
+
+class Check(BaseModel):
+    id: int
+    text: Text = Field(max_length=_MOST_CHECKED)
+    keep: list[Keep] = Field([], max_length=100)  # sent with each check until one of those is answered
+
+
 class Action(BaseModel):
-    action: Literal["list", "switch", "erase", "add", "remove", "forget", "undo", "block", "allow", "unrule"]
+    action: Literal["list", "switch", "erase", "add", "remove", "forget", "undo", "block", "allow", "unrule", "keep"]
     value: Text = ""
     shortcut: Text = ""
     prefix: Text = ""

@@ -11,7 +11,7 @@ from foretext.errors import ForetextError
 from foretext.predict.loading import included_languages
 from foretext.profile.settings import Settings, read_settings
 from foretext.serve.app import uploads, views
-from foretext.serve.app.messages import UNREADABLE, Hello, Typed
+from foretext.serve.app.messages import UNREADABLE, Check, Hello, Typed
 from foretext.serve.app.offers import offers
 from foretext.serve.app.secret import Secret
 from foretext.serve.writer.latest import Latest
@@ -29,9 +29,11 @@ class PageSession:
         self.writer = WriterSession(shared, owner=False)
         self._ended = False
         self._refining = Latest(partial(self._send, "refined"), self._fail)
+        self._checking = Latest(partial(self._send, "checked"), self._fail)
         self._comparing, self._explaining = self._output("comparison"), self._output("why")
         self._on("hello", Hello, self._greet)
         self._on("typed", Typed, self._answer)
+        self._on("check", Check, self._check)
         session.on_ended(self._end)
 
     async def use(self, upload: Predictors | None) -> None:
@@ -81,7 +83,7 @@ class PageSession:
 
     def _end(self) -> None:
         self._ended, self.writer.upload = True, None
-        for work in (self._refining, self._comparing, self._explaining):
+        for work in (self._refining, self._checking, self._comparing, self._explaining):
             work.submit(None)
 
     async def _answer(self, typed: Typed) -> None:
@@ -96,6 +98,14 @@ class PageSession:
             self._comparing.submit(partial(views.comparison, writer.predictors, full, *place, typed.context))
             method = typed.why_method or typed.method
             self._explaining.submit(lambda: views.explanation(full(method), *place, typed.why, typed.context))
+
+    async def _check(self, asked: Check) -> None:
+        def job() -> dict[str, Any]:
+            for each in asked.keep:
+                self.writer.keep(each.written, each.before, learning=each.learning)
+            return {"id": asked.id, "mistakes": [each._asdict() for each in self.writer.check(asked.text)]}
+
+        self._checking.submit(job)
 
     def _on(self, name: str, shape: type[BaseModel], handle: Callable[[Any], Any]) -> None:
         @reactive.effect

@@ -15,8 +15,9 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 class Document:
     """Positions count units of `encoding`; columns count code points."""
 
-    def __init__(self, text: str, encoding: str, version: int = 0) -> None:
-        self.lines, self.version = _LINE_END.split(text), version
+    def __init__(self, text: str, encoding: str, version: int = 0, language: str = "text") -> None:
+        self.lines, self.version, self.language = _LINE_END.split(text), version, language
+        self.last_change = (0, 0)  # the row and column of its end, where the writer's cursor most likely is
         self._codec, self._width = _CODECS[encoding]
 
     def apply(self, change: TextDocumentContentChangeEvent) -> None:
@@ -24,10 +25,11 @@ class Document:
             (first, start), (last, end) = self.locate(change.range.start), self.locate(change.range.end)
             new = _LINE_END.split(change.text)
             new[0] = self.lines[first][:start] + new[0]
+            self.last_change = (first + len(new) - 1, len(new[-1]))
             new[-1] += self.lines[last][end:]
             self.lines[first : last + 1] = new
         else:
-            self.lines = _LINE_END.split(change.text)
+            self.lines, self.last_change = _LINE_END.split(change.text), (0, 0)
 
     def locate(self, position: Position) -> tuple[int, int]:
         """The row and column. A position past the end of its line, or of the text, means that end."""
@@ -38,6 +40,10 @@ class Document:
             return position.line, min(position.character, len(line))
         before = self._encode(line[: position.character])[: position.character * self._width]
         return position.line, len(before.decode(self._codec, "ignore"))
+
+    def position(self, row: int, column: int) -> Position:
+        line = self.lines[row]
+        return Position(row, column if line.isascii() else self._units(line[:column]))
 
     def span(self, row: int, line: str, start: int, end: int) -> Range:
         """The range between two columns of a row whose text is `line`."""

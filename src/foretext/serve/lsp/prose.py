@@ -1,7 +1,7 @@
 """Turn an editor's lines into the text that a predictor expects: one paragraph a line, without list or quote marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from foretext.lm.context import WINDOW
 _REACH = WINDOW + 500  # characters, with room for the word in progress
 _LINE = re.compile(r"([\s>]*)(?:(#{1,6}\s+)|((?:[-*+]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?))?(.*)")
 _ALONE = re.compile(r"```|~~~|\||[-=*_]{3,}\s*$")  # a fence, a table's row or a rule
+_FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})")
 
 
 class _Line(NamedTuple):
@@ -30,8 +31,7 @@ def text_before(lines: Sequence[str], row: int, column: int) -> str:
         size += len(line.words) + 1
     parts = [backwards[-1].words]
     for above, line in pairwise(reversed(backwards)):
-        apart = above.alone or line.alone or line.item or line.quotes > above.quotes
-        parts += ["\n" if apart else " ", line.words]
+        parts += ["\n" if _apart(above, line) else " ", line.words]
     return "".join(parts)
 
 
@@ -42,6 +42,47 @@ def text_after(lines: Sequence[str], row: int, column: int) -> str:
         row += 1
         text += "\n" + lines[row][:WINDOW]
     return text[:WINDOW]
+
+
+def prose_lines(lines: Iterable[str], language: str) -> Iterator[str]:
+    """Each line with its prose alone, in the same columns, and then "\\n", or a space where Markdown joins lines.
+
+    `language` is the editor's name for the kind of file. `Predictor.check` itself skips code spans.
+    """
+    above, margin = None, 0
+    for line, indent in _without_code_blocks(lines, language):
+        if above is not None:
+            runs_on = language == "markdown" and above.words.strip() and line.words.strip() and not _apart(above, line)
+            yield " " * margin + above.words + (" " if runs_on else "\n")
+        above, margin = line, indent
+    if above is not None:
+        yield " " * margin + above.words + "\n"
+
+
+def _without_code_blocks(lines: Iterable[str], language: str) -> Iterator[tuple[_Line, int]]:
+    """Each line and the column of its words. Code has no words, and nor has what Git adds to a commit message."""
+    fence, in_list, after_prose, in_diff = "", False, False, False
+    for text in lines:
+        line = _read(text)
+        if fence:
+            is_code = True
+            if line.words.startswith(fence) and not line.words.rstrip().strip(fence[0]):
+                fence = ""
+        elif opening := _FENCE.match(line.words):
+            is_code, fence = True, opening[1] or opening[2]
+        elif language == "markdown":
+            is_code = text.startswith(("    ", "\t")) and not (in_list or after_prose)
+        else:
+            in_diff = in_diff or text.startswith("diff --git ")
+            is_code = language.replace("-", "") == "gitcommit" and (in_diff or text.startswith("#"))
+        if line.words and not is_code:
+            in_list = line.item or (in_list and (after_prose or text[0].isspace()))
+        after_prose = bool(line.words) and not (is_code or line.alone)
+        yield (line._replace(words=""), 0) if is_code else (line, len(text) - len(line.words))
+
+
+def _apart(above: _Line, line: _Line) -> bool:
+    return above.alone or line.alone or line.item or line.quotes > above.quotes
 
 
 def _read(line: str) -> _Line:

@@ -1,4 +1,4 @@
-"""Completion and inline phrases over the Language Server Protocol. It reads a profile, and never writes to one."""
+"""Completion, inline phrases and diagnostics over the Language Server Protocol. It never learns from a document."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +13,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from foretext.errors import ForetextError
 from foretext.predict.suggestion import Edit
 from foretext.profile.settings import read_settings
+from foretext.serve.lsp.diagnostics import KEEP, Diagnostics
 from foretext.serve.lsp.document import Document
 from foretext.serve.lsp.items import REMOVE_REST, Cursor, LineEdit, completion_items, removal
 from foretext.serve.lsp.prose import text_after, text_before
@@ -27,12 +28,18 @@ class _Protocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.documents: dict[str, Document] = {}
+        self.diagnostics: Diagnostics | None = None
+
+    def _check(self, uri: str, *, typing: bool = False) -> None:
+        if self.diagnostics:
+            self.diagnostics.refresh(uri, typing=typing)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
     def lsp_text_document__did_open(self, params: types.DidOpenTextDocumentParams) -> None:
         encoding = types.PositionEncodingKind(self.workspace.position_encoding).value
         opened = params.text_document
-        self.documents[opened.uri] = Document(opened.text, encoding, opened.version)
+        self.documents[opened.uri] = Document(opened.text, encoding, opened.version, opened.language_id)
+        self._check(opened.uri)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
     def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -40,10 +47,12 @@ class _Protocol(LanguageServerProtocol):
             document.version = params.text_document.version
             for change in params.content_changes:
                 document.apply(change)
+            self._check(params.text_document.uri, typing=True)
 
     @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
     def lsp_text_document__did_close(self, params: types.DidCloseTextDocumentParams) -> None:
         self.documents.pop(params.text_document.uri, None)
+        self._check(params.text_document.uri)
 
 
 class _Server(LanguageServer):
@@ -55,8 +64,8 @@ class _Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(types.MessageType.Error, f"foretext: {message}"))
 
 
-def create_server(writer: WriterSession, k: int) -> LanguageServer:
-    """A server that offers k edits at a time. Run it with `start_io()`."""
+def create_server(writer: WriterSession, k: int, *, checking: bool = True) -> LanguageServer:
+    """A server that offers k edits at a time, and marks mistakes if `checking`. Run it with `start_io()`."""
     server = _Server("foretext", version("foretext"), protocol_cls=_Protocol)
     worker = ThreadPoolExecutor(1)  # while a neural model works, changes are read and cancelled requests are dropped
     neovim = False
@@ -109,7 +118,25 @@ def create_server(writer: WriterSession, k: int) -> LanguageServer:
         if document and (edit := removal(document, uri, row, from_end, rest)):
             server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit))
 
+    if checking:
+        _offer_diagnostics(server, Diagnostics(server, server.protocol.documents, writer, warn_once))
     return server
+
+
+def _offer_diagnostics(server: _Server, diagnostics: Diagnostics) -> None:
+    server.protocol.diagnostics = diagnostics
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        diagnostics.refresh(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+    def quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction]:
+        return diagnostics.actions(params.text_document.uri, params.range)
+
+    @server.command(KEEP)
+    async def keep(written: str, before: str) -> None:
+        await diagnostics.keep(written, before)
 
 
 def edits_and_problems(writer: WriterSession, before: str, after: str, k: int) -> tuple[list[Edit], list[str]]:

@@ -9,7 +9,7 @@ export const box = byId("text");
 
 /**
  * Fires "change" after each edit, with the change, its kind and its `step` in the history; and "move" whenever the text
- * or the caret may be different. The kinds are type, pick, paste, delete, clear and history.
+ * or the caret may be different. The kinds are type, pick, paste, delete, clear and history. "load" is for a new text.
  */
 class Editor extends EventTarget {
   element = box;
@@ -38,6 +38,12 @@ class Editor extends EventTarget {
     this.#step(box.selectionStart - back, box.selectionEnd + forward, text, kind);
   }
 
+  /** Replace a part that may be far from the caret, which goes to `caretAfter`, and on Undo to `caret`. */
+  mend(from, to, inserted, caret, caretAfter) {
+    const change = { at: from, removed: structuredClone(this.text.slice(from, to)), inserted };
+    this.#apply(change, "pick", this.history.add({ ...change, caret, caretAfter }, "pick"), caretAfter);
+  }
+
   stepBack() {
     const caret = box.selectionEnd - 1;
     box.setSelectionRange(caret, caret);
@@ -51,6 +57,7 @@ class Editor extends EventTarget {
     box.setSelectionRange(caret, caret);
     if (caret === text.length) box.scrollTop = box.scrollHeight;
     this.history = Object.assign(new History(), { done: steps });
+    this.#emit("load");
     this.#emit("move");
   }
 

@@ -2,6 +2,7 @@
 
 import { all, byId, element, notify, plural, setText } from "./dom.js";
 import { eraseDrafts, learn, learnAll } from "./draft.js";
+import { checkAgain } from "./mistakes.js";
 import { post, server } from "./server.js";
 import { askAgain } from "./suggestions.js";
 import { onFiles, upload } from "./uploads.js";
@@ -17,6 +18,7 @@ const DONE = {
   forget: "is forgotten",
   block: "will never be offered",
   allow: "may be offered",
+  keep: "is kept",
   unrule: "is now treated as any other word",
   remove: "is removed",
 };
@@ -73,7 +75,7 @@ function row(text, detail, actions, reason = "") {
       const place = [...list.children].indexOf(button.parentNode);
       if (action === "forget" || action === "remove") return remove(action, text, list, place);
       await change(action, text);
-      if (list.id === "rules") removedAt = performance.now();
+      if (list.id !== "words") removedAt = performance.now();
       focusRow(list, place);
     });
     return button;
@@ -90,6 +92,8 @@ function wordRow({ word, uses, blocked, reason }) {
 }
 
 const ruleRow = ([word, allowed]) => row(word, allowed ? "allowed" : "blocked", { unrule: "Remove the rule" });
+const waitingRow = ([word, uses, correction]) =>
+  row(word, plural(uses, "use"), { keep: "Keep", forget: "Forget" }, `Perhaps “${correction}”`);
 const entryRow = ([text, shortcut]) => row(text, shortcut ? `shortcut: ${shortcut}` : "", { remove: "Remove" });
 
 function showState() {
@@ -97,13 +101,16 @@ function showState() {
   setText(byId("state-note"), NOTES[state]);
 }
 
-function show({ words, rules, entries, listed }) {
+function show({ words, waiting, rules, entries, listed }) {
+  byId("waiting").replaceChildren(...waiting.slice(0, listed).map(waitingRow));
   byId("words").replaceChildren(...words.slice(0, listed).map(wordRow));
   byId("rules").replaceChildren(...rules.map(ruleRow));
   byId("entries").replaceChildren(...entries.slice(0, listed).map(entryRow));
   for (const { list, place, standIn } of removals.toSorted((a, b) => a.place - b.place)) {
     list.insertBefore(standIn, list.children[place] ?? null);
   }
+  const more = waiting.length > listed ? "These are the most used. More follow as you settle them." : "";
+  setText(byId("waiting-note"), waiting.length ? more : "No word is waiting.");
   const none = field.value.trim() ? "No learned word starts like that." : "No words learned yet.";
   const some = "These are the most used. Type above to find others.";
   setText(byId("words-note"), words.length > listed ? some : words.length ? "" : none);
@@ -111,6 +118,7 @@ function show({ words, rules, entries, listed }) {
 }
 
 function announce() {
+  checkAgain();
   askAgain();
   tabs.postMessage("changed");
 }
@@ -186,6 +194,7 @@ tabs.addEventListener("message", () => {
   removals = [];
   byId("imported").replaceChildren();
   if (server.connected && server.status.profile) act("list");
+  checkAgain();
   askAgain();
 });
 byId("states").addEventListener("change", ({ target }) => act("switch", target.value));

@@ -3,7 +3,7 @@
 import { all } from "./dom.js";
 
 const KEY = "foretext.settings";
-const DEFAULTS = { theme: "system", large: false, keep: false, rows: 10, languages: [], bar: {} };
+const DEFAULTS = { theme: "system", large: false, keep: false, underline: true, rows: 10, languages: [], bar: {} };
 
 /** `area` is "localStorage" or "sessionStorage". A browser may refuse either. */
 export function recall(area, key) {

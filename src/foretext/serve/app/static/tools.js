@@ -3,6 +3,7 @@
 import { all, byId, notify } from "./dom.js";
 import { finish, learn, startNew } from "./draft.js";
 import { box, editor } from "./editor.js";
+import { mendNext } from "./mending.js";
 import { replying } from "./replying.js";
 import { client } from "./suggestions.js";
 
@@ -42,7 +43,7 @@ function speak() {
   learn(" ");
 }
 
-const TOOLS = { undo: () => editor.undo(), redo: () => editor.redo(), copy, speak, clear: startNew };
+const TOOLS = { undo: () => editor.undo(), redo: () => editor.redo(), mend: mendNext, copy, speak, clear: startNew };
 for (const [id, run] of Object.entries(TOOLS)) byId(id).addEventListener("click", run);
 // An edit takes the focus to the text, where a second Enter would be typed.
 for (const id of ["undo", "redo"]) byId(id).addEventListener("click", ({ detail }) => detail || byId(id).focus());
@@ -55,7 +56,7 @@ function shortcut(event) {
   if ((APPLE ? metaKey : ctrlKey) && !altKey && ["z", "y"].includes(key)) {
     return key === "y" || shiftKey ? TOOLS.redo : TOOLS.undo;
   }
-  const run = modified(event) && !shiftKey && { c: copy, r: speak }[key];
+  const run = modified(event) && !shiftKey && { c: copy, m: mendNext, r: speak }[key];
   return run && event.repeat ? () => {} : run; // a key held down too long acts once
 }
 
