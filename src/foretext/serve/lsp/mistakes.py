@@ -32,7 +32,7 @@ class _Piece(NamedTuple):
     text: str
 
 
-def locate_mistakes(lines: Iterable[str], check: Check, first_row: int = 0) -> Iterator[Located]:
+def locate_mistakes(lines: Iterable[tuple[int, str]], check: Check, first_row: int = 0) -> Iterator[Located]:
     """`lines` are from `prose_lines`. However many and however long, they are checked a part at a time."""
     part: list[_Piece] = []
     size = 0
@@ -45,17 +45,17 @@ def locate_mistakes(lines: Iterable[str], check: Check, first_row: int = 0) -> I
     yield from _locate(part, check)
 
 
-def _pieces(lines: Iterable[str], first_row: int) -> Iterator[_Piece]:
+def _pieces(lines: Iterable[tuple[int, str]], first_row: int) -> Iterator[_Piece]:
     """The lines, of which one that is longer than a part is cut after a sentence, or else after a word."""
-    for row, line in enumerate(lines, first_row):
+    for row, (column, line) in enumerate(lines, first_row):
         start = 0
         while len(line) - start > PART:
             limit = start + PART
             space = line.rfind(". ", start, limit) + 1 or line.rfind(" ", start, limit)
             end = space + 1 if space > start else limit
-            yield _Piece(Place(row, start), line[start:end])
+            yield _Piece(Place(row, column + start), line[start:end])
             start = end
-        yield _Piece(Place(row, start), line[start:])
+        yield _Piece(Place(row, column + start), line[start:])
 
 
 def _locate(part: list[_Piece], check: Check) -> Iterator[Located]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from foretext.lm.context import WINDOW
@@ -44,19 +44,19 @@ def text_after(lines: Sequence[str], row: int, column: int) -> str:
     return text[:WINDOW]
 
 
-def prose_lines(lines: Iterable[str], language: str) -> Iterator[str]:
-    """Each line with its prose alone, in the same columns, and then "\\n", or a space where Markdown joins lines.
+def prose_lines(lines: Iterable[str], language: str) -> Iterator[tuple[int, str]]:
+    """For each line, the column where its prose starts, and that prose with what parts it from the next line's.
 
-    `language` is the editor's name for the kind of file. `Predictor.check` itself skips code spans.
+    `language` is the editor's name for the kind of file. `Predictor.check` itself skips code spans, and tells whether
+    a single line break in plain text ends a sentence.
     """
-    above, margin = None, 0
-    for line, indent in _without_code_blocks(lines, language):
-        if above is not None:
-            runs_on = language == "markdown" and above.words.strip() and line.words.strip() and not _apart(above, line)
-            yield " " * margin + above.words + (" " if runs_on else "\n")
-        above, margin = line, indent
-    if above is not None:
-        yield " " * margin + above.words + "\n"
+    end = _read(""), 0
+    for (line, column), (below, _) in pairwise(chain(_without_code_blocks(lines, language), [end])):
+        if not (line.words and below.words) or _apart(line, below):
+            gap = "\n\n"
+        else:
+            gap = " " if language == "markdown" else "\n"
+        yield column, line.words.rstrip() + gap
 
 
 def _without_code_blocks(lines: Iterable[str], language: str) -> Iterator[tuple[_Line, int]]:
