@@ -37,3 +37,9 @@ def test_a_real_word_is_kept_only_after_the_same_word(start):
     assert not writer.check(kept) and writer.check(other)
     writer.profile.erase()
     assert writer.check(kept)
+
+
+def test_a_check_does_not_collect_garbage_when_there_is_no_neural_model_to_free(start, monkeypatch):
+    writer = start()
+    monkeypatch.setattr(writer.shared, "free_neural", lambda: pytest.fail("A full collection holds up every thread."))
+    assert writer.check(TEXT)

@@ -169,3 +169,30 @@ def test_a_word_that_waits_is_kept_or_forgotten(visit, url, profile_path, learne
     writer.button("Forget sertificate", "#waiting").click()
     expect(writer.page.locator("#waiting-note")).to_have_text("No word is waiting.")
     assert "becos" in learned() and "sertificate" not in learned()
+
+
+def test_the_copy_under_the_lines_follows_any_edits_and_a_key_redraws_only_its_block(visit):
+    faults, redrawn = visit().page.evaluate(
+        r"""async () => {
+          const { box, editor } = await import("./static/editor.js");
+          const sheet = document.querySelector("#underlines div");
+          let [seed, faults] = [1, 0];
+          const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+          const line = `${"tea ".repeat(200)}\n`;
+          editor.load(line.repeat(12), 0);
+          for (let step = 0; step < 60; step++) {
+            const ends = [...editor.text.matchAll(/\n|^|$/g)];
+            const from = ends[below(ends.length)].index;
+            const to = Math.min(from + [0, 1, 2500][below(3)], editor.text.length);
+            editor.mend(from, to, ["", "a", "\n", line.repeat(3)][below(4)], 0, 0);
+            const cutInALine = [...sheet.children].slice(0, -1).some((block) => !block.textContent.endsWith("\n"));
+            faults += sheet.textContent !== box.value || cutInALine;
+          }
+          editor.load(line.repeat(12), 0);
+          editor.mend(5, 5, "a", 0, 0);
+          const before = [...sheet.children].map((block) => block.firstChild);
+          editor.mend(5, 5, "a", 0, 0);
+          return [faults, before.filter((text) => !text.isConnected).length];
+        }"""
+    )
+    assert (faults, redrawn) == (0, 1)

@@ -101,9 +101,14 @@ class PageSession:
 
     async def _check(self, asked: Check) -> None:
         def job() -> dict[str, Any]:
+            problem = ""
             for each in asked.keep:
-                self.writer.keep(each.written, each.before, learning=each.learning)
-            return {"id": asked.id, "mistakes": [each._asdict() for each in self.writer.check(asked.text)]}
+                try:
+                    self.writer.keep(each.written, each.before, learning=each.learning)
+                except ForetextError as error:  # Without an answer, the page would send it again for ever.
+                    problem = str(error)
+            found = self.writer.check(asked.text)
+            return {"id": asked.id, "mistakes": [each._asdict() for each in found], "problem": problem}
 
         self._checking.submit(job)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 from typing import TypeVar
 
 from foretext.lm.pretrained import TokenModel
@@ -58,10 +59,11 @@ class WriterSession:
 
     def check(self, text: str) -> list[Mistake]:
         """The likely mistakes that the writer has not kept. This is slow work, for a thread that no key waits for."""
-        kept = self.profile.kept
+        kept, question = self.profile.kept, methodcaller("check", text)
+        job = self.refinement(question) or partial(self.ask, question)
         return [
             each
-            for each in self._refine(lambda predictor: predictor.check(text), "")
+            for each in job()
             if not kept.holds(text[each.start : each.end], text[max(each.start - LOOK_BACK, 0) : each.start])
         ]
 

@@ -1,6 +1,6 @@
 // The likely mistakes in the text. In a pause, the part that is in view is sent to be checked. No key waits for that.
 
-import { byId, plural } from "./dom.js";
+import { byId, notify, plural } from "./dom.js";
 import { box, editor } from "./editor.js";
 import { receive, send, server } from "./server.js";
 import { settings } from "./settings.js";
@@ -73,7 +73,8 @@ function check() {
 }
 
 /** An answer is for the text as it was asked about, so it goes through each change that has been made since. */
-function take({ id, mistakes: answer }) {
+function take({ id, mistakes: answer, problem }) {
+  if (problem) notify(problem, true);
   if (id !== asked.id || !on) return;
   keeping = keeping.slice(asked.kept);
   if (keeping.length) return; // This answer would bring their underlines back.
