@@ -17,7 +17,7 @@ from tokenizers import Tokenizer
 
 import foretext
 from foretext.text.language import DATA
-from recipes.dictionaries import Morphy, hunspell
+from recipes.dictionaries import HUNSPELL, Morphy, hunspell
 from recipes.european_corpus import FOLDERS, WRITTEN, sources
 from recipes.european_lexicon import lexicon
 from recipes.lexicon import write_frequencies
@@ -26,7 +26,6 @@ from recipes.vectors import write_components
 WORDS = 65_000  # With its marks a model then has fewer than 65,536 tokens, whose ids take two bytes.
 WIDTH = 128
 PASSES = {"de": 3.62, "es": 3.92, "fr": 3.08}  # 9 million tokens each
-HUNSPELL = {"es": "es_ES,es_MX,es_AR", "fr": "fr_FR"}
 EMBEDDINGS = "FacebookAI/xlm-roberta-base"
 _COPIES_OF_WRITTEN = 3  # With fewer, pruning drops the formulas, and `--capitals` does not trust them.
 _FITTED = 12_000  # The components are those of the commonest words.

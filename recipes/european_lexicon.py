@@ -13,6 +13,7 @@ from itertools import pairwise
 
 import wordfreq
 
+from foretext.text.language import language
 from recipes.european_corpus import FOLDERS, TWEETS, WRITTEN, general_frequencies, tokens
 from recipes.lexicon import FLOOR, STANDARD, STRETCHED, Slips, Word, read_list
 
@@ -105,7 +106,8 @@ def lexicon(code: str, sources: dict[str, list[str]], dictionary: Dictionary, si
     written = {token.lower() for line in sources[WRITTEN] for token in tokens(line)} & words.keys()
     forms = {key: usual_form(words[key]) for key in written}
     forms |= {form.lower(): form for form in read_list("included", FOLDERS[code])}
-    excluded, total = set(read_list("excluded", FOLDERS[code])), sum(word.lines for word in words.values())
+    excluded = {*read_list("excluded", FOLDERS[code]), *language(code).words("junk")}
+    total = sum(word.lines for word in words.values())
     for word in sorted(kept, key=lambda word: -word.frequency - word.lines / total):
         if len(forms) < size and word.key not in excluded and is_worth_a_place(word):
             forms.setdefault(word.key, usual_form(word))

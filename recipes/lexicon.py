@@ -5,7 +5,7 @@
 Each line of OUTPUT is a word with its usual capitals, a tab, and its share of running text. Three sources vouch for a
 word: SCOWL (Debian's `scowl`), the `wordfreq` package and the training corpus. The last two are full of misspellings,
 so the less SCOWL thinks of a word, the commoner it must be, and the less it may resemble a commoner one. The lists in
-english/included.words and english/excluded.words have the last say.
+english/included.words and english/excluded.words have the last say, with the junk that junk.py has found.
 """
 
 import argparse
@@ -23,6 +23,7 @@ import jellyfish
 import wordfreq
 from rapidfuzz.distance import OSA
 
+from foretext.text.language import language
 from foretext.text.tokens import scan, straighten
 
 SCOWL = Path("/usr/share/dict/scowl")
@@ -172,7 +173,7 @@ def is_attested(word: Word) -> bool:
     if word.size <= HUGE:
         return word.frequency >= (2.5e-8 if len(word.key) >= 8 else 2e-7) or word.lines >= 3
     if word.is_name:
-        return word.lines >= (3 if word.frequency else 6)
+        return word.lines >= 3 and bool(word.frequency or word.listed)
     if word.listed and len(word.key) >= 9:
         return word.frequency >= 6e-8
     if word.written or word.listed:
@@ -235,7 +236,7 @@ def choose(words: dict[str, Word]) -> dict[str, str]:
         if is_attested(word) and not is_misspelling(word, words, slips):
             forms.setdefault(key, word.form)
     forms |= included
-    excluded = set(read_list("excluded"))
+    excluded = {*read_list("excluded"), *language("en").words("junk")}
     for key, word in words.items():
         stem = key.removesuffix("'s")
         if stem in forms and stem not in excluded and is_possessive(word, words):

@@ -3,6 +3,7 @@ from pytest import approx
 
 import foretext
 from foretext.model.smoothing import METHODS
+from foretext.text.blocking import withheld
 from tests.lm.oracle import mixture, torch_network
 from tests.support import words
 
@@ -26,6 +27,7 @@ def test_the_mixture_sums_to_one_and_its_top_k_equals_brute_force(english, netwo
     monkeypatch.setattr("foretext.decode.spelling.Speller.corrections", lambda *_: [])
     predictor, every = foretext.load(english.model, offensive=True), mixture(english.model, network, text)
     assert sum(p for _, p in every) == approx(1, abs=1e-3)
+    every = [(key, p) for key, p in every if key not in withheld("en").junk]
     for typed in ("", "s", "z", "an", "inte"):
         fitting = sorted((p for key, p in every if key.startswith(typed) and key[0].isalpha()), reverse=True)
         for k in (1, 3, 50):

@@ -30,12 +30,16 @@ def bar(predictor, text):
         (BRITISH + "We organize it. I did not reali", "realize", "realise"),
         (BRITISH + "We organize it. It is my favo", "favourite", "favorite"),
         ("I paid by cheque. It is my favo", "favourite", "favorite"),
-        (BRITISH + "They bombed Pearl Harb", "Harbor", "Harbour"),
     ],
 )
 def test_only_the_text_s_own_spelling_takes_a_slot(english, text, own, other):
     offered = bar(english, text)
     assert own in offered and other not in offered
+
+
+def test_a_name_keeps_its_spelling(english):
+    assert bar(english, BRITISH + "They bombed Pearl Harb")[0] == "Harbor"
+    assert bar(english, BRITISH + "We sailed into the harb")[0] == "harbour"
 
 
 def test_the_writer_s_spelling_gets_the_probability_of_both(english):

@@ -14,6 +14,7 @@ _OPENERS = "\"'([{¿¡*_#>•- "
 _LONGEST_ACRONYM = 4  # an unknown word in capitals that is longer than this is shouted
 _ABBREVIATES = 0.2  # a word that is this likely to have a stop after it may be an abbreviation
 _ONE_NAME = 0.25  # a name that follows one word in this share of its uses makes a longer name with it
+_IN_A_NAME = 0.01  # a word with a capital that is this likely after another goes on with a name
 _PLAIN_END = re.compile(r"""(?:^|[!?]|(?<![\w.])(\w+)\.|,(?=\s*\n))\s*(?:(?<!\S)["'(¿¡]+)?\Z""")
 _SMALL_START = re.compile(r"(?:^|[!?\n]|\w{4}\.) *[a-z]+ [^.!?\n]*[.!?\n][^\w]*\Z")
 _ORDINAL = re.compile(r"(?<![\d:,])\d\d?\.$")
@@ -62,8 +63,8 @@ class Casing:
             previous = vocabulary.form(last) if isinstance(last, int) else last
         if not has_capital(previous):
             return False
-        usually = has_capital(vocabulary.form(vocabulary.find(key) or 0))
-        return self.is_one_name(previous, key) if usually else self.capitals.case(previous, False, key) == TITLE
+        case, usually = self.capitals.case(previous, False, key), vocabulary.form(vocabulary.find(key) or 0).istitle()
+        return case == TITLE or (case == USUAL and usually and self._bigram(previous, key) > _IN_A_NAME)
 
     def _bigram(self, previous: str, key: str) -> float:
         """P(a token | the word before it), or 0 if the model lacks either."""

@@ -10,6 +10,7 @@ from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.casing import Casing, Place
 from foretext.decode.completion import Accept, completions
 from foretext.decode.offering import Offering, Standings
+from foretext.decode.possessives import possessive
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.decode.variety import Pairs, Variety
 from foretext.lm.context import WINDOW, ContextReader
@@ -119,12 +120,23 @@ class Decoder:
         """The k best words that start with the letters typed, best first."""
         if self.is_silent(query.state):
             return []
+        if "'" in query.prefix and (owned := self._possessive(query)):
+            return [owned]
         return self._finished(query, k) if query.whole else self.completions(query, k)
+
+    def _possessive(self, query: Query) -> Candidate | None:
+        if self.plain or query.whole or not self.language.possessive_s:
+            return None
+        owned = possessive(self.model, self.models.frequencies, query)
+        return owned if owned and self.offering.completes(query, owned.words[0]) else None
 
     def corrections(self, query: Query, best: list[Candidate]) -> list[Candidate]:
         """`best` holds the first answer of `as_typed`, if it has any."""
         if self.plain or not query.prefix or self.is_silent(query.state):
             return []
+        owner = query.prefix.partition("'")[0]
+        if owner != query.prefix and self._possessive(query) and query.state.probability(self.model.reader.word(owner)):
+            return []  # The apostrophe after a word that is known is no slip.
         corrections = self._lazy.speller.corrections(query, best[0] if best else None)
         corrections = self.variety.corrections(query, corrections)
         return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]

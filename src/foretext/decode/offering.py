@@ -1,4 +1,4 @@
-"""Which words may be offered: no mark, secret, slip or blocked word, and a sensitive one only if clearly meant."""
+"""What may be offered: no mark, secret, slip, junk or blocked word, and a sensitive one only if clearly meant."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from foretext.decode.query import Candidate, Query
 from foretext.lm.context import Context
 from foretext.lm.models import LanguageModels
 from foretext.model.context import Word
-from foretext.model.vocabulary import FIRST_WORD
+from foretext.model.vocabulary import FIRST_WORD, START
 from foretext.text.blocking import rule_key, ruling, withheld
 from foretext.text.clues import looks_secret
 from foretext.text.language import Language
@@ -21,6 +21,9 @@ NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES, AS_A_NAME = range(5)
 _LEAST_LETTERS, _LEAST_MISSPELT = 3, 5
 _LITTLE_DOUBT = 0.8  # the share that sensitive words must have among those that the letters could mean
 _WEIGHED = 24
+_GUESSED = 2  # with fewer letters than this, a word is a guess
+_DOUBLED = 2  # a word that really follows itself does so this many times as often as chance would have it
+_LEAST_JUNK_USES = 2
 
 # The standing of a word that has no rule, by whether the writer gives it a capital and whether they have taught it
 Standings = Cache[tuple[Word, bool, bool], int]
@@ -51,6 +54,9 @@ class Offering(Cache[Word, int]):
         self._lists = withheld(language.code)
         self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
         self._vetted = model.has_lexicon
+        self._junk = self._lists.junk if model.included else frozenset()
+        self._guarded = model.has_lexicon and not models.plain
+        self._greetings = frozenset(map(model.reader.word, language.greetings))
 
     def __missing__(self, word: Word) -> int:
         return self.keep(word, self._standing(word), 150)
@@ -62,7 +68,14 @@ class Offering(Cache[Word, int]):
             return NEVER
         case = word, self._forms.get(word, "")[:1].isupper(), isinstance(word, str) and word in self._taught
         standing = self._usual.get(case)
-        return self._usual.keep(case, self._usual_standing(*case), 200) if standing is None else standing
+        if standing is None:
+            standing = self._usual.keep(case, self._usual_standing(*case), 200)
+        return AS_A_NAME if standing == ALWAYS and self.is_junk(word) else standing
+
+    def is_junk(self, word: Word) -> bool:
+        """Whether the model has a word only by a fault of its lexicon, and the writer has not made it their own."""
+        listed = isinstance(word, int) and self._model.reader.key(word) in self._junk
+        return listed and self._taught.get(word, 0) < _LEAST_JUNK_USES
 
     def _is_word(self, word: Word) -> bool:
         is_marker = isinstance(word, int) and word < FIRST_WORD
@@ -93,14 +106,38 @@ class Offering(Cache[Word, int]):
         """Whether a word may come as a guess, or inside a phrase."""
         standing = self[word]
         if standing == AS_A_NAME:
-            return context.written(str(word))[:1].isupper()
+            return self._is_written_as_a_name(context, word)
         if standing != SENSITIVE_IN_PHRASES:
             return standing == ALWAYS
         key = self._model.reader.key
         return not self._lists.is_sensitive_after([key(each).lower() for each in context.line], key(word).lower())
 
+    def _is_written_as_a_name(self, context: Context, word: Word) -> bool:
+        if isinstance(word, str):
+            return context.written(word)[:1].isupper()
+        form = self._model.vocabulary.form(word)
+        return not form.islower() and any(form in each.text for each in (context, context.message) if each)
+
+    def _is_out_of_place(self, context: Context, word: Word) -> bool:
+        """Whether a greeting would open a later line, or the last word would be doubled though it seldom is.
+
+        The corpus has one message on a line, so the models take each new line for a new message. And the network
+        favours the words that it has just read.
+        """
+        if context.line[-1:] == (START,):
+            return bool(context.text.strip())
+        if (word,) != context.line[-1:] or word in context.line[-2:-1]:
+            return False
+        if isinstance(word, str):
+            return True
+        return bool(self._model.ngram_probability((word,), word) < _DOUBLED * self._models.frequencies[word])
+
     def completes(self, query: Query, word: Word) -> bool:
         """Whether a word that starts with the letters typed may be offered."""
+        if self._guarded and len(query.prefix) < _GUESSED:
+            context = query.state.context
+            if (word in self._greetings or (word,) == context.line[-1:]) and self._is_out_of_place(context, word):
+                return False
         if (standing := self[word]) in (NEVER, ALWAYS):
             return standing == ALWAYS
         if self.is_harmless(query.state.context, word):

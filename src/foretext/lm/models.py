@@ -31,7 +31,7 @@ _LEAST_WEIGHT = 0.005  # a model with less is not worth its time
 
 class LanguageModels:
     def __init__(self, model: Model, plain: bool) -> None:
-        self.model, self._plain = model, plain
+        self.model, self.plain = model, plain
         self.ids = np.arange(model.vocabulary.size)
         self._ngrams, arrays = NgramModel(model), model.container.arrays
         self.network = NetworkModel(model, self.frequencies) if ROWS in arrays and not plain else None
@@ -54,7 +54,7 @@ class LanguageModels:
             sources["profile novel words"] = PROFILE, ContextFree(user.novel_words())
         if pretrained:
             sources["pretrained"] = PRETRAINED, pretrained.adapted(user.ratios) if user else pretrained
-        if not self._plain:
+        if not self.plain:
             sources |= self._caches
         components = [
             Component(name, model, Gated(gate, self._observer, uses, pretrained is not None))
@@ -76,7 +76,7 @@ class LanguageModels:
             components.append(Component(NETWORK, network, lambda _, rest: self._network_weight(rest, uses)))
         if self._classes:
             components.append(Component("word classes", self._classes, lambda _, rest: CLASS_SHARES[self._known(rest)]))
-        if self.model.has_lexicon and not self._plain:
+        if self.model.has_lexicon and not self.plain:
             share = LEXICON.at(1e6 / self.model.container.header["tokens"])
             if share >= _LEAST_WEIGHT:
                 unigrams = ContextFree(Dense(self.frequencies))

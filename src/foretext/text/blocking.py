@@ -12,6 +12,7 @@ from foretext.text.language import language
 from foretext.text.tokens import fold, straighten
 
 _REPEATED = re.compile(r"(.)(?=\1)")  # Deleting every match leaves one letter of each run.
+_CLITIC = re.compile(r"(?:'(?:s|d|m|ll|re|ve))+$")  # Not 't: "can't" is another word than "can".
 
 _INFLECTIONS = ("", "s", "es", "ed", "er", "ers", "in", "ing", "y", "ty", "head", "hole", "face")
 
@@ -104,6 +105,7 @@ class Withheld:
             else:
                 words += line.split()
         self._sensitive = _Patterns(words)
+        self.junk = frozenset(rules.words("junk"))  # the included model's; see recipes/junk.py
 
     def is_offensive(self, key: str, *, name: bool = False) -> bool:
         """Whether a word is an obscenity or a slur, however it is stretched. A `name` may contain one."""
@@ -119,7 +121,9 @@ class Withheld:
 
     def is_sensitive_after(self, previous: Sequence[str], key: str) -> bool:
         """Whether a word completes a harmful phrase. `previous` holds the keys before it, of which three count."""
-        openings = ("_".join(previous[-length:]) for length in range(1, min(len(previous), 3) + 1))
+        openings = ["_".join(previous[-length:]) for length in range(1, min(len(previous), 3) + 1)]
+        if len(previous) > 1 and previous[-1].isalpha():
+            openings.append(f"{previous[-2]}_*")
         return any(opening in choices for opening in openings for choices in self._openings.get(key, ()))
 
 
@@ -129,6 +133,6 @@ def withheld(code: str) -> Withheld:
 
 
 def ruling(key: str, rules: Mapping[str, bool]) -> bool | None:
-    """True if the writer allows a word, False if they block it, and None if neither. A rule covers its 's too."""
+    """True if the writer allows a word, False if they block it, and None if neither. A rule covers its clitics too."""
     plain = rule_key(key)
-    return rules.get(plain, rules.get(plain.removesuffix("'s")))
+    return rules.get(plain, rules.get(_CLITIC.sub("", plain)))

@@ -25,6 +25,8 @@ class Language(NamedTuple):
     elided: Mapping[str, str] = {}  # words that are shortened to join the next, and how
     elided_before: str = ""  # the first letters of the words that they may join
     hyphens: Sequence[str] = ()  # what grammar may put between two words in place of a space
+    greetings: Sequence[str] = ()  # words that open a message, and no later line of it
+    possessive_s: bool = False  # whether a name takes 's
     # If nouns are compounded: each way in which a first part may end, and how the word ends on its own.
     compound_links: Sequence[tuple[str, str]] = ()
 

@@ -27,6 +27,7 @@ from foretext.decode.spelling.unmarked import Unmarked
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import START, UNKNOWN
+from foretext.text.blocking import withheld
 from foretext.text.language import Language, language
 from foretext.text.tokens import straighten
 
@@ -112,7 +113,7 @@ class Speller:
     def _is_word(self, query: Query) -> bool:
         """A name typed in small letters is not taken for one: many a misspelling is somebody's name."""
         vocabulary, (first, end) = self._model.vocabulary, query.span
-        if first == end or vocabulary.key(first) != query.prefix:
+        if first == end or vocabulary.key(first) != query.prefix or query.prefix in withheld(self._language.code).junk:
             return False
         return not query.typed.islower() or vocabulary.form(first).islower()
 
