@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.casing import Casing, Place
 from foretext.decode.completion import Accept, completions
-from foretext.decode.offering import Offering, Standings
+from foretext.decode.offering import NEVER, Offering, Standings
 from foretext.decode.possessives import possessive
 from foretext.decode.query import UNFINISHED, Candidate, Query
 from foretext.decode.variety import Pairs, Variety
@@ -128,7 +128,10 @@ class Decoder:
         if self.plain or query.whole or not self.language.possessive_s:
             return None
         owned = possessive(self.model, self.models.frequencies, query)
-        return owned if owned and self.offering.completes(query, owned.words[0]) else None
+        if not owned or self.offering[owned.words[0]] == NEVER:
+            return None
+        owner = query.prefix.partition("'")[0]
+        return owned if self.offering.completes(query._replace(prefix=owner), self.model.reader.word(owner)) else None
 
     def corrections(self, query: Query, best: list[Candidate]) -> list[Candidate]:
         """`best` holds the first answer of `as_typed`, if it has any."""

@@ -69,7 +69,8 @@ class Context:
         tokens, places, at = self.safe_tokens, list[int](), -1
         if self.message:
             tokens, at = [*self.message.safe_tokens, END, *tokens], len(self.message.safe_tokens) - 1
-            places += self.message.places.get(tokens[-1], ())
+            if tokens[-1] != START:  # How a message opens says little about how its reply does.
+                places += self.message.places.get(tokens[-1], ())
         while tokens and (at := tokens.index(tokens[-1], at + 1)) < len(tokens) - 1:
             places.append(at)
         return tokens, places

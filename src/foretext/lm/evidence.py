@@ -11,7 +11,7 @@ from foretext.cache import Cache
 from foretext.lm.mixture import State
 from foretext.lm.ngrams import NgramPrediction
 from foretext.lm.prediction import Prediction
-from foretext.lm.weights import Situation, gates, situation_logits
+from foretext.lm.weights import Situation, Support, gates, situation_logits
 from foretext.model.model import Model
 from foretext.model.vocabulary import END, START
 
@@ -22,6 +22,7 @@ _LEAST_UNKNOWN = 0.002  # a model that kept every word has not learned how often
 # The gates were fitted on large models. To one of a few lines nearly every word is novel, and those must not crowd out
 # its own, so they get at most this many times the probability of an unknown word.
 _MOST_NOVEL = 2
+_WHOLE_MESSAGE = 16  # words, less the commonest
 
 
 class Observer:
@@ -68,6 +69,15 @@ class Observer:
         return max(log(max(self._model.ngram_probability(tuple(context), word), 1e-30)), _WORST)
 
 
+def _trust(support: Support) -> float:
+    """The gate was fitted on whole messages. A short one must not divide as large a share among its few words.
+
+    It counts for as much of a whole message as it has words, and for less if they fit here worse than in most places.
+    """
+    missing = min(support.total - log(_WHOLE_MESSAGE), 0.0)
+    return exp(missing + min(support.confidence, 0.0)) if missing else 1.0
+
+
 @dataclass
 class Gated:
     """A component's weight function."""
@@ -86,6 +96,8 @@ class Gated:
     def __call__(self, prediction: Prediction, rest: State) -> float:
         situation = self.situation(rest)
         share = gates()[self.gate].share(rest.logits[self.gate], prediction.support())
+        if self.gate == "message words":
+            return share * _trust(prediction.support())
         if situation.own_model and self.gate.endswith("novel words"):
             return min(share, _MOST_NOVEL * exp(situation.unknown))
         return share

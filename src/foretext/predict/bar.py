@@ -14,6 +14,7 @@ _SPARE = 4  # words beyond the slots, since some have been typed out or passed o
 _STEPS = 5  # passes through the network for phrases, at each key
 _LEAST_ENTRY, _LEAST_PHRASE = 0.02, 0.04  # given the letters typed; less is noise, even if a slot is free
 _LEAST_CORRECTION = 0.002
+_LEAST_SLOTS, _LEAST_TYPED, _COMMON = 4, 5, 2e-6  # for a word that is typed in full: slots, letters and frequency
 
 Writer = Callable[[], Edit]  # Few options are shown, so each is written out only once it is chosen.
 
@@ -25,8 +26,24 @@ def bar(press: KeyPress, k: int) -> list[Edit]:
         edits = {place: ranked[place][1]() for place in choose([option for option, _ in ranked], k)}
         likeliest = {(edits[place].label, edits[place].text.strip()): place for place in sorted(edits, reverse=True)}
         if len(likeliest) == len(edits):
-            return list(edits.values())
+            return _with_typed_word(press, list(edits.values()), k)
         ranked = [each for place, each in enumerate(ranked) if place not in edits or place in likeliest.values()]
+
+
+def _with_typed_word(press: KeyPress, edits: list[Edit], k: int) -> list[Edit]:
+    """A word that is typed in full takes the last slot, though it saves nothing.
+
+    A bar that is full of longer words would tell someone who writes "trans" that theirs is no word.
+    """
+    if k < _LEAST_SLOTS or not press.readings or press.inside_word:
+        return edits
+    reading = max(press.readings, key=lambda each: each.weight)
+    typed, first = reading.letters.typed, reading.query.span[0]
+    if len(typed) < _LEAST_TYPED or any(each.label.lower() == typed.lower() for each in edits):
+        return edits
+    is_common = reading.word(typed) == first and reading.decoder.models.frequencies[first] >= _COMMON
+    candidate = reading.completion(typed) if is_common else None
+    return [*edits[: k - 1], press.edit(reading.offer(candidate))] if candidate else edits
 
 
 def _entries(press: KeyPress) -> Iterator[tuple[Option, Writer]]:
