@@ -11,6 +11,8 @@ from pathlib import Path
 import wordfreq
 
 import foretext
+from foretext.decode.spelling.common import CommonWords
+from foretext.decode.spelling.keyboard import Keyboard
 from foretext.text.language import DATA
 from recipes.dictionaries import Morphy
 
@@ -24,6 +26,7 @@ _HEADER = (
 def main(work: Path) -> None:
     decoder, dictionary = foretext.load(language="de").decoders[0], Morphy(work / "node_modules")
     vocabulary, frequencies = decoder.model.vocabulary, wordfreq.get_frequency_dict("de", "large")
+    common = CommonWords(vocabulary, decoder.models.frequencies, Keyboard(decoder.language.keyboards))
     known = {key.casefold() for key in vocabulary.keys()}  # noqa: SIM118 (it is no dict)
     compounds = Counter(
         word[at:]
@@ -37,7 +40,7 @@ def main(work: Path) -> None:
         # wordfreq writes ß as ss, so only the dictionary can say which is right.
         if not forms and count >= 3 and len(last) >= _LEAST_UNLISTED and "ss" not in last:
             forms = [] if wordfreq.word_frequency(last, "en") > frequencies[last] / 2 else [last.capitalize()]
-        if count >= 2 and len(forms) == 1 and forms[0].istitle() and not decoder.is_slip(last):
+        if count >= 2 and len(forms) == 1 and forms[0].istitle() and not common.is_slip(last):
             nouns += forms
     Path(DATA, "languages", "de", "nouns.txt").write_bytes((_HEADER + "\n".join(sorted(nouns)) + "\n").encode())
 

@@ -67,7 +67,7 @@ class Decoder:
     def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
         self.user, self.pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(
-            self.models, self.language, self._offensive, rules, user, self.is_slip, self._lazy.standings
+            self.models, self.language, self._offensive, rules, user, self.misspelling_of, self._lazy.standings
         )
         self.variety = Variety(self._pairs, user)
         # With the pretrained model a state holds a probability for every word, and its cache serves few writers anyway.
@@ -162,9 +162,6 @@ class Decoder:
         """Something that a higher layer makes once for this model file. It must keep no hold of the decoder itself."""
         made = self._lazy.others
         return made.get(name) or made.setdefault(name, make(self))
-
-    def is_slip(self, key: str) -> bool:
-        return self._lazy.speller.is_slip(key)
 
     def _finished(self, query: Query, k: int) -> list[Candidate]:
         """The readings of a word that the writer has left behind: itself, and much less likely, a longer one."""

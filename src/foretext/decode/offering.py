@@ -17,7 +17,7 @@ from foretext.text.language import Language
 if TYPE_CHECKING:
     from foretext.lm.user_words import UserWords
 
-NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES, AS_A_NAME = range(5)
+NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES, DOUBTFUL = range(5)
 _LEAST_LETTERS, _LEAST_MISSPELT = 3, 5
 _LITTLE_DOUBT = 0.8  # the share that sensitive words must have among those that the letters could mean
 _WEIGHED = 24
@@ -25,8 +25,8 @@ _GUESSED = 2  # with fewer letters than this, a word is a guess
 _DOUBLED = 2  # a word that really follows itself does so this many times as often as chance would have it
 _LEAST_JUNK_USES = 2
 
-# The standing of a word that has no rule, by whether the writer gives it a capital and whether they have taught it
-Standings = Cache[tuple[Word, bool, bool], int]
+# The standing of a word that has no rule, by whether the writer gives it a capital
+Standings = Cache[tuple[Word, bool], int]
 
 
 class Offering(Cache[Word, int]):
@@ -39,16 +39,16 @@ class Offering(Cache[Word, int]):
         offensive: bool,
         rules: Mapping[str, bool],
         user: "UserWords | None",
-        is_slip: Callable[[str], bool],
+        misspelling_of: Callable[[str], str | None],
         usual: Standings,
     ) -> None:
-        """`rules` and `user` are the writer's. `is_slip` tells whether a key is one slip from a common word.
+        """`rules` and `user` are the writer's. `misspelling_of` judges a written word that the model lacks.
 
         `usual` is shared by the model's every offering, so that it outlasts a change to the profile.
         """
         super().__init__()
         self._model = model = models.model
-        self._models, self._offensive, self._is_slip = models, offensive, is_slip
+        self._models, self._offensive, self._misspelling_of = models, offensive, misspelling_of
         self._user, self._usual = user, usual
         self._forms, self._taught = (user.forms, user.uses) if user else ({}, {})
         self._lists = withheld(language.code)
@@ -66,11 +66,12 @@ class Offering(Cache[Word, int]):
             return ALWAYS if allowed and self._is_word(word) else NEVER
         if self._user and self._user.may_be_secret(word):
             return NEVER
-        case = word, self._forms.get(word, "")[:1].isupper(), isinstance(word, str) and word in self._taught
-        standing = self._usual.get(case)
-        if standing is None:
+        case = word, self._forms.get(word, "")[:1].isupper()
+        if (standing := self._usual.get(case)) is None:
             standing = self._usual.keep(case, self._usual_standing(*case), 200)
-        return AS_A_NAME if standing == ALWAYS and self.is_junk(word) else standing
+        if standing == DOUBTFUL and word in self._taught and not self._misspelling_of(self._forms[word]):
+            return ALWAYS
+        return DOUBTFUL if standing == ALWAYS and self.is_junk(word) else standing
 
     def is_junk(self, word: Word) -> bool:
         """Whether the model has a word only by a fault of its lexicon, and the writer has not made it their own."""
@@ -81,7 +82,7 @@ class Offering(Cache[Word, int]):
         is_marker = isinstance(word, int) and word < FIRST_WORD
         return not is_marker and self._model.tokenizer.is_word(self._model.reader.key(word))
 
-    def _usual_standing(self, word: Word, is_name: bool, is_taught: bool) -> int:
+    def _usual_standing(self, word: Word, is_name: bool) -> int:
         if not self._is_word(word):
             return NEVER
         model, key = self._model, self._model.reader.key(word)
@@ -91,9 +92,8 @@ class Offering(Cache[Word, int]):
         if isinstance(word, str) and len(key) == 1 and key.isascii():  # a piece of "e.g."
             return NEVER
         standing = ALWAYS if self._offensive else self._decency(key.lower(), is_name)
-        # The lexicon vouches for its words, but a text's own may be a misspelling, which must not come back.
-        unlisted = isinstance(word, str) and self._vetted and not is_taught
-        return AS_A_NAME if standing == ALWAYS and unlisted and self._is_slip(key) else standing
+        # The lexicon vouches for its words, but any other may be a misspelling, which must not come back.
+        return DOUBTFUL if standing == ALWAYS and isinstance(word, str) and self._vetted else standing
 
     def _decency(self, key: str, is_name: bool) -> int:
         if self._lists.is_offensive(key, name=is_name):
@@ -105,16 +105,16 @@ class Offering(Cache[Word, int]):
     def is_harmless(self, context: Context, word: Word) -> bool:
         """Whether a word may come as a guess, or inside a phrase."""
         standing = self[word]
-        if standing == AS_A_NAME:
-            return self._is_written_as_a_name(context, word)
+        if standing == DOUBTFUL and isinstance(word, str):
+            return not self._looks_misspelt(context, word)
+        if standing == DOUBTFUL:
+            return self._is_written_as_a_name(context, int(word))
         if standing != SENSITIVE_IN_PHRASES:
             return standing == ALWAYS
         key = self._model.reader.key
         return not self._lists.is_sensitive_after([key(each).lower() for each in context.line], key(word).lower())
 
-    def _is_written_as_a_name(self, context: Context, word: Word) -> bool:
-        if isinstance(word, str):
-            return context.written(word)[:1].isupper()
+    def _is_written_as_a_name(self, context: Context, word: int) -> bool:
         form = self._model.vocabulary.form(word)
         return not form.islower() and any(form in each.text for each in (context, context.message) if each)
 
@@ -132,6 +132,13 @@ class Offering(Cache[Word, int]):
             return True
         return bool(self._model.ngram_probability((word,), word) < _DOUBLED * self._models.frequencies[word])
 
+    def _looks_misspelt(self, context: Context, key: str) -> bool:
+        """A capital in the middle of one of the text's sentences marks a name, however it is spelt."""
+        # A compound or a word of the pretrained model has not been written, so it gets the benefit of a capital.
+        form = context.written(key) or self._forms.get(key) or key.capitalize()
+        is_name = form.istitle() and context.text.rpartition(f" {form}")[0][-1:].isalnum()
+        return not is_name and bool(self._misspelling_of(form))
+
     def completes(self, query: Query, word: Word) -> bool:
         """Whether a word that starts with the letters typed may be offered."""
         if self._guarded and len(query.prefix) < _GUESSED:
@@ -142,7 +149,7 @@ class Offering(Cache[Word, int]):
             return standing == ALWAYS
         if self.is_harmless(query.state.context, word):
             return True
-        if standing == AS_A_NAME:
+        if standing == DOUBTFUL:
             return False
         if self._model.reader.key(word) == query.prefix:
             return True
@@ -159,7 +166,7 @@ class Offering(Cache[Word, int]):
         if not later and not self.is_harmless(context, first):
             enough = max(_LEAST_MISSPELT, len(self._model.reader.key(first)) - 2)
             return (
-                self[first] not in (NEVER, AS_A_NAME)
+                self[first] not in (NEVER, DOUBTFUL)
                 and len(query.prefix) >= enough
                 and self._little_doubt(query, rivals)
             )

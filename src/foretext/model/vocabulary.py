@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
+import numpy as np
+
 from foretext.arrays import Array
 from foretext.cache import Cache
 
@@ -34,6 +36,14 @@ class Vocabulary:
     def keys(self, first: int = 0, end: int | None = None) -> list[str]:
         end = self.size if end is None else min(end, self.size)
         return str(self._keys[self._key_offsets[first] : self._key_offsets[end]], "utf-8", "replace").split("\n")[:-1]
+
+    def lines(self, words: Array) -> str:
+        """The keys of any words, one on each line. For thousands, this is many times quicker than `key`."""
+        offsets = np.asarray(self._key_offsets)
+        starts = offsets.take(words).astype(np.intp)
+        lengths = offsets.take(words + 1).astype(np.intp) - starts
+        places = (starts - (lengths.cumsum() - lengths)).repeat(lengths) + np.arange(lengths.sum())
+        return str(np.asarray(self._keys).take(places[:-1]).data, "utf-8", "replace")
 
     def _at_or_after(self, key: str) -> tuple[int, str]:
         """The first word that does not sort before `key`, and its key; past the end, an empty one."""

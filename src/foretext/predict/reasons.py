@@ -20,4 +20,6 @@ def why_not(decoder: Decoder, profile: Profile, written: str) -> str:
         return ""
     if decoder.user is None:
         return "The profile is off."
+    if meant := decoder.misspelling_of(written):
+        return f"It looks like a misspelling of {meant}. Keep it to have it offered."
     return "" if word in decoder.user.uses else "You have used it once. It is offered after a second use."

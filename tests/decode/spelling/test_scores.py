@@ -65,7 +65,8 @@ def test_the_bit_parallel_lcs_is_the_lcs(typed, words):
 
 
 @pytest.mark.parametrize(
-    ("word", "respelt"), [("knowledge", "nolej"), ("phone", "fown"), ("nation", "nashun"), ("science", "sienss")]
+    ("word", "respelt"),
+    [("knowledge", "nolej"), ("phone", "fown"), ("nation", "nashun"), ("science", "sienss"), ("box", "boks")],
 )
 def test_only_english_words_are_heard_by_english_rules(word, respelt):
     def alike(code):

@@ -17,6 +17,12 @@ PROSE = "the phone and the knowledge that you have\nyou want the necessary thing
         ("I have no nolege", "knowledge"),
         ("That is enugh", "enough"),
         ("She studies sykolojy", "psychology"),
+        ("It needs fotosynthesis", "photosynthesis"),
+        ("I like fizix", "physics"),
+        ("He has numonia", "pneumonia"),
+        ("See you tmrw", "tomorrow"),
+        ("I am in a mtg", "meeting"),
+        ("Come this wknd", "weekend"),
         ("It does'nt", "doesn't"),
         ("I dont", "don't"),
         ("It is NESSECARY", "NECESSARY"),
@@ -36,6 +42,13 @@ def test_the_word_meant_comes_first(english, text, meant):
 @pytest.mark.parametrize(("text", "meant"), [("It came form", "from"), ("She plays the ylophone", "xylophone")])
 def test_a_slip_is_mended_in_a_real_word_and_in_a_rare_words_first_letter(english, text, meant):
     assert meant in words(english.suggest(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"), [("a coff", "cough"), ("I have a bad coff", "cough"), ("It is ruf", "rough")]
+)
+def test_a_misspelling_that_starts_other_words_is_corrected(english, text, meant):
+    assert meant in [each.label for each in english.edits(text, k=5)]
 
 
 def test_a_finished_word_is_not_taken_for_the_start_of_another(trained):

@@ -34,6 +34,11 @@ class CommonWords:
                 return
             self.started[start] = word
 
+    def is_slip(self, key: str) -> bool:
+        """Whether a word that the vocabulary lacks is a common one with its marks dropped, or with one slip."""
+        letters = plain(key)
+        return letters in self.spelt or any(meant in self.spelt for meant, _ in self.one_slip_from(letters))
+
     def one_slip_from(self, typed: str) -> Iterator[tuple[str, float]]:
         """What plain letters may stand for after one slip, and its cost. Up to the slip they start a common word."""
         for place in range(len(typed)):

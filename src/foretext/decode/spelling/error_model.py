@@ -18,15 +18,32 @@ from foretext.text.language import Language
 Rewrites = Mapping[str, Mapping[str, float]]  # typed letters -> the letters meant -> cost
 _UNIT = 100  # costs are added as whole hundredths, so that no word's cost depends on the words beside it
 _NEVER = 1000 * _UNIT
+_BY_SOUND = 3.5
 
 
 def read_rewrites(language: Language) -> Rewrites:
-    """Each row has the letters meant, the letters typed and the cost, with tabs between."""
+    """Each row has the letters meant, the letters typed and the cost, with tabs between.
+
+    The fitted rows know only the words that they were fitted on, so no spelling by sound costs more than _BY_SOUND.
+    """
     rewrites: dict[str, dict[str, float]] = {}
     for line in language.lines("rewrites"):
         meant, typed, cost = with_edges(line).split("\t")
         rewrites.setdefault(typed, {})[meant] = float(cost)
+    for typed, others in read_respellings(language).items():
+        costs = rewrites.setdefault(typed, {})
+        costs |= {meant: min(costs.get(meant, _BY_SOUND), _BY_SOUND) for meant in others}
     return rewrites
+
+
+def read_respellings(language: Language) -> dict[str, list[str]]:
+    """For each plain way to write a sound, the other ways that words write it."""
+    respellings: dict[str, list[str]] = {}
+    for line in language.lines("respellings"):
+        plain, others = map(str.split, line.split(":"))
+        for typed in plain:
+            respellings.setdefault(typed, []).extend(each for each in plain + others if each != typed)
+    return respellings
 
 
 class Costs(NamedTuple):

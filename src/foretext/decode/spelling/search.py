@@ -6,7 +6,7 @@ from math import exp, log
 import numpy as np
 
 from foretext.arrays import Array
-from foretext.decode.spelling.error_model import ErrorModel, read_rewrites
+from foretext.decode.spelling.error_model import ErrorModel, read_respellings, read_rewrites
 from foretext.decode.spelling.keyboard import Keyboard
 from foretext.decode.spelling.letters import EDGE, plain
 from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
@@ -20,6 +20,8 @@ _CLOSE = 5.5  # a word that costs less explains the letters well enough
 _LIMIT, _LIMIT_PER_LETTER, _LIMIT_OF_ANY = 8.0, 2.5, 40.0  # a word that costs more is nothing like the letters
 _ENDING = 1.0  # a word whose start fits this much better than the whole of it has lost an ending
 _SOUND = 0.3  # the cost of each sound that the word or the letters have and the other lacks
+_WHOLE_WORD = 4.0  # a writer stops to look at the end of a word this much more often than in the middle of one
+_MOST_ALIKE = 0.03  # the most likelihood that a sound-alike has, or "Whe" would sooner be "We" than "Where"
 
 
 class Search:
@@ -28,6 +30,7 @@ class Search:
         self._vocabulary, self._keyboard = vocabulary, keyboard
         self.shortlists = Shortlists(vocabulary, frequencies, language, "".join(rewrites))
         self.errors = ErrorModel(self.shortlists.alphabet, keyboard, rewrites)
+        self._respellings = read_respellings(language)
 
     def likelihoods(self, typed: str, novel: Sequence[str], finished: bool) -> dict[Word, float]:
         """P(typed | word) for the words that are most like a key, and for some `novel` ones."""
@@ -49,6 +52,23 @@ class Search:
                 elif key != bare or typed != letters:
                     found[word] = min(found[word] * mark_likelihood(typed, key), UNMARKED)
         return found if whole.min() < _CLOSE else self._with_another_initial(typed) | found
+
+    def sounding_alike(self, typed: str) -> dict[Word, float]:
+        """P(typed | word) for the common words that sound like the whole of a key, which is far quicker than a search.
+
+        The ending is respelt too, since the rules cannot hear that "cough" ends as "off" does and "though" does not.
+        """
+        letters = plain(typed)
+        endings = [(cut, each) for cut in (-1, -2) for each in self._respellings.get(letters[cut:], ())]
+        words, keys, _ = self.shortlists.sounding_like([letters, *(letters[:cut] + each for cut, each in endings)])
+        if not words:
+            return {}
+        costs = self.errors.costs(letters, plain(EDGE.join(keys))).whole.tolist()
+        return {
+            word: min(exp(-cost) * mark_likelihood(typed, key) * _WHOLE_WORD, _MOST_ALIKE)
+            for word, key, cost in zip(words, keys, costs, strict=True)
+            if cost < _CLOSE and not plain(key).startswith(letters)
+        }
 
     def _with_another_initial(self, typed: str) -> dict[Word, float]:
         """The words that a slip in the first letter would explain, since a shortlist has only the common ones."""

@@ -24,21 +24,23 @@ from foretext.decode.spelling.letters import plain
 from foretext.decode.spelling.odds import UNMARKED, mark_likelihood, unfinished
 from foretext.decode.spelling.rivals import Rivals
 from foretext.decode.spelling.unmarked import Unmarked
+from foretext.decode.spelling.vowelless import VOWELLESS, Vowelless
 from foretext.model.context import Word
 from foretext.model.model import Model
 from foretext.model.vocabulary import START, UNKNOWN
 from foretext.text.blocking import withheld
 from foretext.text.language import Language, language
-from foretext.text.tokens import straighten
 
 if TYPE_CHECKING:
+    from foretext.decode.spelling.novel import NovelWords
     from foretext.decode.spelling.search import Search
     from foretext.decode.spelling.splits import Splits
 
 Likelihoods = dict[Word, float]  # P(the letters typed | the word)
 
 _SHORTEST, _SHORTEST_PLAUSIBLE = 2, 3  # fewer letters are not taken for a mistake
-_LIKELY, _PLAUSIBLE = 3e-4, 6e-5  # the best completion's probability in its context
+_LONGEST_BY_SOUND = 5  # more letters seldom start a word by chance
+_SURE, _LIKELY, _PLAUSIBLE = 1e-2, 3e-4, 6e-5  # the best completion's probability in its context
 _STRAY = 1e-3  # a marked reading is dropped if its words are this rare beside those of the letters as typed
 _MARKED_WORDS = 16  # of each marked reading
 _NEGLIGIBLE = 1e-3  # a correction's probability beside the best completion's
@@ -54,7 +56,8 @@ class Speller:
         self._keyboard, self._unmarked = Keyboard(language.keyboards), Unmarked(model)
         self._marked: Cache[str, Likelihoods] = Cache()
         self._slipped: Cache[tuple[str, bool], Likelihoods] = Cache()
-        self._judged: Cache[str, str] = Cache()
+        self._sounded: Cache[str, Likelihoods] = Cache()
+        self._vowelless = Vowelless(model.vocabulary, frequencies)
         self._searched: Recent[tuple[str, tuple[str, ...], bool], Likelihoods] = Recent(WRITERS)
 
     def corrections(self, query: Query, best: Candidate | None) -> list[Candidate]:
@@ -62,10 +65,15 @@ class Speller:
         # A word that only the text or the profile has may be the same misspelling again.
         as_typed = best.probability if best and best.words != (query.prefix,) else 0.0
         least, plausible = _NEGLIGIBLE * as_typed, as_typed >= _PLAUSIBLE
-        if as_typed >= _LIKELY or len(plain(query.prefix)) < (_SHORTEST_PLAUSIBLE if plausible else _SHORTEST):
+        length = len(plain(query.prefix))
+        if as_typed >= _SURE or length < (_SHORTEST_PLAUSIBLE if plausible else _SHORTEST):
             found = _ranked(query, self._with_marks(query), least)
+        elif as_typed >= _LIKELY:
+            found = _ranked(query, self._by_sound(query, length) | self._with_marks(query), least)
         elif plausible or self._is_word(query):
-            found = _ranked(query, self._with_one_slip(query.prefix, query.whole) | self._with_marks(query), least)
+            slipped = self._with_one_slip(query.prefix, query.whole)
+            likelihoods = _likeliest(slipped, self._by_sound(query, length), self._without_vowels(query))
+            found = _ranked(query, likelihoods | self._with_marks(query), least)
         else:
             found = self._searched_for(query, as_typed)
         return self._behind_the_typed(query, best, found) if best and len(found) > _MOST_AHEAD else found
@@ -76,11 +84,22 @@ class Speller:
         found = _ranked(query, self._with_any_mistakes(query), 0.0, self._frequencies if alone else None)
         if small:
             found = [self._without_its_capital(each) for each in found]
+        if not self._model.vocabulary.find(query.prefix) and query.state.probability(query.prefix):
+            found = self._with_the_same_mistake(query, found)
         if self._language.compound_links:
             found += self._compounds.candidates(query)
         rival = max([as_typed, *(each.probability for each in found)])
         found = sorted(found + self._splits.candidates(query, rival), key=lambda each: -each.probability)
         return [each for each in found if each.probability > _FAR_FETCHED * max(rival, found[0].probability)]
+
+    def _with_the_same_mistake(self, query: Query, found: list[Candidate]) -> list[Candidate]:
+        """The letters have been written before, and what they gain by that belongs to the word that was meant then."""
+        word, probability, _ = self._novel_words.doubt(query.typed)
+        gained = probability * query.state.probability(query.prefix)
+        return [
+            each._replace(likelihood=each.likelihood + gained / each.prior) if each.words == (word,) else each
+            for each in found
+        ]
 
     def _without_its_capital(self, candidate: Candidate) -> Candidate:
         word = candidate.words[0]
@@ -91,24 +110,8 @@ class Speller:
 
     def misspelling_of(self, form: str) -> str | None:
         """The word that a written one is likely to be a misspelling of. None if it is known, or looks new."""
-        found = self._judged.get(form)
-        if found is None:
-            found = self._judged.keep(form, self._likely_meant(form), 200)
-        return found or None
-
-    def _likely_meant(self, form: str) -> str:
-        vocabulary, key = self._model.vocabulary, self._model.tokenizer.fold(straighten(form))
-        if vocabulary.find(key) or not (form.islower() and plain(key).isalpha()):
-            return ""
-        found = self.search.likelihoods(key, (), True)
-        scores = {word: float(self._frequencies[int(word)]) * each for word, each in found.items()}
-        best = max(scores, key=scores.__getitem__, default=None)
-        return vocabulary.form(int(best)) if best and scores[best] > exp(-14 - len(key)) else ""
-
-    def is_slip(self, key: str) -> bool:
-        """Whether a word that the vocabulary lacks is a common one with its marks dropped, or with one slip."""
-        letters, spelt = plain(key), self._common.spelt
-        return letters in spelt or any(meant in spelt for meant, _ in self._common.one_slip_from(letters))
+        doubt = self._novel_words.doubt(form)
+        return self._model.vocabulary.form(doubt.word) if doubt.is_misspelling else None
 
     def _is_word(self, query: Query) -> bool:
         """A name typed in small letters is not taken for one: many a misspelling is somebody's name."""
@@ -155,11 +158,24 @@ class Speller:
                     found[word] = max(found.get(word, 0.0), share * exp(-cost) * mark_likelihood(typed, key))
         return self._slipped.keep((typed, finished), found, 200 + 100 * len(found))
 
+    def _by_sound(self, query: Query, length: int) -> Likelihoods:
+        if length > _LONGEST_BY_SOUND or self._is_word(query):
+            return {}
+        found = self._sounded.get(query.prefix)
+        if found is None:
+            found = self.search.sounding_alike(query.prefix)
+            self._sounded.keep(query.prefix, found, 200 + 100 * len(found))
+        return found
+
+    def _without_vowels(self, query: Query) -> Likelihoods:
+        return self._vowelless.likelihoods(query.prefix, query.whole) if VOWELLESS.fullmatch(query.prefix) else {}
+
     def _with_any_mistakes(self, query: Query) -> Likelihoods:
         typed, letters = query.prefix, set(plain(query.prefix))
         novel = [key for key in _novel(query) if 2 * len(letters.intersection(plain(key))) > len(letters)]
         asked = typed, tuple(novel), query.whole
         found = self._searched.recall_or_make(asked, lambda: self.search.likelihoods(*asked))
+        found = _likeliest(found, self._without_vowels(query))
         # Too many words are like so few letters for a shortlist to hold all that are one slip away.
         return self._with_one_slip(typed, query.whole) | found if len(typed) == _SHORTEST_PLAUSIBLE else found
 
@@ -185,6 +201,12 @@ class Speller:
         return Compounds(self._model, self._frequencies, self._language)
 
     @cached_property
+    def _novel_words(self) -> "NovelWords":
+        from foretext.decode.spelling.novel import NovelWords
+
+        return NovelWords(self._model, self._frequencies, self.search)
+
+    @cached_property
     def _splits(self) -> "Splits":
         from foretext.decode.spelling.splits import Splits
 
@@ -202,6 +224,13 @@ class Speller:
             return self._language
         words = filter(None, map(self._model.vocabulary.find, ["the", "and", "you", "THE", "AND", "YOU"]))
         return language("en" if self._frequencies[list(words)].sum() > 0.01 else "other")
+
+
+def _likeliest(first: Likelihoods, *others: Likelihoods) -> Likelihoods:
+    """Each word's likelihood by the kind of mistake that explains it best."""
+    for other in filter(None, others):
+        first = first | {word: max(each, first.get(word, 0.0)) for word, each in other.items()}
+    return first
 
 
 def _novel(query: Query) -> list[str]:
