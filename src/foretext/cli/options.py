@@ -48,7 +48,8 @@ def load_for_writer(
     from foretext.locations import existing_profile
 
     profile = None if options.no_profile else existing_profile(options.profile)
-    choices = mix_choices(options) | {"locale": "" if served else system_locale()}
+    choices = mix_choices(options)
+    choices["locale"] = "" if served else system_locale()
     return foretext.load(named_models(options, copy), method=options.method, profile=profile, **choices)
 
 
