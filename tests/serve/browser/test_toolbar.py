@@ -61,6 +61,21 @@ def test_one_click_in_the_popup_starts_learning_and_a_no_is_remembered(visit, po
     settles(lambda: profile.state, "on")
 
 
+def test_the_popup_needs_no_scrolling_even_with_both_invitations(visit, popup, background, profile):
+    background.evaluate("""() => {
+      const pass = send;
+      send = (request, deliver) => {
+        if (request.type === "options") send = pass;
+        pass(request, (reply) => deliver({ ...reply, invitations: ["neural", "learning"] }));
+      };
+    }""")
+    profile.switch("off")
+    options = popup(visit(AREA))
+    expect(options.locator(".invitation:visible")).to_have_count(2, **WAIT)
+    box = options.locator("body").bounding_box()
+    assert box["height"] <= 600 and box["width"] <= 800
+
+
 def test_the_popup_chooses_the_languages(visit, popup):
     writer = visit(AREA)
     options = popup(writer)
@@ -77,6 +92,7 @@ def test_the_popup_chooses_the_languages(visit, popup):
 def test_the_popup_sets_the_keys_and_the_slots(visit, popup):
     writer = visit(AREA)
     options = popup(writer)
+    expect(options.get_by_label("grey")).to_be_checked(**WAIT)  # or there would be nothing to untick yet
     options.get_by_label("grey").uncheck()
     options.get_by_label("aloud").check()
     options.get_by_label("Keys").select_option("function")
