@@ -9,6 +9,9 @@ from string import ascii_lowercase
 import pytest
 from playwright.sync_api import expect
 
+from tests.serve.browser.driving import until
+
+BECAUSE = "Change “becuase” to “because”"
 # So many words follow "much" and each wheel that no phrase takes a slot.
 CORPUS = "".join(f"Thank you very much {letter}x\n" for letter in ascii_lowercase[:9]) + "".join(
     f"I need my {word} {letter}x\n"
@@ -191,3 +194,80 @@ def test_a_page_gives_a_context_that_is_sent_before_the_first_key(page):
     page.keyboard.type("Quil")
     for name in ("Quilby", "Quilton"):
         expect(button(page, name)).to_be_visible()
+
+
+def in_english(page, **options):
+    area = page.locator("textarea")
+    again = "(area, options) => { foretext.attach(area)(); foretext.attach(area, { language: 'en', ...options }) }"
+    area.evaluate(again, options)
+    return area
+
+
+def test_an_earlier_word_is_mended_by_its_key_and_undone(page):
+    area = in_english(page)
+    page.keyboard.type("🙂 I left becuase it was la")
+    expect(button(page, BECAUSE)).to_have_text("becuase → because")
+    page.keyboard.press("Alt+Shift+4")
+    expect(area).to_have_value("🙂 I left because it was la")
+    page.keyboard.press("Control+z")
+    page.keyboard.type("te")
+    expect(area).to_have_value("🙂 I left becuase it was late")
+
+
+def test_a_double_tap_mends_one_word_and_the_composed_word_stays(chromium, port):
+    with chromium.new_context(has_touch=True, viewport={"width": 360, "height": 640}) as phone:
+        page = phone.new_page()
+        page.add_init_script("Object.defineProperty(Event.prototype, 'timeStamp', { value: 0 })")
+        page.goto(f"http://127.0.0.1:{port}")
+        area = in_english(page)
+        area.tap()
+        page.keyboard.insert_text("I left becuase my freind ")
+        composition = {"text": "cal", "selectionStart": 3, "selectionEnd": 3}
+        phone.new_cdp_session(page).send("Input.imeSetComposition", composition)
+        button(page, BECAUSE).tap()
+        button(page, "Change “freind” to “friend”").tap()
+        page.keyboard.type("led")
+        expect(area).to_have_value("I left because my freind called")
+
+
+def test_a_late_check_moves_nothing_and_a_stale_one_offers_nothing(page):
+    def layout():
+        return [each.bounding_box() for each in page.locator("form, .foretext > button").all()]
+
+    held = []
+    page.route("**/api/check", lambda route: held.append(route))
+    in_english(page)
+    for text in ("I left becuase it wa", "So, my freind wa"):
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text(text)
+        until(lambda: page.title() or held)
+    expect(button(page, "was")).to_be_visible()
+    held.pop().continue_()
+    until(lambda: page.title() or held)
+    expect(page.locator(".foretext-mend button:enabled")).to_have_count(0)
+    before = layout()
+    held.pop().continue_()
+    expect(button(page, "Change “freind” to “friend”")).to_be_visible()
+    assert layout() == before
+
+
+@pytest.mark.parametrize("keys", [["Alt+Shift+5"], ["Escape", "Escape"]])
+def test_an_offer_that_is_declined_stays_away(page, keys):
+    area = in_english(page)
+    page.keyboard.type("I left becuase ")
+    expect(button(page, BECAUSE)).to_be_visible()
+    for key in keys:
+        page.keyboard.press(key)
+    page.keyboard.type("my freind ")
+    expect(button(page, "Change “freind” to “friend”")).to_be_visible()
+    expect(area).to_have_value("I left becuase my freind ")
+
+
+def test_a_page_can_switch_the_offer_off(page):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
+    page.locator("textarea").evaluate("area => area.dataset.mend = false")
+    in_english(page)
+    page.keyboard.type("I left becuase it wa")
+    expect(button(page, "was")).to_be_visible()
+    assert set(asked) == {"edits"} and page.locator(".foretext button").count() == 3

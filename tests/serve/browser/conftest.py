@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 
 from foretext.profile import Profile
 from foretext.profile.settings import settings_path
-from tests.serve.browser.driving import Site, Writer, chromium_with_extension
+from tests.serve.browser.driving import EDITORS, FIELD, Site, Writer, chromium_with_extension, settles
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -96,6 +96,24 @@ def editors(program):
     command = [shutil.which("esbuild", path=modules / ".bin"), PAGES / "editors.js", "--bundle", "--minify"]
     environment = {**os.environ, "NODE_PATH": str(modules)}
     return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout.decode()
+
+
+@pytest.fixture(params=EDITORS)
+def start(request, visit, editors):
+    """start(lines) gives a writer whose cursor is at the start of an editor that came after the page had loaded."""
+
+    def start(lines):
+        writer = visit("<main></main>")
+        page = writer.page
+        page.add_script_tag(content=editors)
+        make = "([name, lines]) => void (window.state = editors[name](document.querySelector('main'), lines))"
+        page.evaluate(make, [request.param, lines])
+        page.click(FIELD, position={"x": 2, "y": 10})
+        writer.text = lambda: page.evaluate("state()").replace("\xa0", " ")
+        writer.has = lambda text: settles(writer.text, text)
+        return writer
+
+    return start
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from playwright.sync_api import Error
 
 PATIENCE = 30  # seconds
 EDITORS = ["textarea", "react", "contenteditable", "quill", "prosemirror", "lexical"]  # in pages/editors.js
+FIELD = "textarea, [contenteditable=true]"
 _SHADES = """async (png) => {
   const image = await createImageBitmap(new Blob([new Uint8Array(png)]));
   const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
@@ -188,5 +189,18 @@ class Writer:
 
     def click(self, label):
         slot = self.slot_of(label)
-        box = self._box(self._bar()["children"][slot])
+        self._click(self._bar()["children"][slot])
+
+    def _mend_button(self):
+        return self._find(lambda node: _attributes(node).get("aria-label", "").startswith("Change “"))
+
+    def mend_offer(self):
+        """The name of the button that mends an earlier word, or None if there is no offer."""
+        return (button := self._mend_button()) and self._box(button) and _attributes(button)["aria-label"]
+
+    def click_offer(self):
+        self._click(until(self._mend_button))
+
+    def _click(self, button):
+        box = self._box(button)
         self.page.mouse.click((box["left"] + box["right"]) / 2, (box["top"] + box["bottom"]) / 2)

@@ -1,29 +1,7 @@
 """Writing by keys and picks, judged by each editor's own state."""
 
-import pytest
-
 from foretext.profile.entries import Entry
-from tests.serve.browser.driving import EDITORS, settles, until
-
-FIELD = "textarea, [contenteditable=true]"
-
-
-@pytest.fixture(params=EDITORS)
-def start(request, visit, editors):
-    """start(lines) gives a writer whose cursor is at the start of an editor that came after the page had loaded."""
-
-    def start(lines):
-        writer = visit("<main></main>")
-        page = writer.page
-        page.add_script_tag(content=editors)
-        make = "([name, lines]) => void (window.state = editors[name](document.querySelector('main'), lines))"
-        page.evaluate(make, [request.param, lines])
-        page.click(FIELD, position={"x": 2, "y": 10})
-        writer.text = lambda: page.evaluate("state()").replace("\xa0", " ")
-        writer.has = lambda text: settles(writer.text, text)
-        return writer
-
-    return start
+from tests.serve.browser.driving import FIELD, settles, until
 
 
 def test_a_sentence_is_written_before_a_signature_and_undone(start):

@@ -21,6 +21,12 @@ class WithExtension(Firefox):
         bars = [panel for panel in panels if panel["attributes"].get("data-state") == "ready"]
         return [button["value"]["attributes"].get("aria-label") for bar in bars for button in bar["children"]]
 
+    def offers_to_mend(self):
+        hosts = "[...document.querySelectorAll('html > div')]"
+        return "Change “" in str(
+            self.evaluate(hosts, serializationOptions={"includeShadowTree": "all", "maxDomDepth": 3})
+        )
+
     def pick(self, label):
         self.type(str(slot_of(label, self.offered) + 1), holding=ALT)
 
@@ -65,6 +71,18 @@ def test_a_sentence_is_written_and_undone(firefox, site, editors, editor):
     until(lambda: "yesterday" not in text())
     if editor == "textarea":
         assert text() == "Unfortunately, I did not receive it yesterd\nAda"
+
+
+@pytest.mark.parametrize("editor", EDITORS)
+def test_an_earlier_word_is_mended_and_the_cursor_stays(firefox, site, editors, editor):
+    firefox.open(site.add("<main></main>"))
+    firefox.evaluate(f"{editors}; window.state = editors.{editor}(document.querySelector('main'), ['', 'Ada'])")
+    firefox.click(40, 16)
+    firefox.type("I left becuase it was la")
+    until(firefox.offers_to_mend)
+    firefox.type("6", holding=ALT)
+    firefox.type("te")
+    settles(lambda: firefox.evaluate("state()").replace("\xa0", " "), "I left because it was late\nAda")
 
 
 def test_it_knows_its_site_and_learns_there(firefox, site, home, monkeypatch):

@@ -18,12 +18,14 @@ from foretext.serve.browser.host import serve
 from foretext.serve.browser.messages import read_message, write_message
 from foretext.serve.writer import neural
 from foretext.serve.writer.predictors import Predictors
+from foretext.serve.writer.session import WriterSession
 from tests.lm.pretrained.conftest import runtime  # noqa: F401
 from tests.lm.pretrained.reference import write_checkpoint
 from tests.serve.browser.driving import until
 
 HERE = {"site": "example.com", "frame": "example.com", "private": False}
 EDITS = {"type": "edits", "before": "Thank you very mu", "after": "", "slots": 3, **HERE}
+CHECK = {"type": "check", "text": "I left becuase it ", **HERE}
 LEARN = {"type": "learn", "draft": "a", "passages": [{"before": "", "text": "Geese honk. "}], **HERE}
 
 
@@ -113,6 +115,38 @@ def test_the_neural_model_refines_an_answer_that_did_not_wait_for_it(monkeypatch
     run(Requests(framed(EDITS, EDITS, EDITS)), replies)
     sent = [(each["id"], each["refined"]) for each in unframed(replies.getvalue())]
     assert sent == [(0, False), (1, False), (2, False), (2, True)]
+
+
+def test_edits_do_not_wait_for_a_check(monkeypatch):
+    check, replies = WriterSession.check, BytesIO()
+
+    def check_slowly(self, text):
+        until(lambda: b'"edits"' in replies.getvalue())
+        return check(self, text)
+
+    monkeypatch.setattr(WriterSession, "check", check_slowly)
+    run(BytesIO(framed(CHECK, EDITS)), replies)
+    edits, checked = unframed(replies.getvalue())
+    (mistake,) = checked["mistakes"]
+    assert (edits["id"], mistake["start"], mistake["end"], mistake["replacements"][0]) == (1, 7, 14, "because")
+
+
+@pytest.mark.parametrize(
+    ("differing", "stored", "mistakes"),
+    [
+        ({}, True, 0),
+        ({"learning": False}, False, 0),
+        ({"frame": "ads.example"}, False, 0),
+        ({"private": True}, False, 1),
+    ],
+)
+def test_a_kept_spelling_is_stored_only_where_it_may_learn(differing, stored, mistakes):
+    change_settings(sites_learning=["example.com"])
+    keep = {"type": "keep", "written": "becuase", "before": "I left ", "learning": True, **HERE}
+    with closing(Profile(default_profile())) as profile:
+        profile.switch("on")
+        kept, checked = answers(keep | differing, CHECK)
+        assert (kept["stored"], bool(profile.words()), len(checked["mistakes"])) == (stored, stored, mistakes)
 
 
 def test_a_context_serves_one_request_and_none_once_it_is_switched_off():

@@ -76,7 +76,7 @@ def test_slots_that_do_not_fit_in_a_row_take_more_rows(start):
     writer.type("ille and ")
     settles(lambda: len(writer.offered()), 8)
     bar, last = writer.bar_box(), writer.offered()[-1]
-    assert bar["right"] <= 800 and bar["bottom"] - bar["top"] == 3 * 72 + 2
+    assert bar["right"] <= 800 and bar["bottom"] - bar["top"] == 4 * 72 + 2  # The last row is for mending.
     writer.click(last)
     settles(writer.text, f"Zanzibarville and {last}")
 

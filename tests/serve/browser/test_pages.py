@@ -55,7 +55,7 @@ def test_it_works_in_a_frame_of_another_site_that_allows_no_styles(visit, site):
     write(writer, page.frames[1])
     writer.type(" Thank you very mu")
     writer.slot_of("much")
-    assert writer.bar_box()["right"] - writer.bar_box()["left"] == 5 * 112 + 2
+    assert writer.bar_box()["right"] - writer.bar_box()["left"] == 5 * 112 + 44 + 2  # 4 slots, an offer, Keep
 
 
 def test_undo_takes_back_one_pick_and_leaves_formatting_alone(visit):

@@ -6,6 +6,9 @@ in the address bar, `frame` is that of the frame with the field, and `private` i
     state                             whether it is `on` there, learns and may read a `context`; the `bar`'s settings
     edits     before, after, slots,   the same, with the edits. A second reply, `refined`, may follow. Nothing is kept
               context                 of the context, so no other page's or frame's answer can show it.
+    check     text                    the likely `mistakes` in it. Later requests do not wait for this or for `keep`.
+    keep      written, before,        whether the spelling was `stored`, which needs the consent that `learn` needs, and
+              learning                the `learning` of the field's last edits. Otherwise it lasts until the host ends.
     learn     draft, passages         the number of words learned
     options   change                  what the toolbar's popup shows, after a change to it
 
@@ -14,6 +17,7 @@ A request that fails gets a `problem`, which is a message for the writer.
 
 import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 from foretext.errors import ForetextError
@@ -39,6 +43,7 @@ async def serve(requests: BinaryIO, replies: BinaryIO) -> None:
             host.handle(request)
     except ForetextError as error:
         raise SystemExit(f"foretext: {error}") from error
+    await host.finish()
 
 
 def _start() -> Shared:
@@ -57,9 +62,33 @@ class Host:
         self._writer, self._profile = WriterSession(self._shared, owner=True), self._shared.profile
         self._refining = Latest(self._deliver, self._note_refining_failed)
         self._refining_problem = ""
+        self._proofreader = ThreadPoolExecutor(1)  # With one thread, a check sees what was kept before it.
+        self._proofreading: set[asyncio.Task[None]] = set()
 
     def handle(self, request: Message) -> None:
-        handlers = {"state": self._state, "edits": self._edits, "learn": self._learn, "options": self._options}
+        if request.get("type") in ("check", "keep"):
+            task = asyncio.create_task(self._proofread(request))
+            self._proofreading.add(task)
+            task.add_done_callback(self._proofreading.discard)
+        else:
+            write_message(self._replies, self._reply(request))
+
+    async def finish(self) -> None:
+        """A spelling that was kept just before the browser closed is still stored."""
+        await asyncio.gather(*self._proofreading)
+
+    async def _proofread(self, request: Message) -> None:
+        write_message(self._replies, await asyncio.wrap_future(self._proofreader.submit(self._reply, request)))
+
+    def _reply(self, request: Message) -> Message:
+        handlers = {
+            "state": self._state,
+            "edits": self._edits,
+            "check": self._check,
+            "keep": self._keep,
+            "learn": self._learn,
+            "options": self._options,
+        }
         try:
             reply = handlers[request["type"]](request, read_settings())
         except ForetextError as error:
@@ -67,7 +96,7 @@ class Host:
         except Exception:
             logging.exception("")  # An uncaught one would write its message, which may quote the text, to a log.
             reply = {"problem": _UNEXPECTED}
-        write_message(self._replies, {"id": request.get("id"), **reply})
+        return {"id": request.get("id"), **reply}
 
     def _state(self, request: Message, settings: Settings) -> Message:
         self._writer.follow(settings)
@@ -105,6 +134,18 @@ class Host:
 
     async def _note_refining_failed(self, problem: str) -> None:
         self._refining_problem = problem
+
+    def _check(self, request: Message, settings: Settings) -> Message:
+        """It is in the languages of the last edits, which always come first."""
+        found = [] if request["site"] in settings.sites_off else self._writer.check(request["text"])
+        return {"mistakes": [each._asdict() for each in found]}
+
+    def _keep(self, request: Message, settings: Settings) -> Message:
+        """What is kept in a private window must not outlast it, so only its page remembers that."""
+        if request["private"] or request["site"] in settings.sites_off:
+            return {"stored": False}
+        learning = request.get("learning") is True and self._learns(request, settings)
+        return {"stored": self._writer.keep(request["written"], request["before"], learning=learning)}
 
     def _learn(self, request: Message, settings: Settings) -> Message:
         if not self._learns(request, settings):

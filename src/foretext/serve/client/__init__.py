@@ -11,7 +11,8 @@ _PARTS = {
     "field.js": ["AFTER", "BEFORE", "around", "asContext", "textField"],
     "keys.js": ["APPLE", "MODIFIER", "SCALES", "SETTINGS", "modified", "singleDigit", "slotKey"],
     "speech.js": ["chooseVoice"],
-    "ghost.js": ["homeFor"],
+    "ghost.js": ["hasLightText", "homeFor"],
+    "mending.js": [],
     "client.js": ["Client"],
 }
 

@@ -41,6 +41,7 @@ class Client {
   #modifierHeld = false;
   #picks = []; // those that wait for an answer, oldest first, each {choose, place, since}
   #ghost;
+  #mender;
   #writing = false; // whether the writer has typed or clicked since the focus came, and since Escape
   #tabIgnored = false; // whether a Tab has beaten the answer since the last edit
   #pause = null;
@@ -56,6 +57,12 @@ class Client {
    * pageFonts                   whether the grey text may use the page's fonts, from which the page could learn it
    * accepts(event)              whether to heed an event at all
    * spaces                      the Spaces of an earlier client of the same field
+   * mending                     given by a front end whose bar offers to mend the last few words. It has:
+   *   check(text)               resolves to {mistakes}, or to null if there is no answer
+   *   buttons                   the one that mends and the one that keeps, which are disabled without an offer
+   *   show(offer)               draws the offer's `label`, or nothing if it is null
+   *   keep(written, before)     optionally has later checks pass what the writer has kept
+   *   declined                  optionally the Set that an earlier client had, so that no offer comes back
    */
   constructor(field, { spaces = new Spaces(), ...options }) {
     this.#field = field;
@@ -84,6 +91,7 @@ class Client {
     for (const target of new Set([page, element.getRootNode()])) this.#on(target, "scroll", () => this.#drawGhost());
     this.#on(page.defaultView, "resize", () => this.#drawGhost());
     for (const button of options.buttons) this.watch(button);
+    if (options.mending) this.#startMending(options.mending);
   }
 
   /** How many edits to ask for. */
@@ -106,6 +114,16 @@ class Client {
     return slotKey(slot, this.settings.keys, this.#options.shift);
   }
 
+  /** The names of the keys that mend and keep. */
+  get mendingKeys() {
+    return mendingKeys(this.slots, this.settings.keys, this.#options.shift);
+  }
+
+  /** Withdraw the offer to mend for good. Escape does this once there is no grey text. */
+  dismissOffer() {
+    this.#mender?.decline();
+  }
+
   /** The cursor's {left, top, bottom} in the viewport. */
   caret() {
     return this.#ghost.caret();
@@ -114,6 +132,7 @@ class Client {
   /** Stop listening and asking. */
   close() {
     this.#listening.abort();
+    this.#mender?.follow(null);
     clearTimeout(this.#pause);
   }
 
@@ -143,7 +162,7 @@ class Client {
       return this.type(String(chord));
     }
     const slot = (chord || this.#singleDigit(event)) - 1;
-    if (slot < 0 || slot >= this.slots) return;
+    if (slot < 0 || slot >= this.slots) return this.#mendingKey(event, slot);
     event.preventDefault();
     if (!event.repeat && !this.#isTremor(event, slot)) this.#pick(() => this.#shown.edits[slot]);
   }
@@ -200,6 +219,8 @@ class Client {
       } while (this.#isBehind());
       next.time = performance.now();
       this.#show(next.answer ? "ready" : "failed", this.#fitting(next.answer));
+      // The check follows the edits, so it never holds them up, and is asked only where they were allowed.
+      if (!this.#listening.signal.aborted) this.#mender?.follow(next.answer ? next.place : null);
     } finally {
       this.#asking = null;
     }
@@ -249,6 +270,7 @@ class Client {
       button.setAttribute("aria-keyshortcuts", this.key(slot).aria);
       if (edits[slot]?.language) button.lang = edits[slot].language;
     });
+    this.#options.mending?.buttons.forEach((button, index) => (button.ariaKeyShortcuts = this.mendingKeys[index].aria));
     const [edit] = edits;
     const change = edit && this.#change(edit);
     this.#ghost.offer = change && { edit, place: this.#shown.place, change };
@@ -307,7 +329,7 @@ class Client {
     const seen = this.#ghost.visible;
     this.refresh(); // The page may have changed the text without an event.
     const place = this.#ghostPlace();
-    const again = this.#lastPress?.what === "Tab" && (event.repeat || event.timeStamp - this.#lastPress.time < TREMOR);
+    const again = this.#isRepeat(event, "Tab");
     // A Tab that beats the answer takes nothing unseen. Nor does it leave the field, where the next keys would be lost
     // or would press Send. A second one does leave, so that a hung server traps nobody.
     const early = place && this.#asking && this.#ghost.offer && !this.#tabIgnored;
@@ -322,13 +344,72 @@ class Client {
   }
 
   #escape(event) {
-    if (this.#ghost.visible) {
+    if (this.#ghost.visible || this.#mender?.offer) {
       // This press must not also close the page's dialog, with the draft in it. The next one is the page's.
       event.preventDefault();
       event.stopImmediatePropagation();
     }
+    if (!this.#ghost.visible) this.dismissOffer();
     this.#stopWriting();
     hush();
+  }
+
+  // The offer to mend
+
+  #startMending(mending) {
+    const mender = (this.#mender = new Mender(mending, this.spaces));
+    for (const [index, button] of mending.buttons.entries()) {
+      let pressed;
+      this.#on(button, "mousedown", (event) => event.preventDefault());
+      this.#on(button, "pointerdown", () => (pressed = mender.offer?.label));
+      this.#on(button, "click", (event) => {
+        const swapped = event.detail && pressed !== mender.offer?.label;
+        if (!swapped && !this.#isTremor(event, event.detail ? "pointer" : "Enter")) this.#answerOffer(index);
+      });
+      for (const name of ["pointerover", "focusin"]) {
+        this.#on(button, name, () => this.settings.speak && this.#say({ label: button.ariaLabel }));
+      }
+    }
+  }
+
+  /** Without an offer these keys are the page's. So is one that types, until the writer can have seen the offer. */
+  #mendingKey(event, slot) {
+    const matches = (key) => (key.mark ? modified(event) && event.key === key.mark : key.slot === slot);
+    const index = this.#mender ? this.mendingKeys.findIndex(matches) : -1;
+    if (index < 0) return;
+    const types = unmodified(event) && this.settings.keys !== "function";
+    const offered = this.#mender.offer && !(types && performance.now() - this.#mender.since < REFINE_WITHIN);
+    const again = this.#isRepeat(event, event.code);
+    if (!offered && !again) return;
+    event.preventDefault();
+    this.#lastPress = { what: event.code, time: event.timeStamp };
+    if (!again) this.#answerOffer(index);
+  }
+
+  /** `index` is that of the button. */
+  #answerOffer(index) {
+    const { offer } = this.#mender;
+    if (!offer || this.#picks.length) return;
+    if (index === 0) return this.#mend(offer);
+    this.#field.element.focus();
+    this.#mender.decline(true);
+  }
+
+  /** The letters are looked for afresh, as the text may have changed since the offer was drawn. */
+  #mend(offer) {
+    const composition = this.#composing && this.#composition;
+    this.#write(() => {}); // This ends a composition, which may then be owed a space.
+    if (composition) this.#composed(composition);
+    const place = this.#field.read();
+    const change = this.#mender.changeAt(place, offer);
+    if (change) {
+      const { back, length, text } = change;
+      const start = place.before.length - back;
+      this.spaces.moved(place.before, place.before.slice(0, start) + text + place.before.slice(start + length));
+      this.#write(() => this.#field.replaceBehind(back, length, text));
+      this.#mender.follow(null);
+    }
+    queueMicrotask(() => this.refresh()); // An editor may put the cursor back only in a microtask.
   }
 
   // Speech
@@ -348,11 +429,18 @@ class Client {
     event.preventDefault();
     await this.refresh();
     const { edits } = this.#shown;
-    const label = edits.flatMap((edit, slot) => (edit ? `${this.key(slot).short}: ${edit.label}.` : [])).join(" ");
-    this.#say({ label, language: edits[0]?.language });
+    const named = edits.flatMap((edit, slot) => (edit ? `${this.key(slot).short}: ${edit.label}.` : []));
+    const offered = this.#mender?.offer ? this.#options.mending.buttons : [];
+    named.push(...offered.map((button, index) => `${this.mendingKeys[index].short}: ${button.ariaLabel}.`));
+    this.#say({ label: named.join(" "), language: edits[0]?.language });
   }
 
   // Picks and keys
+
+  /** Whether a key that has just done its job is still held, or has come again as a tremor. */
+  #isRepeat(event, what) {
+    return this.#lastPress?.what === what && (event.repeat || event.timeStamp - this.#lastPress.time < TREMOR);
+  }
 
   #isTremor(event, what) {
     const last = this.#lastPress;
@@ -408,20 +496,27 @@ class Client {
   }
 
   #replace({ back, forward = 0, text }, kind, stepBack = false) {
+    this.#write(() => {
+      this.#field.replace(back, forward, text, kind);
+      if (stepBack) this.#field.stepBack();
+    });
+    if (kind === "pick") this.refresh();
+    else this.#edited();
+  }
+
+  /** Give the field the focus and call `change`, whose events are not taken for the writer's. */
+  #write(change) {
     const { element } = this.#field;
     this.#replacing = true;
     try {
       if (this.#composing) element.blur(); // ends the composition, as Android has one open for every word
       element.focus();
-      this.#field.replace(back, forward, text, kind);
-      if (stepBack) this.#field.stepBack();
+      change();
     } finally {
       this.#replacing = false;
     }
     this.#writing = true;
     if (this.#field.caret && !element.isContentEditable) revealCaret(element, this.caret());
-    if (kind === "pick") this.refresh();
-    else this.#edited();
   }
 
   #edited() {

@@ -7,6 +7,9 @@
 //   replace(back, forward, text)  puts text in place of the selection, `back` units before it and `forward` units
 //                                 after it, as one step of undo, with the cursor after it. A fourth argument says
 //                                 whether this is a "pick" or the writer's own typing, "type".
+//   replaceBehind(back, length, text)
+//                                 puts text in place of `length` units that start `back` units before the cursor, as
+//                                 one step of undo, and keeps the cursor by the same letters. Only `mending` needs it.
 //   stepBack()                    moves the cursor one character back
 //   caret(scratch)                the cursor's {left, top, bottom} in the viewport. `scratch` is an element to measure
 //                                 text in. `boxCaret` makes this for a text box. Without it there is no grey text.
@@ -31,6 +34,13 @@ function textField(element, signal) {
     if (cursor !== undefined) element.setSelectionRange(cursor, cursor); // or the next key deletes the letters
   };
   element.addEventListener("input", restoreCursor, { signal });
+  const put = (start, end, text) => {
+    const cursor = element.selectionEnd;
+    selectAfresh(start, end);
+    cursors.set(range(), cursor);
+    // This is the only edit that the browser's undo knows of. It also fires the page's input listeners.
+    element.ownerDocument.execCommand("insertText", false, text);
+  };
   return {
     element,
     multiline: element.localName === "textarea",
@@ -40,12 +50,13 @@ function textField(element, signal) {
       return { ...around(value, start, end, reach), room: maxLength < 0 ? Infinity : maxLength - value.length };
     },
     replace(back, forward, text) {
-      const { selectionStart, selectionEnd } = element;
-      selectAfresh(selectionStart - back, selectionEnd + forward);
-      cursors.set(range(), selectionEnd);
-      // This is the only edit that the browser's undo knows of. It also fires the page's input listeners.
-      element.ownerDocument.execCommand("insertText", false, text);
+      put(element.selectionStart - back, element.selectionEnd + forward, text);
       selectAfresh(element.selectionEnd, element.selectionEnd);
+    },
+    replaceBehind(back, length, text) {
+      put(element.selectionEnd - back, element.selectionEnd - back + length, text);
+      const cursor = element.selectionEnd + back - length;
+      selectAfresh(cursor, cursor);
     },
     stepBack: () => element.setSelectionRange(element.selectionEnd - 1, element.selectionEnd - 1),
     caret: boxCaret(element),

@@ -108,7 +108,7 @@ class Ghost {
     this.#live.replaceChildren(Object.assign(document.createElement("div"), named));
   }
 
-  /** The font of the text at the cursor, and colours that suit it. Light text means a dark page. */
+  /** The font of the text at the cursor, and colours that suit it. */
   #look() {
     const { element } = this.#field;
     const holder = element.isContentEditable && getSelection().focusNode?.parentElement;
@@ -116,9 +116,7 @@ class Ghost {
     const size = Math.min(Math.max(parseFloat(style.fontSize), GHOST_SIZES[0]), GHOST_SIZES[1]);
     // A page can define a font of any name but a generic one.
     const family = this.#pageFonts ? style.fontFamily : (GENERIC_FAMILY.exec(style.fontFamily)?.[0] ?? "sans-serif");
-    this.#scratch.style.color = `color-mix(in srgb, ${style.color}, ${style.color})`; // computes to three fractions
-    const [red, green, blue] = getComputedStyle(this.#scratch).color.match(/[\d.]+/g).map(Number);
-    const dark = 0.3 * red + 0.6 * green + 0.1 * blue > 0.55;
+    const dark = hasLightText(style, this.#scratch);
     const [ink, paper] = matchMedia("(forced-colors: active)").matches
       ? ["GrayText", "Canvas"]
       : dark ? ["#ffffffa8", "#202020"] : ["#00000094", "#ffffff"];
@@ -170,6 +168,15 @@ function paintTag(context, text, caret, { ink, paper, line }) {
   const start = context.direction === "rtl" ? left + width - TAG.padding : left + TAG.padding;
   lines.forEach((words, row) => paintLine(context, words, start, top + (row + 0.5) * line));
   return true;
+}
+
+/**
+ * Whether a page is dark. Its background may be a picture, or an ancestor's, but its text always stands out on that.
+ * `scratch` is an element of ours in the page, whose colour is used to convert the style's.
+ */
+function hasLightText({ color }, scratch) {
+  scratch.style.color = `color-mix(in oklab, ${color}, ${color})`;
+  return parseFloat(getComputedStyle(scratch).color.slice("oklab(".length)) > 0.65;
 }
 
 /** The parent for what floats by an element. Outside a modal all is inert, and a click outside a popover closes it. */

@@ -48,3 +48,9 @@ function slotKey(slot, keys, shift = false) {
   const full = keys === "digits" ? digit : `${MODIFIER}+${shift ? "Shift+" : ""}${digit}`;
   return { short: digit, full, aria: full };
 }
+
+/** The keys that mend and keep are those of the next two slots. Where digits run out, MODIFIER and a mark do it. */
+function mendingKeys(slots, keys, shift) {
+  if (slots + 2 <= 9) return [slots, slots + 1].map((slot) => ({ ...slotKey(slot, keys, shift), slot }));
+  return [".", ","].map((mark) => ({ short: mark, full: `${MODIFIER}+${mark}`, aria: `${MODIFIER}+${mark}`, mark }));
+}

@@ -28,6 +28,12 @@ class Spaces {
     if (this.#places.size > MOST_SPACES) this.#places.delete(this.#places.keys().next().value);
   }
 
+  /** The text before a place has been changed further back. */
+  moved(before, changed) {
+    const { kind, spacedMarks } = this.#places.get(before.slice(-KEY_LENGTH)) ?? {};
+    this.note(changed, kind, spacedMarks);
+  }
+
   forgetOwed() {
     this.#places.clear();
   }

@@ -3,7 +3,7 @@
 import { createEmptyHistoryState, registerHistory } from "@lexical/history";
 import { registerRichText } from "@lexical/rich-text";
 import { $createParagraphNode, $createTextNode, $getRoot, createEditor } from "lexical";
-import { baseKeymap } from "prosemirror-commands";
+import { baseKeymap, toggleMark } from "prosemirror-commands";
 import { history, undo } from "prosemirror-history";
 import { keymap } from "prosemirror-keymap";
 import { schema } from "prosemirror-schema-basic";
@@ -53,7 +53,8 @@ window.editors = {
 
   prosemirror(parent, lines) {
     const paragraphs = lines.map((line) => schema.node("paragraph", null, line ? schema.text(line) : null));
-    const plugins = [history(), keymap({ "Mod-z": undo }), keymap(baseKeymap)];
+    const keys = { "Mod-z": undo, "Mod-b": toggleMark(schema.marks.strong) };
+    const plugins = [history(), keymap(keys), keymap(baseKeymap)];
     const state = EditorState.create({ doc: schema.node("doc", null, paragraphs), plugins });
     const view = new EditorView(parent, { state });
     return () => view.state.doc.content.content.map((paragraph) => paragraph.textContent).join("\n");

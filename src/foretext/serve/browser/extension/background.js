@@ -5,7 +5,7 @@
 const HOST = "foretext";
 const ANSWER_WITHIN = 30_000; // ms after which the host is taken to hang
 const RETRY_AFTER = 5000; // ms, so that a host that cannot start is not started at every key
-const PAGE_REQUESTS = ["state", "edits", "learn"]; // only the popup may change the settings
+const PAGE_REQUESTS = ["state", "edits", "check", "keep", "learn"]; // only the popup may change the settings
 const MISSING = "The browser cannot find foretext. Run “foretext browser install” in a terminal, and open this again.";
 const STOPPED =
   "foretext has stopped, and starts again when you type. If this stays, run “foretext browser install” in a terminal.";

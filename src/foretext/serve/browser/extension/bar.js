@@ -2,10 +2,12 @@
 //
 // A closed shadow root hides its elements, but not its text: a page could search that with window.find, measure it,
 // or see which of its own fonts the letters load. So the words are painted on canvases, in slots of a fixed size.
+// The offer to mend has its room even when there is none, or the bar's size would tell which words the profile trusts.
 "use strict";
 
 const SLOT = { width: 112, height: 40 }; // px, at the normal size
-const SLOTS = { usual: 5, most: 9 };
+const KEEP_WIDTH = 44; // px, at the normal size
+const SLOTS = { few: 3, usual: 5, most: 9 };
 const STYLE = `
   :host { all: initial !important; display: contents !important; }
   :host::before, :host::after { content: none !important; }
@@ -16,39 +18,55 @@ const STYLE = `
   }
   :popover-open { display: grid; }
   button { margin: 0; padding: 0; border: 0; background: none; color: light-dark(#1b2220, #e9eeec); cursor: pointer; }
-  button:first-child:enabled, button:enabled:hover { background: light-dark(#e0efeb, #1d3833); }
+  [popover] > button:first-child:enabled, button:enabled:hover { background: light-dark(#e0efeb, #1d3833); }
   button { --line: light-dark(#dddcd5, #323b39); box-shadow: -1px 0 var(--line), 0 -1px var(--line); }
   button:disabled { cursor: default; }
+  .mend { display: flex; background: light-dark(#f6f5f0, #171c1b); box-shadow: 0 -1px light-dark(#dddcd5, #323b39); }
+  .mend button:first-child:enabled:not(:hover) { background: light-dark(#fbefd3, #3b3116); }
   canvas { display: block; pointer-events: none; }
 `;
 
-/** A slot's size in whole px, and how many such fit across the frame. */
+/** A slot's size in whole px, and how many such fit `across` the frame, or `beside` the offer to mend. */
 function slotSize({ size }) {
   const scale = foretextClient.SCALES[size];
   const [width, height] = [Math.round(SLOT.width * scale), Math.round(SLOT.height * scale)];
-  return { width, height, scale, across: Math.max(Math.floor((innerWidth - 2 * GAP) / width), 1) };
+  const [room, keep] = [innerWidth - 2 * GAP, Math.round(KEEP_WIDTH * scale)];
+  const [across, beside] = [Math.max(Math.floor(room / width), 1), Math.floor((room - keep) / width) - 1];
+  return { width, height, scale, keep, across, beside };
 }
 
 /** As many as the writer has chosen, in several rows if need be, or else at most one row. */
-const slotCount = (settings) => settings.slots || Math.min(slotSize(settings).across, SLOTS.usual);
+function slotCount(settings, mends) {
+  const { across, beside } = slotSize(settings);
+  return settings.slots || Math.min(mends && beside >= SLOTS.few ? beside : across, SLOTS.usual);
+}
+
+function makeButton() {
+  const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, disabled: true });
+  button.append(document.createElement("canvas"));
+  return button;
+}
 
 class Bar {
   host = document.createElement("div"); // A custom element could be defined by the page, and so opened.
-  buttons = Array.from({ length: SLOTS.most }, () => {
-    const button = Object.assign(document.createElement("button"), { type: "button", tabIndex: -1, disabled: true });
-    button.append(document.createElement("canvas"));
-    return button;
-  });
+  buttons = Array.from({ length: SLOTS.most }, makeButton);
+  mendButtons = [makeButton(), makeButton()];
+  #mend = Object.assign(document.createElement("div"), { className: "mend", ariaLive: "polite" });
+  #mendWidth = 0; // px
+  #offer = null;
   #panel = Object.assign(document.createElement("div"), { popover: "manual", role: "group", lang: "en" });
   #field;
   #placer;
   #inTheWay = false;
 
-  constructor(field, signal) {
+  /** `mends` is whether it has room for the offer to mend. */
+  constructor(field, mends, signal) {
     this.#field = field;
     this.#placer = new Placer(field.element, this.host);
     this.#panel.ariaLabel = "Word suggestions";
     this.#panel.append(...this.buttons);
+    this.#mend.append(...this.mendButtons);
+    if (mends) this.#panel.append(this.#mend);
     const style = Object.assign(document.createElement("style"), { textContent: STYLE });
     this.host.attachShadow({ mode: "closed" }).append(style, this.#panel);
     // To the page, a press here would be one outside its editor, which often closes that.
@@ -75,18 +93,36 @@ class Bar {
     if (state === "waiting") return;
     const size = slotSize(client.settings);
     const rows = Math.ceil(client.slots / size.across);
-    this.#panel.style.gridTemplateColumns = `repeat(${Math.ceil(client.slots / rows)}, ${size.width}px)`;
+    const columns = Math.ceil(client.slots / rows);
+    const beside = this.#mend.parentNode && rows === 1 && columns <= size.beside;
+    const last = beside ? `${size.width + size.keep}px` : "";
+    this.#panel.style.gridTemplateColumns = `repeat(${columns}, ${size.width}px) ${last}`;
+    this.#mend.style.gridColumn = beside ? "" : "1 / -1";
+    this.#mendWidth = beside ? size.width : columns * size.width - size.keep;
     this.#panel.style.gridAutoRows = `${size.height}px`;
     this.follow(client);
     if (!this.host.isConnected) return;
     const { element } = this.#field;
-    const dark = [element, element.parentElement].some((each) => each && this.#hasLightText(each));
+    const styles = [element, element.parentElement].filter(Boolean).map((each) => getComputedStyle(each));
+    const dark = styles.some((style) => foretextClient.hasLightText(style, this.#panel));
     this.#panel.style.colorScheme = dark ? "dark" : "light";
     const { color } = getComputedStyle(this.buttons[0]);
     this.buttons.forEach((button, slot) => {
       button.ariaLabel = button.value;
       if (!button.hidden) paint(button.firstChild, size, button.value, client.key(slot).short, color);
     });
+    this.drawOffer(this.#offer, client);
+  }
+
+  drawOffer(offer, client) {
+    this.#offer = offer;
+    if (!this.host.isConnected) return;
+    const size = slotSize(client.settings);
+    const { color } = getComputedStyle(this.buttons[0]);
+    const [mend, keep] = this.mendButtons.map((button) => button.firstChild);
+    const [mendKey, keepKey] = client.mendingKeys.map((key) => key.short);
+    paint(mend, { ...size, width: this.#mendWidth }, offer?.label, mendKey, color);
+    paint(keep, { ...size, width: size.keep }, offer && "Keep", keepKey, color, 4);
   }
 
   /** Stay by the cursor, or hide if that is out of view or there is nothing to offer. */
@@ -123,19 +159,14 @@ class Bar {
     const crowded = /^.*\S/.test(this.#field.read()?.after ?? "") || box.right - caret.left < 10 * em;
     return client.settings.ghost && crowded ? Math.ceil(1.4 * em) : 0;
   }
-
-  /** A page's background may be a picture, or an ancestor's, but its text always has a colour that stands out on it. */
-  #hasLightText(element) {
-    this.#panel.style.color = `oklab(from ${getComputedStyle(element).color} l 0 0)`;
-    return parseFloat(getComputedStyle(this.#panel).color.slice("oklab(".length)) > 0.65;
-  }
 }
 
-function paint(canvas, size, label, key, color) {
-  const [{ width, height }, margin] = [SLOT, 14];
+/** `margin` is the room on the left for the key's name. */
+function paint(canvas, size, label, key, color, margin = 14) {
+  const [width, height] = [size.width / size.scale, SLOT.height];
   const context = canvas.getContext("2d", { willReadFrequently: true }); // This keeps so small a job off the GPU.
   const [across, down] = [size.width, size.height].map((length) => Math.round(length * devicePixelRatio));
-  if (canvas.width !== across) Object.assign(canvas, { width: across, height: down });
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
   Object.assign(canvas.style, { width: `${size.width}px`, height: `${size.height}px` });
   context.reset();
   if (!label) return;

@@ -9,9 +9,11 @@ class Draft {
   #typed = new foretextClient.Typed();
   #expected = ""; // letters that the writer has typed, and that have not yet been seen in the text
   #removing = false; // whether the writer's last edit took text away
+  #mending = false; // whether it was made some way before the cursor
 
   /** The writer has made an edit of an InputEvent's type. */
-  expect(inputType, text) {
+  expect(inputType, text, mending = false) {
+    this.#mending = mending;
     this.#removing = /^(delete|history)/.test(inputType);
     this.#expected = /^insert(Text|CompositionText)$/.test(inputType) ? this.#expected + lettersOf(text ?? "") : "";
   }
@@ -21,7 +23,7 @@ class Draft {
     if (text === this.#text) return;
     if (!text.trim() && this.#removing) this.forget();
     else if (!text.trim()) this.finish(); // A page empties a field when it sends the message.
-    const change = foretextClient.difference(this.#text, text, caret);
+    const change = foretextClient.difference(this.#text, text, this.#mending ? 0 : caret);
     const letters = lettersOf(change.inserted);
     this.#typed = this.#typed.changed(change, this.#expected.includes(letters));
     this.#text = text;

@@ -3,6 +3,7 @@
 
 const UNSEEN = "\u200b\ufeff"; // what editors put in to hold a cursor
 const OBJECT = "\ufffc"; // stands for an image or a mention, which no edit may reach into
+const UNDO_KNOWN_BY = 32; // units before a mended word, by which its place is known again
 
 /** What a node adds to the text: itself, a line break, an object, nothing, or its children, in a block or inline. */
 function roleOf(node) {
@@ -90,7 +91,14 @@ function pointAt(root, container, offset, forward, units) {
   return null;
 }
 
-function richField(element) {
+/** The units that two words start with, which can stay with their formatting. Each is left a letter to exchange. */
+function sharedStart(old, text) {
+  const [one, other] = [[...old].slice(0, -1), [...text].slice(0, -1)];
+  const differs = one.findIndex((letter, index) => letter !== other[index]);
+  return one.slice(0, differs < 0 ? one.length : differs).join("").length;
+}
+
+function richField(element, signal) {
   // Chromium keeps a selection for each shadow root.
   const selection = () => element.getRootNode().getSelection?.() ?? getSelection();
   const selected = () => {
@@ -123,6 +131,26 @@ function richField(element) {
     return !element.dispatchEvent(new ClipboardEvent("paste", { ...details, bubbles: true, cancelable: true }));
   }
 
+  /** Put the cursor some units after the selection. */
+  function stepOver(units) {
+    const range = selected();
+    const point = range && pointAt(element, range.endContainer, range.endOffset, true, units);
+    if (point) select(point, point);
+  }
+
+  // Undo leaves the cursor at the letters that it restores, where the next key would spoil them.
+  let undoable = null; // the text up to the end of the letters that were last replaced, and from there to the cursor
+  function followUndo() {
+    const range = undoable && selected();
+    if (!range) return;
+    const { head, rest } = undoable;
+    if (!(before(range, head.length) + range).replaceAll("\u00a0", " ").endsWith(head)) return;
+    if (!after(range, rest.length).startsWith(rest)) return;
+    undoable = null;
+    stepOver(rest.length);
+  }
+  document.addEventListener("selectionchange", () => queueMicrotask(followUndo), { signal });
+
   return {
     element,
     multiline: false, // What Enter does is the editor's to say.
@@ -147,6 +175,23 @@ function richField(element) {
       if (!(text.includes("\n") && paste(text.slice(kept)))) insert(text.slice(kept));
       const left = selected();
       if (left?.collapsed) select([left.endContainer, left.endOffset], [left.endContainer, left.endOffset]);
+    },
+
+    replaceBehind(back, length, text) {
+      const range = selected();
+      const line = before(range, back + UNDO_KNOWN_BY);
+      const [old, rest] = [line.slice(-back).slice(0, length), line.slice(-back).slice(length)];
+      const kept = sharedStart(old, text);
+      const start = pointAt(element, range.startContainer, range.startOffset, false, back - kept);
+      const end = start && pointAt(element, ...start, true, length - kept);
+      if (!end) return;
+      undoable = null;
+      select(start, end);
+      insert(text.slice(kept));
+      queueMicrotask(() => {
+        stepOver(rest.length);
+        undoable = { head: line.slice(0, line.length - rest.length).slice(-length - UNDO_KNOWN_BY), rest };
+      });
     },
 
     /** Some editors change the page only in a microtask. */

@@ -7,6 +7,7 @@
 const PERMIT = { questions: 3, lasts: 500 }; // for each key or click; ms
 const CHECK_EVERY = 500; // ms, for what no event tells: a field that has moved, been emptied or been removed
 const remembered = new WeakMap(); // element -> what outlasts a session in it
+const declined = new Set(); // the offers to mend that the writer has turned down on this page
 
 class Session {
   #ending = new AbortController();
@@ -24,17 +25,27 @@ class Session {
     const { signal } = this.#ending;
     if (!remembered.has(element)) remembered.set(element, { spaces: new foretextClient.Spaces(), draft: new Draft() });
     const { spaces, draft } = remembered.get(element);
-    const field = isTextBox(element) ? boxField(element, signal) : richField(element);
-    [this.element, this.#field, this.#draft, this.#bar] = [element, field, draft, new Bar(field, signal)];
+    const field = isTextBox(element) ? boxField(element, signal) : richField(element, signal);
+    const mends = !element.closest("[data-foretext-mend=false]");
+    [this.element, this.#field, this.#draft, this.#bar] = [element, field, draft, new Bar(field, mends, signal)];
     const guarded = {
       ...field,
       read: (reach) => (!this.#dismissed && isForProse(element) && !pageIsOffering(element) ? field.read(reach) : null),
       replace: (back, forward, text, kind) => {
-        this.#track();
-        draft.expect("insertText", text);
-        if (kind === "pick") this.#allowQuestions();
+        this.#expect(text, kind);
         field.replace(back, forward, text);
       },
+      replaceBehind: (back, length, text) => {
+        this.#expect(text, "mend");
+        field.replaceBehind(back, length, text);
+      },
+    };
+    const mending = {
+      check: (text) => line.request({ type: "check", text }),
+      keep: (written, before) => line.request({ type: "keep", written, before, learning: this.#state?.learning }),
+      show: (offer) => this.#bar.drawOffer(offer, this.#client),
+      buttons: this.#bar.mendButtons,
+      declined,
     };
     this.#client = new foretextClient.Client(guarded, {
       ask: (...question) => this.#ask(...question),
@@ -42,8 +53,9 @@ class Session {
       // Chromium does not mark the end of a composition as trusted. A false one could only move a space.
       accepts: (event) => event.isTrusted || event.type === "compositionend",
       offering: () => this.#offering,
-      slots: () => slotCount(this.#client.settings),
+      slots: () => slotCount(this.#client.settings, mends),
       buttons: this.#bar.buttons,
+      mending: mends ? mending : undefined,
       spaces,
     });
     const follow = () => this.#bar.follow(this.#client);
@@ -111,10 +123,18 @@ class Session {
       // This press must not also close the page's dialog, with the draft in it. The next one is the page's.
       event.preventDefault();
       event.stopImmediatePropagation();
+      this.#client.dismissOffer();
     }
     this.#dismissed = true;
     this.#bar.hide();
     this.#client.refresh();
+  }
+
+  /** The client is about to write, for a "pick", to "mend" a word, or to "type" as the writer did. */
+  #expect(text, kind) {
+    this.#track();
+    this.#draft.expect("insertText", text, kind === "mend");
+    if (kind !== "type") this.#allowQuestions();
   }
 
   #allowQuestions() {
