@@ -86,3 +86,8 @@ def test_a_word_of_another_of_the_writers_languages_does_not_wait(tmp_path):
     both.learn("es importante")
     assert [each.word for each in foretext.load(profile=both.profile).waiting()] == ["importante"]
     assert both.waiting() == []
+
+
+def test_another_ending_is_no_misspelling_in_a_language_that_has_many():
+    misspelling_of = foretext.load(language="de").decoders[0].misspelling_of
+    assert misspelling_of("anatomischer") is None and misspelling_of("herrausragend") == "herausragend"

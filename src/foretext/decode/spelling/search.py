@@ -61,13 +61,14 @@ class Search:
         letters = plain(typed)
         endings = [(cut, each) for cut in (-1, -2) for each in self._respellings.get(letters[cut:], ())]
         words, keys, _ = self.shortlists.sounding_like([letters, *(letters[:cut] + each for cut, each in endings)])
-        if not words:
+        others = {word: key for word, key in zip(words, keys, strict=True) if not plain(key).startswith(letters)}
+        if not others:
             return {}
-        costs = self.errors.costs(letters, plain(EDGE.join(keys))).whole.tolist()
+        costs = self.errors.costs(letters, plain(EDGE.join(others.values()))).whole.tolist()
         return {
             word: min(exp(-cost) * mark_likelihood(typed, key) * _WHOLE_WORD, _MOST_ALIKE)
-            for word, key, cost in zip(words, keys, costs, strict=True)
-            if cost < _CLOSE and not plain(key).startswith(letters)
+            for (word, key), cost in zip(others.items(), costs, strict=True)
+            if cost < _CLOSE
         }
 
     def _with_another_initial(self, typed: str) -> dict[Word, float]:

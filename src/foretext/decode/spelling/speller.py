@@ -39,8 +39,8 @@ if TYPE_CHECKING:
 Likelihoods = dict[Word, float]  # P(the letters typed | the word)
 
 _SHORTEST, _SHORTEST_PLAUSIBLE = 2, 3  # fewer letters are not taken for a mistake
-_LONGEST_BY_SOUND = 5  # more letters seldom start a word by chance
-_SURE, _LIKELY, _PLAUSIBLE = 1e-2, 3e-4, 6e-5  # the best completion's probability in its context
+_LONGEST_BY_SOUND = 4  # more letters seldom start a word by chance
+_SURE, _LIKELY, _PLAUSIBLE = 3e-3, 3e-4, 6e-5  # the best completion's probability in its context
 _STRAY = 1e-3  # a marked reading is dropped if its words are this rare beside those of the letters as typed
 _MARKED_WORDS = 16  # of each marked reading
 _NEGLIGIBLE = 1e-3  # a correction's probability beside the best completion's
@@ -204,7 +204,7 @@ class Speller:
     def _novel_words(self) -> "NovelWords":
         from foretext.decode.spelling.novel import NovelWords
 
-        return NovelWords(self._model, self._frequencies, self.search)
+        return NovelWords(self._model, self._frequencies, self.search, self._language)
 
     @cached_property
     def _splits(self) -> "Splits":
