@@ -21,7 +21,7 @@ _LIMIT, _LIMIT_PER_LETTER, _LIMIT_OF_ANY = 8.0, 2.5, 40.0  # a word that costs m
 _ENDING = 1.0  # a word whose start fits this much better than the whole of it has lost an ending
 _SOUND = 0.3  # the cost of each sound that the word or the letters have and the other lacks
 _WHOLE_WORD = 4.0  # a writer stops to look at the end of a word this much more often than in the middle of one
-_MOST_ALIKE = 0.03  # the most likelihood that a sound-alike has, or "Whe" would sooner be "We" than "Where"
+_MOST_ALIKE = 0.1  # the most likelihood that a sound-alike has, or "Whe" would sooner be "We" than "Where"
 
 
 class Search:

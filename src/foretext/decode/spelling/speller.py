@@ -3,8 +3,9 @@
 The more the letters look like a mistake, the more work is done.
 
 1. Letters that start a likely word may still lack accents or apostrophes.
-2. Letters that start only unlikely words may also be one slip from a common word.
-3. Letters that are no word, and start none that is plausible, may be anything: the vocabulary is searched, and they are
+2. A few letters that start no very likely word may also sound like the whole of another.
+3. Letters that start only unlikely words may also be one slip from a common word, or be one without its vowels.
+4. Letters that are no word, and start none that is plausible, may be anything: the vocabulary is searched, and they are
    tried as two words, and as a compound in a language that has them.
 """
 
