@@ -96,6 +96,6 @@ if __name__ == "__main__":
     torch.set_num_threads(1)
     english, fitted = foretext.load().decoders[0], {}
     every = [trial for row in rows(english.model) if row["text"].strip() for trial in trials(english, row)]
-    for kind in ("word", "non-word"):
+    for kind in ("word", "rare word", "non-word"):
         fitted |= fit_kind(kind, [each for each in every if each[0].kind == kind])
     Path(COEFFICIENTS).write_bytes(json.dumps(fitted, indent=2).encode() + b"\n")

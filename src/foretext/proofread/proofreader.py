@@ -21,7 +21,8 @@ from foretext.text.tokens import upper
 
 _NEAR = 150  # words; the writer's sloppiness is measured on the sentences within so many of each
 _USUAL_RATE, _PRIOR_WORDS = 0.012, 12  # of misspelt words; a text starts with so many words at that rate
-_LEAST_LOG_ODDS = {"word": -0.6, "non-word": -0.5}  # of a place that is marked
+# Of a place that is marked. A needless mark on an unknown word is easily forgiven, unless it is somebody's name.
+_LEAST_LOG_ODDS = {"word": -0.2, "rare word": -0.8, "non-word": -3.0, "name": -0.4}
 _UNSURE = 2.0  # the pretrained model is asked about a real word whose log odds are within this of the least
 _PRETRAINED = 0.3  # what its gain counts for, in place of as much of the network's
 
@@ -76,9 +77,9 @@ class _Judge:
 
     def upheld(self, decoder: Decoder, sentence: str, doubt: Doubt, sloppy: float) -> Doubt | None:
         """A doubt with its final odds and the rivals that may be offered, if it is to be marked."""
-        least = _LEAST_LOG_ODDS[doubt.kind]
+        least = _LEAST_LOG_ODDS["name" if doubt.kind == "non-word" and sentence[doubt.start].isupper() else doubt.kind]
         log_odds = doubt.log_odds + sloppy * coefficients()[f"{doubt.kind} detection"]["sloppiness"]
-        unsure = decoder.pretrained and doubt.kind == "word" and abs(log_odds - least) < _UNSURE
+        unsure = decoder.pretrained and doubt.kind != "non-word" and abs(log_odds - least) < _UNSURE
         if (log_odds < least and not unsure) or self._is_meant(decoder, doubt, sentence):
             return None
         if unsure:
@@ -89,7 +90,7 @@ class _Judge:
         if doubt.kind == "non-word" and best not in rivals and NEVER not in map(decoder.offering.__getitem__, best):
             rivals.insert(0, best)  # A sensitive word is offered if it is the one that the writer was trying to spell.
         # A real word is suspected only for the sake of its best rival.
-        if log_odds < least or (doubt.kind == "word" and best not in rivals):
+        if log_odds < least or (doubt.kind != "non-word" and best not in rivals):
             return None
         return doubt._replace(rivals=rivals, log_odds=log_odds)
 
@@ -104,7 +105,7 @@ class _Judge:
             return True
         in_profile = decoder.user.uses.get(word, 0) if decoder.user and reader_of(decoder).is_uncommon(word) else 0
         repeated = self._uses[key] > 1 or in_profile > 1
-        if doubt.kind == "word":
+        if doubt.kind != "non-word":
             return repeated and not doubt.confusable
         if any(each.model.vocabulary.find(each.key(written)) for each in self._decoders):
             return True
@@ -132,7 +133,7 @@ def _apart(doubts: list[Doubt]) -> list[Doubt]:
 
 
 def _clash(one: Doubt, other: Doubt) -> bool:
-    reach = 2 * (one.kind == other.kind == "word")
+    reach = 2 * ("non-word" not in (one.kind, other.kind))
     return one.start < other.end + reach and other.start < one.end + reach
 
 

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from math import log
-from os.path import commonprefix
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ class Doubt(NamedTuple):
 
     start: int
     end: int
-    kind: str  # "word" or "non-word"
+    kind: str  # "word", "rare word" or "non-word"
     rivals: list[tuple[int, ...]]  # best first
     log_odds: float  # for a writer of the usual sloppiness
     network_gain: float  # of the best
@@ -105,9 +106,15 @@ class SentenceReader:
                 self._evidence(tokens, suspect, rival, gains, self._fit(place, float(own[0, 2:].sum())))
                 for rival, gains in zip(suspect.rivals, (own[1:] - own[0]).tolist(), strict=True)
             ]
-            yield Case(
-                suspect, "non-word" if len(tokens) == 1 and isinstance(tokens[0].word, str) else "word", evidence
-            )
+            yield Case(suspect, self._kind(tokens), evidence)
+
+    def _kind(self, tokens: list[Token]) -> str:
+        if len(tokens) > 1:
+            return "word"
+        [token] = tokens
+        if isinstance(token.word, str):
+            return "non-word"
+        return "rare word" if self._suspects.is_rare(token.word, token) else "word"
 
     def _fit(self, place: Place, written: float) -> float:
         return written - sum(map(self._log_frequency, (*place.versions[0], *place.after)))
@@ -121,7 +128,7 @@ class SentenceReader:
         token, word, inside = tokens[0], rival.words[0], suspect.first > 0
         key, other, form = self._reader.key(token.word), self._reader.key(word), self._vocabulary.form(word)
         known, capital = token.word if isinstance(token.word, int) else 0, token.written[0].isupper()
-        one_for_one, stem = len(rival.words) == len(tokens), len(commonprefix([key, other]))
+        one_for_one, stem = len(rival.words) == len(tokens), sum(takewhile(bool, map(eq, key, other)))
         ngram_gain, ngram_gain_after, network_gain, network_gain_after = gains
         return Evidence(
             ngram_gain,
@@ -188,7 +195,7 @@ class SentenceReader:
 def _is_plainly_misspelt(case: Case) -> bool:
     """By the noisy channel alone. A term that the lexicon lacks is seldom that close to a word that fits."""
     first = case.evidence[0]
-    if case.kind == "word" or first.capital_first or first.capital_inside or first.hyphenated:
+    if case.kind != "non-word" or first.capital_first or first.capital_inside or first.hyphenated:
         return False
     best = max(each.network_gain + each.network_gain_after - each.cost for each in case.evidence)
     return best > (_PLAIN_COMPOUND if first.compound else _PLAIN)

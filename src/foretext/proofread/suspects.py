@@ -105,12 +105,12 @@ class Suspects:
             yield *asked[place], dict(zip(words[place][1:], own, strict=True))
 
     def _rivals(self, token: Token) -> list[int]:
-        if isinstance(token.word, int) and not self._is_rare(token.word, token):
+        if isinstance(token.word, int) and not self.is_rare(token.word, token):
             return self._speller.rivals.of(token.word)
         return list(self._searched(token.word))
 
-    def _is_rare(self, word: int, token: Token) -> bool:
-        """Many a misspelling is a rare word, or somebody's name with a small letter. It is searched for as if unknown."""
+    def is_rare(self, word: int, token: Token) -> bool:
+        """Many a misspelling is a rare word, or somebody's name with a small letter. It is searched for too."""
         frequency = self._frequencies.item(word)
         if frequency >= _RARE_NAME or not token.written.islower():
             return False
@@ -145,7 +145,7 @@ class Suspects:
 
     def _best(self, token: Token, gains: dict[int, float]) -> list[Rival]:
         word = token.word
-        common = isinstance(word, int) and not self._is_rare(word, token)
+        common = isinstance(word, int) and not self.is_rare(word, token)
         costs, most = (self._slips(int(word)), _MOST_REAL) if common else (self._searched(word), _MOST_SEARCHED)
         key, code = self._reader.key, self._language
         scores = {each: gain - costs[each] for each, gain in gains.items()}
