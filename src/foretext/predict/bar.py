@@ -72,7 +72,7 @@ def _words(press: KeyPress, k: int) -> dict[str, tuple[Offer, Option]]:
     for offer in sorted(offers, key=lambda each: -each.probability):
         (reading, candidate), probability = offer.supports[0], press.given_letters(offer)
         if not words or probability >= _LEAST_CORRECTION or not (press.inside_word or offer.is_correction):
-            start, end, typed, whole, _ = reading.letters
+            start, end, typed, whole, *_ = reading.letters
             label, saving = press.label(start, end, press.words(offer)), word_saving(typed, offer.text, whole)
             words.setdefault(label, (offer, Option((label,), probability, saving, candidate.words in shown[reading])))
     return words

@@ -18,6 +18,7 @@ class Letters(NamedTuple):
     typed: str  # with straight apostrophes
     whole: bool = False  # they reach past the cursor, so the writer has finished them
     ending: str = ""  # a possessive 's after them, which stays as it is
+    rejoined: bool = False  # they start in the word before, and leave out the space after it
 
 
 def letters_at(tokenizer: Tokenizer, before: str, after: str) -> list[Letters]:

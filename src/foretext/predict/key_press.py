@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from foretext.decode.decoder import Decoder
 from foretext.decode.joins import joins
+from foretext.decode.real_words import split_word
 from foretext.lm.context import MESSAGE_WINDOW, WINDOW
 from foretext.predict.cursor import letters_at
 from foretext.predict.reading import Offer, Reading
@@ -63,6 +64,11 @@ class KeyPress:
                 for start, lead, odds in joins(decoder, head, letters.typed, self._message) if editing else ():
                     joined = letters._replace(start=start)
                     yield Reading(decoder, weight * odds, head[:start] + lead, joined, lead, self._message, editing)
+                if editing and (split := split_word(decoder, head, letters.typed, self._message)):
+                    first, odds = split
+                    start = letters.start - len(first) - 1
+                    rejoined = letters._replace(start=start, typed=first + letters.typed, rejoined=True)
+                    yield Reading(decoder, weight * odds, head[:start], rejoined, "", self._message, editing)
 
     def offers(self, k: int) -> list[Offer]:
         """The k likeliest words and corrections. Asking for as many or fewer again costs nothing."""
@@ -77,23 +83,29 @@ class KeyPress:
         """A word that two readings propose for the same letters takes one slot, with the sum of their probabilities."""
         if len(self.readings) == 1:
             [reading], distinct = self.readings, dict[str, Offer]()
-            for offer in map(reading.offer, reading.candidates(k)):
+            for offer in map(reading.offer, reading.candidates(k, self._reads_on)):
                 distinct.setdefault(offer.text, offer)
             return list(distinct.values())
-        proposed: dict[tuple[str, int], dict[Reading, Offer]] = {}
+        proposed: dict[tuple[str, int, bool], dict[Reading, Offer]] = {}
         for reading in self.readings:
-            for candidate in reading.candidates(k):
+            for candidate in reading.candidates(k, self._reads_on):
                 offer = reading.offer(candidate)
                 # Capitals can make two words one ("straße" and "strasse"), and models can differ in their capitals.
                 text = offer.text.casefold() if len(self.sources.decoders) > 1 else offer.text
-                proposed.setdefault((text, reading.letters.end), {}).setdefault(reading, offer)
-        merged = [self._summed(next(iter(each.values())).text, end, each) for (_, end), each in proposed.items()]
+                proposed.setdefault((text, reading.letters.end, reading.letters.rejoined), {}).setdefault(
+                    reading, offer
+                )
+        merged = [self._summed(next(iter(each.values())).text, end, each) for (_, end, _), each in proposed.items()]
         return sorted(merged, key=lambda each: -each.probability)
 
     def _summed(self, text: str, end: int, proposed: dict[Reading, Offer]) -> Offer:
-        offers = list(proposed.values())
+        offers, rejoined = list(proposed.values()), any(each.letters.rejoined for each in proposed)
         for reading in self.readings:
-            if reading not in proposed and reading.letters.end == end and (candidate := reading.completion(text)):
+            if (
+                reading not in proposed
+                and (reading.letters.end, reading.letters.rejoined) == (end, rejoined)
+                and (candidate := reading.completion(text))
+            ):
                 offers.append(reading.offer(candidate))
         if len(offers) == 1:
             return offers[0]

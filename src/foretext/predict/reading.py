@@ -7,6 +7,7 @@ from foretext.decode.completion import prefix_mass
 from foretext.decode.decoder import Decoder
 from foretext.decode.joins import may_follow
 from foretext.decode.query import Candidate
+from foretext.decode.real_words import other_words
 from foretext.model.context import Word
 from foretext.predict.cursor import Letters
 from foretext.text.tokens import straighten
@@ -31,15 +32,22 @@ class Reading:
         self.place = decoder.casing.at(self.query.state.context.text, letters.typed, correcting=editing)
         self._corrections: list[Candidate] | None = None
 
-    def candidates(self, k: int) -> list[Candidate]:
-        """The k best completions and all corrections, best first."""
+    def candidates(self, k: int, reads_on: bool = False) -> list[Candidate]:
+        """The k best completions and all corrections, best first. `reads_on` if the words after them will count."""
         found = self.decoder.as_typed(self.query, k)
         if self.lead:
             found = [each for each in found if may_follow(self.decoder, self.query, self.lead, each.words[0])]
         if self._corrections is None:
-            correcting = self.weight >= _LEAST_CORRECTING and not self.lead.strip()
-            self._corrections = self.decoder.corrections(self.query, found[:1]) if correcting else []
+            correcting = self.weight >= _LEAST_CORRECTING and not (self.lead.strip() or self.letters.rejoined)
+            self._corrections = self._corrected(found, reads_on) if correcting and self.query.prefix else []
         return sorted(found + self._corrections, key=lambda each: -each.probability) if self._corrections else found
+
+    def _corrected(self, completions: list[Candidate], reads_on: bool) -> list[Candidate]:
+        slips = self.decoder.corrections(self.query, completions[:1])
+        if not (others := other_words(self.decoder, self.query, reads_on)):
+            return slips
+        likeliest = {each.words: each for each in sorted(slips + others, key=lambda each: each.probability)}
+        return list(likeliest.values())
 
     def one_letter_ago(self, k: int) -> set[tuple[Word, ...]]:
         """The k best completions before the last letter was typed."""
@@ -117,7 +125,7 @@ class Offer(NamedTuple):
     @property
     def is_correction(self) -> bool:
         reading, candidate = self.supports[0]
-        return reading.decoder.is_correction(reading.query, candidate)
+        return reading.letters.rejoined or reading.decoder.is_correction(reading.query, candidate)
 
     @property
     def order(self) -> int:

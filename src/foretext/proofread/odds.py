@@ -4,7 +4,7 @@
     log odds        = the detection's coefficients . the best rival's evidence, and the writer's sloppiness
 
 The plain noisy channel would take the language model's gain less the slip's cost for both. Instead,
-`python -m benchmarks.tune_proofreading` fits them, for each kind of word apart, and writes data/proofreading.json.
+`python -m benchmarks.tune_proofreading` fits them, for each kind of word, and writes data/proofreading.json.
 """
 
 import json
