@@ -56,9 +56,10 @@ class Suspects:
         lines = [[START, *self._reader.ids([each.word for each in tokens])] for tokens in sentences]
         # An unknown word would leave its neighbours with no context, so it is first read as its likeliest rival.
         for number, at, gains in self._screened(sentences, lines, self._is_small_and_unknown):
-            costs = self._searched(sentences[number][at].word)
+            word = sentences[number][at].word
+            costs = self._searched(word)
             best = max(gains, key=lambda each: gains[each] - costs[each])
-            if gains[best] - costs[best] > _GUESSED:
+            if gains[best] - costs[best] > _GUESSED and not any(self._run_together(str(word))):
                 lines[number][at + 1] = best
         suspects = [
             Suspect(number, at, at + 1, rivals)
