@@ -55,6 +55,19 @@ def test_a_message_is_written_corrected_undone_and_learned(program, serve, learn
     assert learned().items() >= {"garden": 1, "receive": 1, "parcel": 1}.items()
 
 
+def test_a_mistake_is_mended_where_the_text_box_has_it_beside_a_scroll_bar(program, serve, english, tmp_path_factory):
+    text = "Thank you very much for the tea, and for all of the cakes. " * 60 + "I did not recieve it."
+    load = f"import('./static/editor.js').then(({{ editor }}) => editor.load({json.dumps(text)}, {len(text)}))"
+    path = program("FORETEXT_FIREFOX", "firefox-esr", "firefox")
+    with launched(path, tmp_path_factory.mktemp("firefox"), driver=Tab) as tab:
+        tab.open(serve(english))
+        tab.evaluate(load)
+        tab.click(*tab.wait("#underlines u"))
+        assert "|" in tab.text[text.index("recieve") + 1 : -len("e it.")]
+        tab.click(*tab.wait("#mending .replacement"))
+        assert tab.text == text.replace("recieve", "receive") + "|"
+
+
 def test_the_caret_is_found_in_an_input_with_padding(program, serve, tmp_path_factory):
     """Firefox counts that padding as border too."""
     script = """(() => {
