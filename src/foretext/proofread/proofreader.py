@@ -23,6 +23,7 @@ _NEAR = 150  # words; the writer's sloppiness is measured on the sentences withi
 _USUAL_RATE, _PRIOR_WORDS = 0.012, 12  # of misspelt words; a text starts with so many words at that rate
 # Of a place that is marked. A needless mark on an unknown word is easily forgiven, unless it is somebody's name.
 _LEAST_LOG_ODDS = {"word": -0.1, "rare word": -1.0, "non-word": -3.0, "name": -1.0}
+_SURE = 2.5  # log odds at which a non-word is marked though the text repeats it
 _UNSURE = 2.0  # the pretrained model is asked about a real word whose log odds are within this of the least
 _PRETRAINED = 0.3  # what its gain counts for, in place of as much of the network's
 
@@ -80,7 +81,7 @@ class _Judge:
         least = _LEAST_LOG_ODDS["name" if doubt.kind == "non-word" and sentence[doubt.start].isupper() else doubt.kind]
         log_odds = doubt.log_odds + sloppy * coefficients()[f"{doubt.kind} detection"]["sloppiness"]
         unsure = decoder.pretrained and doubt.kind != "non-word" and abs(log_odds - least) < _UNSURE
-        if (log_odds < least and not unsure) or self._is_meant(decoder, doubt, sentence):
+        if (log_odds < least and not unsure) or self._is_meant(decoder, doubt, sentence, log_odds):
             return None
         if unsure:
             log_odds += _PRETRAINED * (_pretrained_gain(decoder, sentence, doubt) - doubt.network_gain)
@@ -94,7 +95,7 @@ class _Judge:
             return None
         return doubt._replace(rivals=rivals, log_odds=log_odds)
 
-    def _is_meant(self, decoder: Decoder, doubt: Doubt, sentence: str) -> bool:
+    def _is_meant(self, decoder: Decoder, doubt: Doubt, sentence: str, log_odds: float) -> bool:
         """Whether a word is a name, or a term of the text, of the profile or of another language in use."""
         written = sentence[doubt.start : doubt.end]
         key = decoder.key(written)
@@ -109,7 +110,7 @@ class _Judge:
             return repeated and not doubt.confusable
         if any(each.model.vocabulary.find(each.key(written)) for each in self._decoders):
             return True
-        return repeated and not decoder.misspelling_of(written)
+        return repeated and (in_profile > 1 or log_odds < _SURE) and not decoder.misspelling_of(written)
 
 
 def _pretrained_gain(decoder: Decoder, sentence: str, doubt: Doubt) -> float:

@@ -23,7 +23,7 @@ _PADDING = [GAP] * 3
 # In nats. A real word's rival must gain so much by the trigrams, and come within _SHORTFALL of its slip's cost.
 _LEAST_GAIN, _SHORTFALL, _BEHIND_BEST = 0.5, 5.0, 10.0
 _CONFUSION, _SPACE = 3.0, 4.0  # the cost of a listed confusion at most, and of a space too many or too few
-_MOST_REAL, _MOST_SEARCHED, _MOST_LONGER = 3, 12, 4
+_MOST_REAL, _MOST_SEARCHED, _MOST_LONGER = 3, 10, 4
 _GUESSED = -4.0  # a misspelling whose best rival gains this much, less its cost, is read as that by its neighbours
 
 Costs = dict[int, float]  # -log P(what was written | each word)
