@@ -82,10 +82,13 @@ def fit(choices):
 
 def fit_kind(kind, found):
     ranking = fit([(case.evidence, right) for case, _, right, _ in found if any(right)])
-    best = [[*max(case.evidence, key=ranking.dot), sloppy] for case, _, _, sloppy in found]
-    detection = fit(
-        [([own, np.zeros(len(own))], [each[1], not each[1]]) for own, each in zip(best, found, strict=True)]
-    )
+    choices = []
+    for case, wrong, right, sloppy in found:
+        best = int(np.argmax(np.dot(case.evidence, ranking)))
+        # A mark on a real word helps only with the right replacement. On a non-word, the mark alone is of use.
+        worth_marking, evidence = wrong if kind != "word" else right[best], [*case.evidence[best], sloppy]
+        choices.append(([evidence, np.zeros(len(evidence))], [worth_marking, not worth_marking]))
+    detection = fit(choices)
     return {
         f"{kind} ranking": dict(zip(Evidence._fields, ranking.tolist(), strict=True)),
         f"{kind} detection": dict(zip([*Evidence._fields, "sloppiness"], detection.tolist(), strict=True)),

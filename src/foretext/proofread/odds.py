@@ -30,7 +30,7 @@ class Evidence(NamedTuple):
     written_frequency: float
     frequency: float
     length: float
-    confused: float  # the language lists the pair
+    confused: float  # the language lists the pair, or the word is written twice
     same_sound: float
     same_letters: float  # only accents or apostrophes differ
     same_start: float

@@ -22,7 +22,7 @@ from foretext.text.tokens import upper
 _NEAR = 150  # words; the writer's sloppiness is measured on the sentences within so many of each
 _USUAL_RATE, _PRIOR_WORDS = 0.012, 12  # of misspelt words; a text starts with so many words at that rate
 # Of a place that is marked. A needless mark on an unknown word is easily forgiven, unless it is somebody's name.
-_LEAST_LOG_ODDS = {"word": -0.1, "rare word": -1.0, "non-word": -3.0, "name": -1.0}
+_LEAST_LOG_ODDS = {"word": -1.6, "rare word": -1.0, "non-word": -3.0, "name": -1.0}
 _SURE = 2.5  # log odds at which a non-word is marked though the text repeats it
 _UNSURE = 2.0  # the pretrained model is asked about a real word whose log odds are within this of the least
 _PRETRAINED = 0.3  # what its gain counts for, in place of as much of the network's

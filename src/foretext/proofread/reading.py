@@ -23,7 +23,7 @@ from foretext.text.varieties import variants
 
 _BATCH = 200  # sentences
 _HOPELESS = -8.0  # log odds that no sloppiness makes up for
-_MOST, _BEHIND_BEST = 5, 4.5  # replacements, and how far the score of each may be below the first's
+_MOST, _BEHIND_BEST = 4, 4.0  # replacements, and how far the score of each may be below the first's
 _SHORTEST_PART, _COMMON_PART, _EACH_LETTER = 3, 2e-5, 4  # a longer part of a compound may be rarer
 _UNCOMMON = 5e-5
 _PLAIN, _PLAIN_COMPOUND = -9.5, -6.0  # in nats: a plain misspelling has a rival that gains more, less its cost
@@ -140,7 +140,7 @@ class SentenceReader:
             written_frequency=self._log_frequency(known) if known else 0.0,
             frequency=self._log_frequency(word),
             length=min(len(key), 12),
-            confused=word in self._rivals.confused_with(known),
+            confused=word in self._rivals.confused_with(known) or (len(tokens) > 1 and word == known),
             same_sound=self._rivals.sound_alike(known, word),
             same_letters=plain(key) == plain(other),
             same_start=stem > 0,

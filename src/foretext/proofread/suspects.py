@@ -173,7 +173,7 @@ class Suspects:
         found, spelt = [], self._speller.rivals.spelt
         for number, tokens in enumerate(sentences):
             for at, (one, other) in enumerate(pairwise(tokens)):
-                if one.is_prose and other.is_prose and other.start == one.end + 1 and other.written.islower():
+                if one.is_prose and other.is_prose and other.written.islower():
                     whole = one.word if one.word == other.word else spelt(one.written + other.written)
                     if isinstance(whole, int):
                         found.append(Suspect(number, at, at + 2, [Rival((whole,), _SPACE)]))

@@ -49,8 +49,11 @@ function slotKey(slot, keys, shift = false) {
   return { short: digit, full, aria: full };
 }
 
-/** The keys that mend and keep are those of the next two slots. Where digits run out, MODIFIER and a mark do it. */
+/**
+ * The keys that mend and keep are those of the next two slots. MODIFIER and a mark do it where digits run out, or where
+ * they are pressed alone: a writer who types a 6 must not find a word replaced.
+ */
 function mendingKeys(slots, keys, shift) {
-  if (slots + 2 <= 9) return [slots, slots + 1].map((slot) => ({ ...slotKey(slot, keys, shift), slot }));
+  if (slots + 2 <= 9 && !["digits", "keypad"].includes(keys)) return [slots, slots + 1].map((slot) => ({ ...slotKey(slot, keys, shift), slot }));
   return [".", ","].map((mark) => ({ short: mark, full: `${MODIFIER}+${mark}`, aria: `${MODIFIER}+${mark}`, mark }));
 }
