@@ -1,14 +1,15 @@
 """Suggestions for a text, from one or more models and whatever is mixed with them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from foretext.atomic import StrPath
 from foretext.decode.decoder import Decoder
 from foretext.errors import ForetextError
-from foretext.lm.context import WINDOW
+from foretext.lm.context import MESSAGE_WINDOW, WINDOW
 from foretext.model.base import DAMAGE
 from foretext.model.model import Model
 from foretext.predict.cursor import last_word
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from foretext.profile import Profile
 
 MAX_K, MAX_CHECKED = 1000, 1_000_000
+MAX_CANDIDATES, LONGEST_CANDIDATE = 1000, 200
 _SAME: Any = object()
 
 
@@ -92,8 +94,7 @@ class Predictor:
     def predict(self, text: str, k: int = 3, context: str = "") -> list[Suggestion]:
         """The k likeliest words after a phrase, whether or not it ends in a space."""
         _check(text, k)
-        before = text[-WINDOW - 1 :] + " " if text and text[-1] not in " \n" else text
-        return [each._replace(start=len(text)) for each in self.suggest(before, k, context)]
+        return [each._replace(start=len(text)) for each in self.suggest(_finished(text), k, context)]
 
     def suggest(self, text: str, k: int = 3, context: str = "") -> list[Suggestion]:
         """As a keyboard: the k likeliest completions of the word in progress, or else next words."""
@@ -120,6 +121,30 @@ class Predictor:
         _check(after, k)
         with self.model.reporting_damage():
             return bar(self.key_press(before, after, context), k)
+
+    def letters(self, text: str, context: str = "") -> dict[str, float]:
+        """The probability of each character coming next, likeliest first. They sum to 1, and none is 0."""
+        from foretext.predict.letters import letters
+
+        _check(text, 1)
+        _check(context, 1)
+        with self.model.reporting_damage():
+            return letters(self._current(), text[-2 * WINDOW :], context[-MESSAGE_WINDOW - 1 :].strip())
+
+    def rank(self, text: str, candidates: Sequence[str], context: str = "") -> list[tuple[str, float]]:
+        """Some words, phrases or marks, each with its probability of being the one that comes next. Best first.
+
+        As for `predict`, the text's last word is finished whether or not a space follows it.
+        """
+        from foretext.predict.ranking import rank
+
+        _check(text, 1)
+        _check(context, 1)
+        listed = _checked_candidates(candidates)
+        with self.model.reporting_damage():
+            return (
+                rank(self._current(), _finished(text), listed, context[-MESSAGE_WINDOW - 1 :].strip()) if listed else []
+            )
 
     def check(self, text: str) -> list[Mistake]:
         """The likely mistakes of a text, in order: misspellings, wrong real words, and words split or run together."""
@@ -244,6 +269,21 @@ def _token_model(choice: "bool | StrPath | TokenModel") -> "TokenModel":
     if isinstance(choice, TokenModel):
         return choice
     return shared_token_model(DEFAULT_MODEL if isinstance(choice, bool) else os.fspath(choice))
+
+
+def _finished(text: str) -> str:
+    return text[-WINDOW - 1 :] + " " if text and text[-1] not in " \n" else text
+
+
+def _checked_candidates(candidates: Iterable[str]) -> list[str]:
+    if isinstance(candidates, str) or not isinstance(candidates, Iterable):
+        raise ForetextError('The candidates are a list of strings, such as ["ice cream", "?"].')
+    listed = list(islice(candidates, MAX_CANDIDATES + 1))
+    if len(listed) > MAX_CANDIDATES:
+        raise ForetextError(f"At most {MAX_CANDIDATES:,} candidates are ranked at once.")
+    if not all(isinstance(each, str) and each.strip() and len(each) <= LONGEST_CANDIDATE for each in listed):
+        raise ForetextError(f"Each candidate is a str of up to {LONGEST_CANDIDATE} characters, and not blank.")
+    return listed
 
 
 def _check(text: str, k: int) -> None:

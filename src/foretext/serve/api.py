@@ -21,14 +21,18 @@ from foretext.serve.schema import (
     MAX_BODY,
     MAX_CHECKED,
     MAX_SCORED,
+    Board,
     Cursor,
     Edits,
     Health,
+    Letters,
     Mistakes,
     Passage,
     Problem,
     Question,
+    Ranking,
     Score,
+    Start,
     Suggestions,
     Writing,
     listed,
@@ -81,6 +85,8 @@ def create_api(predictor: Predictor) -> FastAPI:
     )
     for name, summary in _QUERIES.items():
         post(name, summary, _suggesting(languages, name), Suggestions)
+    post("letters", "The probability of each character coming next", _spelling(languages), Letters)
+    post("rank", "Some given words, phrases or marks, likeliest first", _ranking(languages), Ranking)
     post("check", "The likely mistakes in a text, with their replacements", _checking(languages), Mistakes)
     post("score", "The probability of each line of a text", _scoring(languages), Score)
 
@@ -119,6 +125,28 @@ def _editing(languages: Languages) -> Callable[[Cursor], Awaitable[Response]]:
             return _json({"edits": [each._asdict() for each in found]})
 
         return await _answer(ask, languages, listed(body.language))
+
+    return endpoint
+
+
+def _spelling(languages: Languages) -> Callable[[Start], Awaitable[Response]]:
+    async def endpoint(body: Start) -> Response:
+        def ask(predictor: Predictor) -> Response:
+            return _json({"letters": predictor.letters(_whole(body.text), _whole(body.context))})
+
+        return await _answer(ask, languages, listed(body.language))
+
+    return endpoint
+
+
+def _ranking(languages: Languages) -> Callable[[Board], Awaitable[Response]]:
+    def ask(body: Board) -> Response:
+        predictor, candidates = languages.predictor(listed(body.language)), list(map(_whole, body.candidates))
+        found = predictor.rank(_whole(body.text), candidates, _whole(body.context))
+        return _json({"ranking": [{"candidate": each, "probability": value} for each, value in found]})
+
+    async def endpoint(body: Board) -> Response:
+        return await run_in_threadpool(ask, body)  # Many phrases would hold up other requests.
 
     return endpoint
 

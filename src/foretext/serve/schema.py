@@ -6,10 +6,11 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from foretext.lm.context import MESSAGE_WINDOW, WINDOW
 from foretext.predict.loading import included_languages
+from foretext.predict.predictor import LONGEST_CANDIDATE
 
 MAX_BODY = 256_000  # bytes
 MAX_CHECKED = 100_000  # characters
-MAX_K = 100
+MAX_K, MAX_RANKED = 100, 300
 MAX_SCORED = 10_000  # characters
 
 
@@ -39,13 +40,16 @@ Answered = Annotated[
 ]
 
 
-class Question(BaseModel):
+class Start(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [{"text": "I want to g"}]})
 
     text: Annotated[str, Field(description=f"The text before the cursor. Its last {WINDOW} characters or so matter.")]
     context: Answered = ""
-    k: Count = 3
     language: Language = []
+
+
+class Question(Start):
+    k: Count = 3
 
 
 class Suggestion(BaseModel):
@@ -85,6 +89,33 @@ class Edit(BaseModel):
 
 class Edits(BaseModel):
     edits: list[Edit] = Field(description="Best first.")
+
+
+class Letters(BaseModel):
+    letters: dict[str, float] = Field(description="Each character's probability, likeliest first. They sum to 1.")
+
+
+def _rankable(candidate: str) -> str:
+    if not candidate.strip() or len(candidate) > LONGEST_CANDIDATE:
+        raise ValueError(f"a candidate has up to {LONGEST_CANDIDATE} characters, and is not blank")
+    return candidate
+
+
+class Board(Start):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "I want", "candidates": ["ice cream", "?"]}]})
+
+    candidates: list[Annotated[str, AfterValidator(_rankable)]] = Field(
+        description=f"Words, phrases or marks, of up to {LONGEST_CANDIDATE} characters each.", max_length=MAX_RANKED
+    )
+
+
+class Ranked(BaseModel):
+    candidate: str
+    probability: float
+
+
+class Ranking(BaseModel):
+    ranking: list[Ranked] = Field(description="Best first. The probabilities sum to 1.")
 
 
 class Passage(BaseModel):

@@ -49,6 +49,11 @@ def joined(text: str, token: str, language: Language) -> str:
     return text + " " * (token in language.space_before) + token
 
 
+def follows_directly(mark: str, language: Language) -> bool:
+    """Whether a mark usually comes with no space before it. A smiley does not."""
+    return mark[0] in _CLOSERS + "-/" and mark[0] not in language.space_before and len(set(mark)) == 1
+
+
 def _opens(mark: str) -> bool:
     return mark in "¿¡" or category(mark) == "Ps"
 
