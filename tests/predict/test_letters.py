@@ -20,7 +20,7 @@ import foretext
         ("I don", "'"),
         ("It’s fine, I don", "’"),
         ("How are you doing today", "?"),
-        ("That is all. ", "I"),
+        ("That is all. Thank you. ", "I"),
         ("We flew to New ", "Y"),
         ("PLEASE HEL", "P"),
         ("I met Zorvik. Then Zorv", "i"),
@@ -46,7 +46,9 @@ def test_the_message_being_answered_counts(english):
 
 
 @settings(max_examples=80, deadline=None, derandomize=True)
-@given(st.lists(st.sampled_from(["the", " ", "\n", ".", "'", "7", "(", "İ", "x" * 60]) | st.text(max_size=2), max_size=6))
+@given(
+    st.lists(st.sampled_from(["the", " ", "\n", ".", "'", "7", "(", "İ", "x" * 60]) | st.text(max_size=2), max_size=6)
+)
 def test_any_text_gives_a_distribution_with_no_zero(english, parts):
     letters = english.letters("".join(parts))
     assert math.fsum(letters.values()) == approx(1) and min(letters.values()) > 0
@@ -71,7 +73,9 @@ def test_a_blocked_word_can_be_neither_spelt_out_nor_told_by_its_rank(english, t
     predictor.learn("I met Zorvuk today.\nThen I met Zorvuk again.")
     assert predictor.letters("I met Zorv")["u"] > 0.9 and predictor.rank("I met", ["Zorvik", "Zorvuk"])[0][1] > 0.99
     predictor.block("Zorvuk")
-    assert predictor.letters("I met Zorv")["u"] < 0.2 and predictor.rank("I met", ["Zorvik", "Zorvuk"])[0][0] == "Zorvik"
+    assert (
+        predictor.letters("I met Zorv")["u"] < 0.2 and predictor.rank("I met", ["Zorvik", "Zorvuk"])[0][0] == "Zorvik"
+    )
     predictor.profile.close()
 
 

@@ -96,9 +96,9 @@ def test_scores_are_not_called_probabilities(english):
         ("suggest", b'{"text": "private \xff"}', 400, "UTF-8"),
         ("suggest", b"[" * 100_000, 400, "JSON"),
         ("suggest", b"", 400, "JSON"),
-        ("suggest", "private", 422, "text, k"),
+        ("suggest", "private", 422, "text, context"),
         ("suggest", {"private": 1}, 422, "text"),
-        ("suggest", {"text": "", "private\ud800": 1}, 422, "text, k"),
+        ("suggest", {"text": "", "private\ud800": 1}, 422, "text, context"),
         ("suggest", {"text": ["private"]}, 422, "text"),
         ("suggest", {"text": "private", "k": 0}, 422, "k"),
         ("predict", {"text": "private", "k": True}, 422, "k"),
@@ -125,7 +125,8 @@ def test_the_limits_themselves_are_allowed(client):
 def test_there_is_a_schema_and_no_page_that_needs_a_cdn(client):
     schema = client.get("/api/openapi.json").json()
     assert set(schema["paths"]) == {
-        f"/api/{name}" for name in ("edits", "suggest", "predict", "phrases", "check", "score", "health")
+        f"/api/{name}"
+        for name in ("edits", "suggest", "predict", "phrases", "check", "letters", "rank", "score", "health")
     }
     assert schema["components"]["schemas"]["Question"]["properties"]["k"]["maximum"] == MAX_K
     assert {client.get(path).status_code for path in ("/docs", "/redoc", "/api/docs")} == {404}
@@ -149,6 +150,20 @@ def test_a_query_of_the_model_alone_takes_no_trip_to_a_thread(english, route, fi
 
     assert client_of(Noting(english.model)).post(f"/api/{route}", json={field: "I ", "context": "Tea?"}).is_success
     assert loops
+
+
+def test_letters_and_rank_give_what_the_library_does(english):
+    board = {"text": "I want", "candidates": ["?", "ice cream"]}
+    with client_of(english) as client:
+        letters = client.post("/api/letters", json={"text": "I want to g"}).json()["letters"]
+        assert letters == english.letters("I want to g")
+            "letters": english.letters("I want to g")
+        }
+        ranking = client.post("/api/rank", json=board).json()["ranking"]
+        assert [tuple(each.values()) for each in ranking] == english.rank(*board.values())
+        for candidates in ([" "], ["private" * 40], ["a"] * 301, "a"):
+            refusal = client.post("/api/rank", json=board | {"candidates": candidates})
+            assert refusal.status_code == 422 and "private" not in refusal.text
 
 
 def test_typing_does_not_wait_for_a_check(english):

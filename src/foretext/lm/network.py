@@ -43,7 +43,8 @@ class NetworkModel:
         self.word_of_row[self.rows] = np.arange(len(self.rows))
         self.word_of_row[self.shared_row] = model.vocabulary.unknown
         firsts = [band.rows.start for band in self.transformer.bands]
-        self.band_bits = 1 << np.searchsorted(firsts, self.rows, "right") - 1  # for each word
+        bits = 1 << np.searchsorted(firsts, self.rows, "right") - 1
+        self.band_bits = bits.astype(np.min_scalar_type(bits.max()))  # for each word, a bit that names its band
         self.shared_band_bit = int(self.band_bits[model.vocabulary.unknown])
         self._frequencies = (frequencies + 1e-12).astype(np.float32)
         self._row_frequencies = self._by_row(self._frequencies)
@@ -139,10 +140,19 @@ class NetworkPrediction(Prediction):
                 self._pending &= ~(1 << number)
 
     def probabilities(self, words: Words) -> Array:
+        return self._single_precision(words).astype(float)
+
+    def add_to(self, totals: Array, words: Words, weight: float) -> None:
+        found = self._single_precision(words)
+        found *= weight
+        totals += found
+
+    def _single_precision(self, words: Words) -> Array:
         network = self._network
         if self._pending and (bits := self._pending & int(np.bitwise_or.reduce(network.band_bits[words]))):
             self._compute(bits)
-        found: Array = np.multiply(self._rows[network.rows[words]], network.shares[words], dtype=float)
+        found: Array = self._rows.take(network.rows[words], mode="clip")  # The rows were checked as the file was read.
+        found *= network.shares[words]
         return found
 
     def above(self, floor: float) -> list[Array]:

@@ -10,23 +10,23 @@ from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.model.model import Model
 from foretext.model.vocabulary import FIRST_WORD
+from foretext.text.language import Language
 
 EDGE = "\n"  # before and after each word
 _SAMPLE = 25_000  # words
-_USUAL_MARKS = " ’‘“”„«»¿¡–—…€£°"
+_ALWAYS = string.ascii_letters + string.digits + string.punctuation + " ’‘“”„«»¿¡–—…€£°"
 _LEAST_WORDS = 3  # a large vocabulary has stray letters of other alphabets in fewer words than this
 _LARGE = 10_000
 
 
 class SpellingModel:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, language: Language) -> None:
         keys = model.vocabulary.keys(FIRST_WORD)
         uses, least = Counter("".join(keys)), _LEAST_WORDS if len(keys) > _LARGE else 1
         known = {each for each, count in uses.items() if count >= least and each.isprintable()}
+        known |= set("".join(language.keyboards[0]) + language.letters)
         known |= {each.upper() for each in known if len(each.upper()) == 1}
-        self.characters = sorted(
-            {*known, *string.ascii_letters, *string.digits, *string.punctuation, *_USUAL_MARKS, EDGE}
-        )
+        self.characters = sorted({*known, *_ALWAYS, EDGE})
         self.places = {each: place for place, each in enumerate(self.characters)}
         text = (2 * EDGE).join(["", *filter(model.tokenizer.is_word, keys[:: len(keys) // _SAMPLE + 1]), ""])
         self._followers: dict[str, Counter[int]] = {}

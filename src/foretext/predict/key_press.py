@@ -37,12 +37,17 @@ class Sources(NamedTuple):
     model_weights: "ModelWeights | None"
 
 
+def as_message(context: str) -> str:
+    """As much of the message being answered as is read, and one character more to show that it was cut."""
+    return context[-MESSAGE_WINDOW - 1 :].strip()
+
+
 class KeyPress:
     def __init__(self, sources: Sources, before: str, after: str, context: str, *, editing: bool = True) -> None:
         """Unless `editing`, an offer is a bare word: it joins no word before it, and keeps a small first letter."""
         self._skipped = max(len(before) - WINDOW - 8 * LONGEST_WORD, 0)
         self.sources, self.before, self.after = sources, before[self._skipped :], after[:WINDOW]
-        self._following_end, self._message = len(self.before), context[-MESSAGE_WINDOW - 1 :].strip()
+        self._following_end, self._message = len(self.before), as_message(context)
         if after:
             self._following_end += len(_FOLLOWING.match(after[: 3 * LONGEST_WORD])[0])  # type: ignore[index]
             later = re.sub(r"^\S+", "", self.after)  # The rest of the cursor's chunk may be half a word.

@@ -28,7 +28,7 @@ LEAST_UNKNOWN = 0.004  # a slip makes an unknown word too, which no model has co
 _ANYTHING = 0.001  # shared by all characters alike
 _UNUSUAL = 0.01  # the odds of a space where none belongs, of none where one does, and of an unexpected capital
 _SMALL_START = 0.1  # the probability that a sentence or a name starts with a small letter
-_AGAIN, _ANOTHER_DIGIT, _POSSESSIVE = 0.05, 0.45, 0.004  # a mark is repeated; a number goes on; a word takes an 's
+_AGAIN, _ANOTHER_DIGIT, _POSSESSIVE = 0.05, 0.8, 0.004  # the odds that a mark repeats, a number goes on, or 's follows
 _WORTH_A_PASS = 0.01  # the share of a whole word for which the next token is predicted
 _CHECKED = 0.002  # a word with this share is not counted if it may never be offered, so that it cannot be spelt out
 _FIRST_CHARACTERS = {NUMBER: "11122234567890", LINK: "hw", HANDLE: "@", HASHTAG: "#"}
@@ -45,7 +45,8 @@ class Alphabet:
     """What `letters` needs to know of one model file."""
 
     def __init__(self, decoder: Decoder) -> None:
-        self.spelling, self._model, self._language = SpellingModel(decoder.model), decoder.model, decoder.language
+        self._model, self._language = decoder.model, decoder.language
+        self.spelling = SpellingModel(self._model, self._language)
         self.characters, self.places = self.spelling.characters, self.spelling.places
         self.capitals = np.array([self.places.get(each.upper(), place) for place, each in enumerate(self.characters)])
         self._branches: Cache[str, _Branches] = Cache()
@@ -68,8 +69,8 @@ class Alphabet:
 
     @cached_property
     def is_name(self) -> Array:
-        """For each word, whether it is written otherwise than its key, which is with a capital."""
-        result: Array = np.diff(self._model.container.arrays["form_offsets"]) > 1
+        """For each word, 1 if it is written otherwise than its key, which is with a capital."""
+        result: Array = (np.diff(self._model.container.arrays["form_offsets"]) > 1).astype(np.float32)
         return result
 
     @cached_property
@@ -131,21 +132,22 @@ class _Letters:
         before, alphabet = self._before, self.alphabet
         if not before or before[-1].isspace():
             return self._start() + _UNUSUAL**2 * alphabet.vector(" ")
-        spaced = bool(space_before(before, self._decoder.language))
-        following = self._gap(self._state) * (1 if spaced else 10 * _UNUSUAL) + self._start() * (
-            _UNUSUAL if spaced else 1
-        )
-        again, share = ("0001234556789", _ANOTHER_DIGIT) if before[-1].isdigit() else (before[-1], _AGAIN)
-        if again[0] in alphabet.places:
-            following = following / following.sum() * (1 - share) + share * alphabet.vector(again)
-        return following / following.sum()
+        if space_before(before, self._decoder.language):
+            following = self._gap(self._state) + _UNUSUAL * self._start()
+        else:
+            following = _UNUSUAL * self._gap(self._state) + self._start()
+        if before[-1].isdigit():
+            following += _ANOTHER_DIGIT * alphabet.vector("0001234556789")
+        elif before[-1] in ".!?-*":
+            following += _AGAIN * alphabet.vector(before[-1])
+        return _normalised(following)
 
     def _gap(self, state: State) -> Array:
         """After a token: a mark that follows directly, a line break, or else a space."""
         ids, firsts, direct = self.alphabet.marks
         probabilities = state.probabilities(ids) * direct
         result: Array = probabilities @ firsts + max(1 - probabilities.sum(), _UNUSUAL) * self.alphabet.vector(" ")
-        return result / result.sum()
+        return _normalised(result)
 
     def _start(self) -> Array:
         """A token's first character."""
@@ -153,24 +155,27 @@ class _Letters:
         marks = (probabilities[ids] * np.where(direct, _UNUSUAL, 1)) @ firsts
         probabilities[ids] = probabilities[:FIRST_WORD] = probabilities[self._decoder.model.vocabulary.unknown] = 0
         words, others = alphabet.by_next_character("", probabilities), self._not_in_vocabulary()
+        probabilities *= alphabet.is_name
         others[self._edge] = 0
-        names = alphabet.by_next_character("", probabilities * alphabet.is_name) + others / 2
+        names = alphabet.by_next_character("", probabilities) + others / 2
         if self._place and self._place.apply("a", "").isupper():  # It opens a sentence, or the writer is shouting.
             names = words + others
         small = self._with_capitals(np.maximum(words + others - names, 0), _UNUSUAL)
         result: Array = marks + small + self._with_capitals(names, 1 - _SMALL_START)
-        return result / result.sum()
+        return _normalised(result)
 
     def _known(self) -> Array:
         """The probabilities of the vocabulary's words that start with the letters typed."""
-        first, probabilities = self._query.span[0], self._state.of_span(self._query.span).copy()
+        first, probabilities = self._query.span[0], self._state.probabilities(slice(*self._query.span))
         if self._decoder.is_silent(self._state):
             return probabilities * 0
-        while True:
-            likely = np.flatnonzero(probabilities > _CHECKED * probabilities.sum()).tolist()
-            if not (withheld := [each for each in likely if is_withheld(self._decoder, first + each)]):
-                return probabilities
-            probabilities[withheld] = 0
+        total, checked = probabilities.sum(), np.inf
+        while 0 < total < checked / 2:  # Without a likely word, the others have larger shares.
+            likely, checked = np.flatnonzero(probabilities > _CHECKED * total).tolist(), total
+            if withheld := [each for each in likely if is_withheld(self._decoder, first + each)]:
+                probabilities[withheld] = 0
+                total = probabilities.sum()
+        return probabilities
 
     def _not_in_vocabulary(self) -> Array:
         prefix, alphabet, spelling = self._query.prefix, self.alphabet, self.alphabet.spelling
@@ -185,10 +190,14 @@ class _Letters:
     def _with_capitals(self, probabilities: Array, share: float) -> Array:
         if self._decoder.model.tokenizer.pretokenized:  # Its keys have their own capitals.
             return probabilities
-        result: Array = (1 - share) * probabilities + np.bincount(
-            self.alphabet.capitals, share * probabilities, len(probabilities)
-        )
+        capitals = np.bincount(self.alphabet.capitals, probabilities, len(probabilities))
+        result: Array = (1 - share) * probabilities + share * capitals
         return result
+
+
+def _normalised(values: Array) -> Array:
+    result: Array = values / values.sum()
+    return result
 
 
 def is_withheld(decoder: Decoder, word: Word) -> bool:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from foretext.atomic import StrPath
 from foretext.decode.decoder import Decoder
 from foretext.errors import ForetextError
-from foretext.lm.context import MESSAGE_WINDOW, WINDOW
+from foretext.lm.context import WINDOW
 from foretext.model.base import DAMAGE
 from foretext.model.model import Model
 from foretext.predict.cursor import last_word
-from foretext.predict.key_press import KeyPress, Sources
+from foretext.predict.key_press import KeyPress, Sources, as_message
 from foretext.predict.suggestion import Edit, Suggestion
 from foretext.proofread.mistake import Mistake
 
@@ -129,7 +129,7 @@ class Predictor:
         _check(text, 1)
         _check(context, 1)
         with self.model.reporting_damage():
-            return letters(self._current(), text[-2 * WINDOW :], context[-MESSAGE_WINDOW - 1 :].strip())
+            return letters(self._current(), text[-2 * WINDOW :], as_message(context))
 
     def rank(self, text: str, candidates: Sequence[str], context: str = "") -> list[tuple[str, float]]:
         """Some words, phrases or marks, each with its probability of being the one that comes next. Best first.
@@ -142,9 +142,7 @@ class Predictor:
         _check(context, 1)
         listed = _checked_candidates(candidates)
         with self.model.reporting_damage():
-            return (
-                rank(self._current(), _finished(text), listed, context[-MESSAGE_WINDOW - 1 :].strip()) if listed else []
-            )
+            return rank(self._current(), _finished(text), listed, as_message(context)) if listed else []
 
     def check(self, text: str) -> list[Mistake]:
         """The likely mistakes of a text, in order: misspellings, wrong real words, and words split or run together."""

@@ -21,6 +21,7 @@ class Language(NamedTuple):
     abbreviations: list[str]  # their stop ends no sentence; the tokeniser knows the commonest titles itself
     elisions: list[str]  # words that join the next with no space
     space_before: str  # the marks that follow a space
+    letters: str = ""  # those that it has besides the keyboard's
     ordinal_stop: bool = False  # whether a stop after a small number makes it an ordinal: "am 3. Mai"
     elided: Mapping[str, str] = {}  # words that are shortened to join the next, and how
     elided_before: str = ""  # the first letters of the words that they may join
