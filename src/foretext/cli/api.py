@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from foretext.cli.options import add_predictor_options, load_for_writer
-from foretext.cli.serving import add_server_options, announce, check_models, exposure_of
+from foretext.cli.serving import add_server_options, announce, check_models, exposure_of, with_lists
 from foretext.errors import ForetextError
 
 if TYPE_CHECKING:
@@ -43,6 +43,6 @@ def _run(options: argparse.Namespace) -> None:
 def _site(options: argparse.Namespace) -> "ASGIApp":
     from foretext.serve.server import site
 
-    predictor = load_for_writer(options, served=True)
+    predictor = with_lists(load_for_writer(options, served=True), options)
     check_models(predictor, options)
     return site(predictor, exposure_of(options))

@@ -12,6 +12,7 @@ from foretext.cli.serving import (
     check_models,
     exposure_of,
     overrides_of,
+    with_lists,
     writer_predictor,
 )
 
@@ -35,7 +36,7 @@ def _run(options: argparse.Namespace) -> None:
 
     exposure, overrides = exposure_of(options), overrides_of(options)
     with listen(exposure, options.port) as listener:
-        predictor = writer_predictor(options, public=exposure.public)
+        predictor = with_lists(writer_predictor(options, public=exposure.public), options)
         check_models(predictor, options)
         secret = None if exposure.public else Secret()
         profile = None if options.no_profile else options.profile or default_profile()

@@ -35,6 +35,14 @@ def add_server_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--public-text", action="store_true", help="the text of each --model is public, so any visitor may see it"
     )
+    group.add_argument("--entries", metavar="FILE", help="offer these to everyone; a line each: [shortcut, tab,] text")
+    group.add_argument("--blocked", metavar="FILE", help="offer these to no one; a word or a name on each line")
+
+
+def with_lists(predictor: "foretext.Predictor", options: argparse.Namespace) -> "foretext.Predictor":
+    from foretext.predict.fixed_lists import read_lists
+
+    return predictor.with_lists(read_lists(options.entries, options.blocked))
 
 
 def add_settings_options(parser: argparse.ArgumentParser) -> None:

@@ -25,6 +25,7 @@ from foretext.text.spacing import joined, space_before
 from foretext.text.tokens import straighten
 
 if TYPE_CHECKING:
+    from foretext.decode.block_list import BlockList
     from foretext.decode.spelling import Speller
     from foretext.lm.pretrained.model import TokenModel
     from foretext.lm.pretrained.words import PretrainedModel
@@ -44,7 +45,7 @@ class Decoder:
         self._of_private_text = not (model.included or model.tokenizer.pretokenized)
         self._lazy, self._pairs = _Lazy(self), Pairs(self.casing, locale, self.plain)
         self._forms: Cache[Word, tuple[str, str]] = Cache()
-        self._use(None, {}, None)
+        self._use(None, {}, None, None)
 
     def with_method(self, method: str, plain: bool) -> "Decoder":
         shared = self._lazy.by_method
@@ -52,22 +53,32 @@ class Decoder:
             (method, plain), Decoder(self.model.with_method(method), plain, self._offensive, self._locale)
         )
 
-    def with_sources(self, profile: "Profile | None", version: int, tokens: "TokenModel | None") -> "Decoder":
-        """The same with a profile at its present version, and with a pretrained model. They share all that they can."""
-        shared, key = self._lazy.by_sources, (profile, version, tokens)
-        return shared.get(key) or shared.setdefault(key, self._copy_with(profile, tokens))
+    def with_sources(
+        self, profile: "Profile | None", version: int, tokens: "TokenModel | None", blocked: "BlockList | None"
+    ) -> "Decoder":
+        """The same with a profile at its present version, a pretrained model and a block list. They share the rest."""
+        shared, key = self._lazy.by_sources, (profile, version, tokens, blocked)
+        return shared.get(key) or shared.setdefault(key, self._copy_with(profile, tokens, blocked))
 
-    def _copy_with(self, profile: "Profile | None", tokens: "TokenModel | None") -> "Decoder":
+    def _copy_with(
+        self, profile: "Profile | None", tokens: "TokenModel | None", blocked: "BlockList | None"
+    ) -> "Decoder":
         choices = profile.choices() if profile else None
         user = self._lazy.user(profile, choices) if profile and choices and choices.state != "off" else None
         other = copy(self)
-        other._use(user, choices.rules if choices else {}, self._lazy.pretrained(tokens) if tokens else None)
+        other._use(user, choices.rules if choices else {}, self._lazy.pretrained(tokens) if tokens else None, blocked)
         return other
 
-    def _use(self, user: "UserWords | None", rules: Mapping[str, bool], pretrained: "PretrainedModel | None") -> None:
+    def _use(
+        self,
+        user: "UserWords | None",
+        rules: Mapping[str, bool],
+        pretrained: "PretrainedModel | None",
+        blocked: "BlockList | None",
+    ) -> None:
         self.user, self.pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
         self.offering = Offering(
-            self.models, self.language, self._offensive, rules, user, self.misspelling_of, self._lazy.standings
+            self.models, self.language, self._offensive, rules, user, self.misspelling_of, self._lazy.standings, blocked
         )
         self.variety = Variety(self._pairs, user)
         # With the pretrained model a state holds a probability for every word, and its cache serves few writers anyway.
@@ -217,7 +228,9 @@ class _Lazy:
         self.standings = Standings()
         # Predictors that mix the same model share these, and each is freed with the last predictor that uses it.
         self.by_method = WeakValueDictionary[tuple[str, bool], Decoder]()
-        self.by_sources = WeakValueDictionary[tuple["Profile | None", int, "TokenModel | None"], Decoder]()
+        self.by_sources = WeakValueDictionary[
+            tuple["Profile | None", int, "TokenModel | None", "BlockList | None"], Decoder
+        ]()
         self._pretrained = WeakValueDictionary["TokenModel", "PretrainedModel"]()
         self._users = WeakValueDictionary["Profile", "UserWords"]()
 

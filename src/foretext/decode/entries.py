@@ -25,8 +25,10 @@ def _plain(text: str) -> str:
 
 
 class Entries:
-    def __init__(self, entries: Sequence[tuple[str, str | None]]) -> None:
-        triggers = [(_plain(each), text) for text, shortcut in entries for each in (text[:_REACH], shortcut) if each]
+    def __init__(self, entries: Sequence[tuple[str, str | None]], fixed: Sequence[tuple[str, str | None]] = ()) -> None:
+        """`entries` are the profile's, and `fixed` are the server's."""
+        both = (*entries, *fixed)
+        triggers = {(_plain(each), text) for text, shortcut in both for each in (text[:_REACH], shortcut) if each}
         self.source, self._triggers = entries, sorted(triggers)
 
     def matching(self, before: str) -> list[Match]:

@@ -9,12 +9,14 @@ from foretext.decode.query import Candidate, Query
 from foretext.lm.context import Context
 from foretext.lm.models import LanguageModels
 from foretext.model.context import Word
-from foretext.model.vocabulary import FIRST_WORD, START
+from foretext.model.model import Model
+from foretext.model.vocabulary import FIRST_WORD, SPECIALS, START
 from foretext.text.blocking import rule_key, ruling, withheld
 from foretext.text.clues import looks_secret
 from foretext.text.language import Language
 
 if TYPE_CHECKING:
+    from foretext.decode.block_list import BlockList
     from foretext.lm.user_words import UserWords
 
 NEVER, ALWAYS, SENSITIVE, SENSITIVE_IN_PHRASES, DOUBTFUL = range(5)
@@ -24,6 +26,7 @@ _WEIGHED = 24
 _GUESSED = 2  # with fewer letters than this, a word is a guess
 _DOUBLED = 2  # a word that really follows itself does so this many times as often as chance would have it
 _LEAST_JUNK_USES = 2
+_SAMPLED, _SINGLE_CHARACTERS = 200, 0.75  # symbols of a vocabulary, and their share in a model of characters
 
 # The standing of a word that has no rule, by whether the writer gives it a capital
 Standings = Cache[tuple[Word, bool], int]
@@ -41,10 +44,12 @@ class Offering(Cache[Word, int]):
         user: "UserWords | None",
         misspelling_of: Callable[[str], str | None],
         usual: Standings,
+        blocked: "BlockList | None",
     ) -> None:
         """`rules` and `user` are the writer's. `misspelling_of` judges a written word that the model lacks.
 
         `usual` is shared by the model's every offering, so that it outlasts a change to the profile.
+        `blocked` is the server's list, which no rule of the writer's overrides.
         """
         super().__init__()
         self._model = model = models.model
@@ -57,11 +62,16 @@ class Offering(Cache[Word, int]):
         self._junk = self._lists.junk if model.included else frozenset()
         self._guarded = model.has_lexicon and not models.plain
         self._greetings = frozenset(map(model.reader.word, language.greetings))
+        self._blocked = blocked.for_model(model.tokenizer) if blocked else None
+        self._in_blocked_names: Cache[Word, bool] = Cache()
+        self._of_characters = _is_of_characters(model)
 
     def __missing__(self, word: Word) -> int:
         return self.keep(word, self._standing(word), 150)
 
     def _standing(self, word: Word) -> int:
+        if self.blocks(self._model.reader.key(word)):
+            return NEVER
         if self._rules and (allowed := ruling(self._model.reader.key(word), self._rules)) is not None:
             return ALWAYS if allowed and self._is_word(word) else NEVER
         if self._user and self._user.may_be_secret(word):
@@ -73,14 +83,35 @@ class Offering(Cache[Word, int]):
             return ALWAYS
         return DOUBTFUL if standing == ALWAYS and self.is_junk(word) else standing
 
+    def blocks(self, text: str, before: str = "", after: str = "") -> bool:
+        """Whether the server's list forbids writing a text between two others."""
+        return self._blocked is not None and self._blocked.blocks(text, before, after)
+
+    def continues_blocked_name(self, context: Context, word: Word) -> bool:
+        if self._blocked is None:
+            return False
+        key = self._model.reader.key
+        if (may := self._in_blocked_names.get(word)) is None:
+            may = self._in_blocked_names.keep(word, self._blocked.depends_on_context(key(word)), 150)
+        if not may:
+            return False
+        imagined = ""  # A phrase's own words are not in the context's text.
+        while context.before:
+            last = context.tokens[-1]
+            imagined = imagined if _is_marker(last) else f" {key(last)}{imagined}"
+            context = context.before
+        return self.blocks(key(word), context.text + imagined)
+
     def is_junk(self, word: Word) -> bool:
         """Whether the model has a word only by a fault of its lexicon, and the writer has not made it their own."""
         listed = isinstance(word, int) and self._model.reader.key(word) in self._junk
         return listed and self._taught.get(word, 0) < _LEAST_JUNK_USES
 
     def _is_word(self, word: Word) -> bool:
-        is_marker = isinstance(word, int) and word < FIRST_WORD
-        return not is_marker and self._model.tokenizer.is_word(self._model.reader.key(word))
+        key = self._model.reader.key(word)
+        if self._of_characters:  # Its writer picks every symbol, be it a letter, a mark or the one for a space.
+            return key not in SPECIALS
+        return not _is_marker(word) and self._model.tokenizer.is_word(key)
 
     def _usual_standing(self, word: Word, is_name: bool) -> int:
         if not self._is_word(word):
@@ -104,6 +135,8 @@ class Offering(Cache[Word, int]):
 
     def is_harmless(self, context: Context, word: Word) -> bool:
         """Whether a word may come as a guess, or inside a phrase."""
+        if self.continues_blocked_name(context, word):
+            return False
         standing = self[word]
         if standing == DOUBTFUL and isinstance(word, str):
             return not self._looks_misspelt(context, word)
@@ -141,6 +174,8 @@ class Offering(Cache[Word, int]):
 
     def completes(self, query: Query, word: Word) -> bool:
         """Whether a word that starts with the letters typed may be offered."""
+        if self.continues_blocked_name(query.state.context, word):
+            return False
         if self._guarded and len(query.prefix) < _GUESSED:
             context = query.state.context
             if (word in self._greetings or (word,) == context.line[-1:]) and self._is_out_of_place(context, word):
@@ -167,6 +202,7 @@ class Offering(Cache[Word, int]):
             enough = max(_LEAST_MISSPELT, len(self._model.reader.key(first)) - 2)
             return (
                 self[first] not in (NEVER, DOUBTFUL)
+                and not self.continues_blocked_name(context, first)
                 and len(query.prefix) >= enough
                 and self._little_doubt(query, rivals)
             )
@@ -179,3 +215,21 @@ class Offering(Cache[Word, int]):
     def _little_doubt(self, query: Query, readings: Sequence[Candidate]) -> bool:
         harmless = sum(each.probability for each in readings if self.is_harmless(query.state.context, each.words[0]))
         return harmless <= (1 - _LITTLE_DOUBT) * sum(each.probability for each in readings)
+
+
+def _is_marker(word: Word) -> bool:
+    return isinstance(word, int) and word < FIRST_WORD
+
+
+def _is_of_characters(model: Model) -> bool:
+    """Whether a model's symbols are characters, with some names for those that cannot be written as themselves.
+
+    Toolkits name the space as they please: <sp>, _, ▁ or SPACE. So the test is that nearly all symbols are one
+    character long, which holds for no language's words.
+    """
+    vocabulary = model.vocabulary
+    if not model.tokenizer.pretokenized:
+        return False
+    step = 1 + vocabulary.size // _SAMPLED
+    keys = [key for word in range(FIRST_WORD, vocabulary.size, step) if (key := vocabulary.key(word)) not in SPECIALS]
+    return sum(len(key) == 1 for key in keys) > _SINGLE_CHARACTERS * len(keys)

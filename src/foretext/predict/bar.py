@@ -59,6 +59,8 @@ def _entries(press: KeyPress) -> Iterator[tuple[Option, Writer]]:
     for typed, text, probability in entries.matching(press.before) if share >= _LEAST_ENTRY else ():
         if after_label and probability < 1:  # Only a whole shortcut asks for an entry there.
             continue
+        if press.sources.decoders[0].offering.blocks(text, press.before[: cursor - typed], press.after):
+            continue
         write = partial(press.replacing, cursor - typed, cursor, text, "entry", share * probability, language)
         yield Option((text,), share * probability, entry_saving(len(text) - typed)), write
 

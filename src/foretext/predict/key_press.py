@@ -120,8 +120,9 @@ class KeyPress:
 
     def _rescore(self) -> None:
         """Weigh each offer by the words after it. Every reading then accounts for the same text, so they compare."""
-        offers = self._offers + [each.offer(each.unknown) for each in self.readings]
         whole = self.before + self.after
+        self._offers = [each for each in self._offers if not each.is_blocked_in(whole)]
+        offers = self._offers + [each.offer(each.unknown) for each in self.readings]
         likelihoods = [
             each.reading.likelihood_of(whole[each.reading.letters.end : self._following_end], each.candidate.words)
             for each in offers

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from foretext.decode.entries import Entries
     from foretext.lm.pretrained import TokenModel
     from foretext.predict.explain import Explanation
+    from foretext.predict.fixed_lists import FixedLists
     from foretext.predict.waiting import Waiting
     from foretext.profile import Profile
 
@@ -43,6 +44,7 @@ class Predictor:
         locale: str = "",
     ) -> None:
         self.offensive, self.locale, self._asked_plain = offensive, locale, plain
+        self.lists: FixedLists | None = None
         bare = []
         for model in [models] if isinstance(models, Model) else models:
             with model.reporting_damage():
@@ -73,6 +75,20 @@ class Predictor:
                 other._mix([each.with_method(method, self._asked_plain) for each in self._bare])
         other._use(profile, neural)
         return other
+
+    def with_lists(self, lists: "FixedLists | None") -> "Predictor":
+        """This predictor with a server's entries and blocked names, which everything made from it keeps."""
+        other = copy(self)
+        other.lists = lists
+        other._use(self.profile, self.neural)
+        return other
+
+    def with_included(self, other: "Predictor") -> "Predictor":
+        """This predictor with another's models in place of its included ones, in the order that `load` gives them."""
+        mixed = copy(self)
+        mixed._mix([*other._bare, *(each for each in self._bare if not each.model.included)])
+        mixed._use(self.profile, self.neural)
+        return mixed
 
     def mixed_with(self, others: Sequence["Predictor"]) -> "Predictor":
         """This predictor with the models of some others too. They share the models and their caches."""
@@ -246,15 +262,17 @@ class Predictor:
     def _read_sources(self, version: int, entries: "Entries | None") -> Sources:
         """`entries` are those of an earlier version, which serve unless the writer has changed them."""
         choices = self.profile.choices() if self.profile else None
-        if not choices or choices.state == "off":
+        own = choices.entries if choices and choices.state != "off" else ()
+        fixed, blocked = self.lists or ((), None)
+        if not (own or fixed):
             entries = None
-        elif not entries or entries.source is not choices.entries:
+        elif not entries or entries.source is not own:
             from foretext.decode.entries import Entries
 
-            entries = Entries(choices.entries)
+            entries = Entries(own, fixed)
         # The neural models that foretext knows are English.
         decoders = [
-            each.with_sources(self.profile, version, self.neural if each.language.code in ("en", "") else None)
+            each.with_sources(self.profile, version, self.neural if each.language.code in ("en", "") else None, blocked)
             for each in self._bare
         ]
         return Sources(version, decoders, entries, self._model_weights)

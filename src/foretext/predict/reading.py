@@ -127,6 +127,11 @@ class Offer(NamedTuple):
         reading, candidate = self.supports[0]
         return reading.letters.rejoined or reading.decoder.is_correction(reading.query, candidate)
 
+    def is_blocked_in(self, text: str) -> bool:
+        """Whether it would make a blocked name with the words around it. `text` holds both sides of the cursor."""
+        reading = self.reading
+        return reading.decoder.offering.blocks(self.text, reading.query.state.context.text, text[reading.letters.end :])
+
     @property
     def order(self) -> int:
         reading, candidate = self.supports[0]

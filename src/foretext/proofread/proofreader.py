@@ -39,7 +39,9 @@ def check(decoders: Sequence[Decoder], text: str) -> list[Mistake]:
             context = decoder.reader.read(text[max(start + doubt.start - WINDOW - 1, 0) : start + doubt.start])
             rivals = dict.fromkeys(tuple(decoder.variety.own(context, word) for word in each) for each in doubt.rivals)
             texts = [_written(decoder, each, own[doubt.start]).replace("'", apostrophe) for each in rivals]
-            found.append(Mistake(start + doubt.start, start + doubt.end, texts))
+            allowed = [each for each in texts if not decoder.offering.blocks(each, context.text, own[doubt.end :])]
+            if doubt.kind == "non-word" or allowed[:1] == texts[:1]:
+                found.append(Mistake(start + doubt.start, start + doubt.end, allowed))
     return found
 
 

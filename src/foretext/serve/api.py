@@ -183,7 +183,7 @@ def _checking(languages: Languages) -> Callable[[Writing], Awaitable[Response]]:
 
 def _scoring(languages: Languages) -> Callable[[Passage], Awaitable[Response]]:
     def score(lines: list[str], codes: list[str]) -> list[float]:
-        model, *others = languages.predictor(codes).models
+        model, *others = languages.alone(codes).models
         if others:
             raise ForetextError("A score is one model's. Name one `language`.")
         return [model.score(line) for line in lines]

@@ -18,10 +18,18 @@ class Languages:
         self._first, self._opening = first, Lock()
         self._opened = {first.languages[0]: first} if len(first.models) == 1 and first.model.included else {}
         self._mixture = lru_cache(KEPT)(self._mix)
+        self._with_own = lru_cache(KEPT)(first.with_included)
+        self._has_own = not all(model.included for model in first.models)
 
     def predictor(self, codes: Sequence[str]) -> Predictor:
+        """For these languages, mixed with any of the first predictor's models that is not an included one."""
+        return self._with_own(self.alone(codes)) if codes and self._has_own else self.alone(codes)
+
+    def alone(self, codes: Sequence[str]) -> Predictor:
+        """For the included models of these languages and no others."""
         chosen = list(dict.fromkeys(code.lower() for code in codes))
-        return self._first if chosen in ([], self._first.languages) else self._mixture(tuple(chosen))
+        is_first = not chosen or (chosen == self._first.languages and not self._has_own)
+        return self._first if is_first else self._mixture(tuple(chosen))
 
     def _mix(self, codes: tuple[str, ...]) -> Predictor:
         main, *others = map(self._open, codes)
@@ -35,5 +43,5 @@ class Languages:
                 loaded = load(
                     language=code, method=method, plain=first.plain, offensive=first.offensive, locale=first.locale
                 )
-                self._opened[code] = loaded.replace(profile=first.profile, neural=first.neural)
+                self._opened[code] = loaded.replace(profile=first.profile, neural=first.neural).with_lists(first.lists)
             return self._opened[code]

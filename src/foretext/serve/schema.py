@@ -32,7 +32,7 @@ def listed(codes: str | list[str]) -> list[str]:
 Count = Annotated[int, Field(ge=1, le=MAX_K, description="How many suggestions."), BeforeValidator(_whole)]
 Language = Annotated[
     str | list[str],
-    Field(description="An included language's code, or a list to mix. By default, the server's own model."),
+    Field(description="An included language's code, or a list. They are mixed with any model of the server's own."),
     AfterValidator(_included),
 ]
 Answered = Annotated[
@@ -123,7 +123,7 @@ class Passage(BaseModel):
 
     # Pydantic's own max_length would refuse a lone surrogate.
     text: str = Field(description="Each line is scored on its own.", json_schema_extra={"maxLength": MAX_SCORED})
-    language: Language = []
+    language: Language = Field([], description="One code, to score with that included model in place of the server's.")
 
 
 class Score(BaseModel):

@@ -135,4 +135,8 @@ def withheld(code: str) -> Withheld:
 def ruling(key: str, rules: Mapping[str, bool]) -> bool | None:
     """True if the writer allows a word, False if they block it, and None if neither. A rule covers its clitics too."""
     plain = rule_key(key)
-    return rules.get(plain, rules.get(_CLITIC.sub("", plain)))
+    return rules.get(plain, rules.get(without_clitic(plain)))
+
+
+def without_clitic(key: str) -> str:
+    return _CLITIC.sub("", key)

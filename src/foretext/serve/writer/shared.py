@@ -33,7 +33,7 @@ class Shared:
 
     def _loaded(self, languages: tuple[str, ...]) -> Predictors:
         in_use = self._in_use
-        return in_use.get(languages) or in_use.setdefault(languages, Predictors(self._languages.predictor(languages)))
+        return in_use.get(languages) or in_use.setdefault(languages, Predictors(self._languages.alone(languages)))
 
     def free_neural(self) -> None:
         """Once the switch is off, give back the memory of the model that it loaded."""
