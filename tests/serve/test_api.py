@@ -157,8 +157,6 @@ def test_letters_and_rank_give_what_the_library_does(english):
     with client_of(english) as client:
         letters = client.post("/api/letters", json={"text": "I want to g"}).json()["letters"]
         assert letters == english.letters("I want to g")
-            "letters": english.letters("I want to g")
-        }
         ranking = client.post("/api/rank", json=board).json()["ranking"]
         assert [tuple(each.values()) for each in ranking] == english.rank(*board.values())
         for candidates in ([" "], ["private" * 40], ["a"] * 301, "a"):
