@@ -25,6 +25,7 @@ def network(torch, english):
 @pytest.mark.parametrize("text", TEXTS)
 def test_the_mixture_sums_to_one_and_its_top_k_equals_brute_force(english, network, text, monkeypatch):
     monkeypatch.setattr("foretext.decode.spelling.Speller.corrections", lambda *_: [])
+    monkeypatch.setattr("foretext.predict.reading.other_words", lambda *_: [])
     predictor, every = foretext.load(english.model, offensive=True), mixture(english.model, network, text)
     assert sum(p for _, p in every) == approx(1, abs=1e-3)
     every = [(key, p) for key, p in every if key not in withheld("en").junk]

@@ -11,7 +11,7 @@ from foretext.predict.reading import Offer, Reading
 from foretext.predict.suggestion import Edit
 
 _SPARE = 4  # words beyond the slots, since some have been typed out or passed over
-_STEPS = 5  # passes through the network for phrases, at each key
+_STEPS = 3  # words that the network reads for phrases, at each key; five saved 0.02 points more
 _LEAST_ENTRY, _LEAST_PHRASE = 0.02, 0.04  # given the letters typed; less is noise, even if a slot is free
 _LEAST_CORRECTION = 0.002
 _LEAST_SLOTS, _LEAST_TYPED, _COMMON = 4, 5, 2e-6  # for a word that is typed in full: slots, letters and frequency
