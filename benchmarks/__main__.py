@@ -14,6 +14,8 @@ for arguments in (
     "training",
     "scoring",
     "spelling",
+    "proofreading",
+    "letters",
     "strings",
     "browser_latency",
 ):

@@ -28,9 +28,12 @@ def kenlm(program):
 
 
 class Presage:
-    """Debian's libpresage, through its C interface: only the n-gram predictor with its English model, not learning."""
+    """Debian's libpresage, through its C interface. It learns only when told to.
 
-    def __init__(self, *, slots):
+    It runs only the n-gram predictor of its English model, which is its quickest, unless it is `personal`.
+    """
+
+    def __init__(self, *, slots, personal=False):
         self._library = library = ctypes.CDLL(find_library("presage") or sys.exit("Install Debian's presage first."))
         self._past, self._future, self._handle = (
             ctypes.create_string_buffer(1),
@@ -49,13 +52,16 @@ class Presage:
         past, future = self._callbacks
         if library.presage_new_with_config(past, None, future, None, bytes(config), ctypes.byref(self._handle)):
             sys.exit("Presage did not start.")
-        for name, value in {
-            "PredictorRegistry.PREDICTORS": "DefaultSmoothedNgramPredictor",
-            "Selector.SUGGESTIONS": str(slots),
-            "ContextTracker.ONLINE_LEARNING": "no",
-        }.items():
+        settings = {"Selector.SUGGESTIONS": str(slots), "ContextTracker.ONLINE_LEARNING": "no"}
+        if not personal:
+            settings["PredictorRegistry.PREDICTORS"] = "DefaultSmoothedNgramPredictor"
+        for name, value in settings.items():
             if library.presage_config_set(self._handle, f"Presage.{name}".encode(), value.encode()):
                 sys.exit(f"Presage refused the setting {name}.")
+
+    def learn(self, text):
+        if self._library.presage_learn(self._handle, text.encode()):
+            sys.exit("Presage did not learn.")
 
     def suggest(self, text):
         self._past, found = ctypes.create_string_buffer(text.encode()), ctypes.POINTER(ctypes.c_char_p)()
