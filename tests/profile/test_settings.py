@@ -56,7 +56,7 @@ def test_a_bad_file_is_named_with_its_fault(content, cause):
 
 
 def test_changes_from_several_threads_are_all_kept():
-    changes = {"ghost": False, "keys": "digits", "slots": 3, "size": "huge", "speak": True}
+    changes = {"ghost": False, "keys": "digits", "slots": 3, "size": "huge", "speak": True, "mend": False}
     with ThreadPoolExecutor(len(changes)) as pool:
         list(pool.map(lambda name: change_settings(bar={name: changes[name]}), changes))
     assert read_settings().bar._asdict() == changes

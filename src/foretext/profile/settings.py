@@ -25,6 +25,7 @@ class Bar(NamedTuple):
     slots: int = 0  # 0 leaves their number to the front end
     size: str = "normal"
     speak: bool = False  # a suggestion is read aloud before it is taken
+    mend: bool = True  # the extension's bar offers to mend a likely mistake among the last few words
 
 
 _BAR_CHOICES: dict[str, tuple[object, ...]] = {
@@ -33,6 +34,7 @@ _BAR_CHOICES: dict[str, tuple[object, ...]] = {
     "slots": tuple(range(10)),
     "size": ("normal", "large", "huge"),
     "speak": (True, False),
+    "mend": (True, False),
 }
 _NEURAL_SIZES = ("135M", "360M")
 

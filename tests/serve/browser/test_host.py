@@ -174,7 +174,7 @@ def test_the_bar_is_changed_a_part_at_a_time_and_comes_with_every_answer():
     def change(**bar):
         return {"type": "options", "change": {"bar": bar}, **HERE}
 
-    default = {"ghost": True, "keys": "chord", "slots": 0, "size": "normal", "speak": False}
+    default = {"ghost": True, "keys": "chord", "slots": 0, "size": "normal", "speak": False, "mend": True}
     state = {"type": "state", **HERE}
     first, _, *later = answers(state, change(keys="digits"), change(slots=9), state, EDITS)
     assert first["bar"] == default

@@ -2,7 +2,7 @@
 
 import pytest
 
-from foretext.profile.settings import change_settings
+from foretext.profile.settings import change_settings, read_settings
 from tests.serve.browser.driving import EDITORS, settles, until
 
 AREA = '<textarea id="field" style="width: 600px; height: 150px"></textarea>'
@@ -11,6 +11,11 @@ BECAUSE = "Change “becuase” to “because”"
 
 def checks(requests):
     return [each["text"] for each in requests() if each["type"] == "check"]
+
+
+def bar_width(writer):
+    box = writer.bar_box()
+    return box["right"] - box["left"]
 
 
 def writing(visit, text, html=AREA):
@@ -106,7 +111,9 @@ def test_an_offer_that_is_declined_stays_away(visit, profile, key, allowed, stor
     assert [word for word, _ in profile.words()] == [wrong] * stored
 
 
-@pytest.mark.parametrize(("bar", "key"), [({"keys": "function", "slots": 2}, "F3"), ({"slots": 9}, "Alt+.")])
+@pytest.mark.parametrize(
+    ("bar", "key"), [({"keys": "function", "slots": 2}, "F3"), ({"slots": 9}, "Alt+."), ({"keys": "keypad"}, "Alt+.")]
+)
 def test_its_key_follows_the_settings(visit, bar, key):
     change_settings(bar=bar)
     writer = writing(visit, "I left becuase.")
@@ -115,12 +122,32 @@ def test_its_key_follows_the_settings(visit, bar, key):
     writer.has("I left because.")
 
 
-def test_a_digit_is_typed_while_there_is_no_offer(visit):
+def test_a_digit_alone_is_typed_and_never_mends(visit):
     change_settings(bar={"keys": "digits"})
-    writer = writing(visit, "I left at ")
-    until(writer.offered)
+    writer = writing(visit, "I left becuase at ")
+    settles(writer.mend_offer, BECAUSE)
+    writer.page.wait_for_timeout(500)  # The writer has had time to see the offer.
     writer.type("6")
-    writer.has("I left at 6")
+    writer.has("I left becuase at 6")
+    writer.press("Alt+.")
+    writer.has("I left because at 6")
+
+
+def test_the_writer_can_switch_it_off_in_the_popup(visit, popup, requests):
+    writer = writing(visit, "Thank you very mu")
+    writer.slot_of("much")
+    with_room = bar_width(writer)
+    choice = popup(writer).get_by_label("Offer to mend")
+    settles(choice.is_checked, True)
+    choice.uncheck()
+    settles(lambda: read_settings().bar.mend, False)
+    earlier = checks(requests)
+    writer = writing(visit, "I left becuase it wa")
+    writer.slot_of("was")
+    writer.press("Alt+6")
+    writer.has("I left becuase it wa")
+    assert checks(requests) == earlier
+    assert bar_width(writer) < with_room
 
 
 def test_a_page_can_switch_it_off_and_a_secret_is_never_checked(visit, requests):

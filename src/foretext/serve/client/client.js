@@ -220,7 +220,7 @@ class Client {
       next.time = performance.now();
       this.#show(next.answer ? "ready" : "failed", this.#fitting(next.answer));
       // The check follows the edits, so it never holds them up, and is asked only where they were allowed.
-      if (!this.#listening.signal.aborted) this.#mender?.follow(next.answer ? next.place : null);
+      if (!this.#listening.signal.aborted) this.#mender?.follow(next.answer && this.settings.mend ? next.place : null);
     } finally {
       this.#asking = null;
     }
@@ -372,15 +372,13 @@ class Client {
     }
   }
 
-  /** Without an offer these keys are the page's. So is one that types, until the writer can have seen the offer. */
+  /** Without an offer these keys are the page's. */
   #mendingKey(event, slot) {
     const matches = (key) => (key.mark ? modified(event) && event.key === key.mark : key.slot === slot);
     const index = this.#mender ? this.mendingKeys.findIndex(matches) : -1;
     if (index < 0) return;
-    const types = unmodified(event) && this.settings.keys !== "function";
-    const offered = this.#mender.offer && !(types && performance.now() - this.#mender.since < REFINE_WITHIN);
     const again = this.#isRepeat(event, event.code);
-    if (!offered && !again) return;
+    if (!this.#mender.offer && !again) return;
     event.preventDefault();
     this.#lastPress = { what: event.code, time: event.timeStamp };
     if (!again) this.#answerOffer(index);

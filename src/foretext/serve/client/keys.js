@@ -5,10 +5,11 @@
 //   slots  how many there are, up to 9, or 0 for the front end's own number
 //   size   a name in SCALES, by which a front end multiplies the size of its slots
 //   speak  whether suggestions are read aloud: the first after a pause, any that is pointed at, and all on MODIFIER+0
+//   mend   whether a bar that can offers to mend one of the last few words
 //
 // The chord works beside the keypad and the function keys. With "digits" it types the digit, and the rest of that
 // number needs no modifier.
-const SETTINGS = Object.freeze({ ghost: true, keys: "chord", slots: 0, size: "normal", speak: false });
+const SETTINGS = Object.freeze({ ghost: true, keys: "chord", slots: 0, size: "normal", speak: false, mend: true });
 const SCALES = Object.freeze({ normal: 1, large: 1.35, huge: 1.8 });
 const APPLE = /Mac|iP/.test(navigator.platform); // where Alt types characters
 const MODIFIER = APPLE ? "Control" : "Alt";
@@ -54,6 +55,7 @@ function slotKey(slot, keys, shift = false) {
  * they are pressed alone: a writer who types a 6 must not find a word replaced.
  */
 function mendingKeys(slots, keys, shift) {
-  if (slots + 2 <= 9 && !["digits", "keypad"].includes(keys)) return [slots, slots + 1].map((slot) => ({ ...slotKey(slot, keys, shift), slot }));
+  const bySlot = slots + 2 <= 9 && keys !== "digits" && keys !== "keypad";
+  if (bySlot) return [slots, slots + 1].map((slot) => ({ ...slotKey(slot, keys, shift), slot }));
   return [".", ","].map((mark) => ({ short: mark, full: `${MODIFIER}+${mark}`, aria: `${MODIFIER}+${mark}`, mark }));
 }

@@ -20,8 +20,6 @@ function finishedText({ before }, spaces) {
 class Mender {
   /** What the buttons offer, as {written, replacement, label} and its place in the text that was checked, or null. */
   offer = null;
-  /** When that offer was first shown. */
-  since = 0;
   #options;
   #spaces;
   #place = null;
@@ -75,7 +73,6 @@ class Mender {
     const changed = offer?.label !== this.offer?.label;
     this.offer = offer;
     if (!changed) return;
-    this.since = performance.now();
     const names = offer ? [`Change “${offer.written}” to “${offer.replacement}”`, `Keep “${offer.written}”`] : [];
     buttons.forEach((button, index) => Object.assign(button, { disabled: !offer, ariaLabel: names[index] ?? null }));
     show(offer);

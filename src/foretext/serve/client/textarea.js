@@ -4,8 +4,8 @@
 //   <script src="http://127.0.0.1:8000/api/textarea.js"></script>
 //
 // foretext.attach(textarea, {language: "de", slots: 5}) does the same for one element, and returns a function that
-// undoes it. Its options are `language`, `context`, `mend` and the settings in keys.js, and each has a data attribute
-// of the same name. The server puts the shared client before this.
+// undoes it. Its options are `language`, `context` and the settings in keys.js, and each has a data attribute of the
+// same name. The server puts the shared client before this.
 (() => {
   "use strict";
   const { Client, SCALES, asContext, textField } = foretextClient;

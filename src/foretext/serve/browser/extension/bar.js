@@ -21,7 +21,8 @@ const STYLE = `
   [popover] > button:first-child:enabled, button:enabled:hover { background: light-dark(#e0efeb, #1d3833); }
   button { --line: light-dark(#dddcd5, #323b39); box-shadow: -1px 0 var(--line), 0 -1px var(--line); }
   button:disabled { cursor: default; }
-  .mend { display: flex; background: light-dark(#f6f5f0, #171c1b); box-shadow: 0 -1px light-dark(#dddcd5, #323b39); }
+  .mend:not([hidden]) { display: flex; }
+  .mend { background: light-dark(#f6f5f0, #171c1b); box-shadow: 0 -1px light-dark(#dddcd5, #323b39); }
   .mend button:first-child:enabled:not(:hover) { background: light-dark(#fbefd3, #3b3116); }
   canvas { display: block; pointer-events: none; }
 `;
@@ -38,7 +39,7 @@ function slotSize({ size }) {
 /** As many as the writer has chosen, in several rows if need be, or else at most one row. */
 function slotCount(settings, mends) {
   const { across, beside } = slotSize(settings);
-  return settings.slots || Math.min(mends && beside >= SLOTS.few ? beside : across, SLOTS.usual);
+  return settings.slots || Math.min(mends && settings.mend && beside >= SLOTS.few ? beside : across, SLOTS.usual);
 }
 
 function makeButton() {
@@ -59,7 +60,7 @@ class Bar {
   #placer;
   #inTheWay = false;
 
-  /** `mends` is whether it has room for the offer to mend. */
+  /** `mends` is whether the page allows the offer to mend. */
   constructor(field, mends, signal) {
     this.#field = field;
     this.#placer = new Placer(field.element, this.host);
@@ -94,7 +95,8 @@ class Bar {
     const size = slotSize(client.settings);
     const rows = Math.ceil(client.slots / size.across);
     const columns = Math.ceil(client.slots / rows);
-    const beside = this.#mend.parentNode && rows === 1 && columns <= size.beside;
+    this.#mend.hidden = !client.settings.mend;
+    const beside = this.#mend.parentNode && client.settings.mend && rows === 1 && columns <= size.beside;
     const last = beside ? `${size.width + size.keep}px` : "";
     this.#panel.style.gridTemplateColumns = `repeat(${columns}, ${size.width}px) ${last}`;
     this.#mend.style.gridColumn = beside ? "" : "1 / -1";
