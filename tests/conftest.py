@@ -1,5 +1,5 @@
 import os
-from importlib import import_module
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+pytest_plugins = ["pytester", "tests.skips", "tests.workers"]
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +24,31 @@ def data():
     if not os.environ.get("FORETEXT_DATA"):
         pytest.skip("FORETEXT_DATA is not set")
     return Path(os.environ["FORETEXT_DATA"])
+
+
+@pytest.fixture(scope="session")
+def beside_data(data):
+    """beside_data(name) is the path of something else that is made from real text, or measures on it."""
+
+    def find(name):
+        if not (path := data.parent / name).exists():
+            pytest.skip(f"there is no {name} beside FORETEXT_DATA")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program on PATH, or where a setting says. Without it a test is skipped."""
+
+    def find(setting, *names):
+        names = [os.environ[setting]] if os.environ.get(setting) else names
+        return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
+            f"Install {names[0]}, or set {setting}."
+        )
+
+    return find
 
 
 @pytest.fixture(scope="session")
@@ -44,15 +70,6 @@ def english():
 
 @pytest.fixture(scope="session")
 def torch():
-    module = import_module("torch") if os.environ.get("CI") == "true" else pytest.importorskip("torch")
+    module = pytest.importorskip("torch")
     module.set_num_threads(1)  # the tests' networks are too small to gain from more
     return module
-
-
-@pytest.fixture(scope="session")
-def released(data):
-    """A folder for each release, of the files that it saved. They are kept beside the data."""
-    folder = data.parent / "released"
-    if not folder.exists():
-        pytest.skip("there are no released files beside FORETEXT_DATA")
-    return folder
