@@ -10,6 +10,7 @@ import pytest
 
 FORETEXT = [sys.executable, "-m", "foretext"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and a shell")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 
 
 @posix
@@ -33,10 +34,10 @@ def test_a_signal_leaves_no_draft(tmp_path, name):
 
 
 @posix
-@pytest.mark.parametrize("line", ["predict a >/dev/full", "predict a >&-", "--help >/dev/full"])
+@pytest.mark.parametrize(
+    "line", ["predict a >&-", *(pytest.param(f"{each} >/dev/full", marks=linux) for each in ("predict a", "--help"))]
+)
 def test_output_that_cannot_be_written_is_one_line(line):
-    if "/dev/full" in line and not os.path.exists("/dev/full"):
-        pytest.skip("there is no /dev/full")
     done = subprocess.run(
         ["sh", "-c", f'PYTHONUNBUFFERED= "$@" {line}', "sh", *FORETEXT], capture_output=True, text=True
     )

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -17,14 +16,14 @@ from tests.support import arrays_of
 LETTER = Path(__file__).with_name("letter.md")
 
 
-def program(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+@pytest.fixture
+def by_pandoc(program):
+    def convert(target):
+        options = ["--standalone", "--from", "markdown-smart", "--metadata", "pagetitle=Letter"]
+        subprocess.run([program("FORETEXT_PANDOC", "pandoc"), *options, LETTER, "-o", target], check=True)
+        return target
 
-
-def by_pandoc(target):
-    options = ["--standalone", "--from", "markdown-smart", "--metadata", "pagetitle=Letter"]
-    subprocess.run([program("pandoc"), *options, LETTER, "-o", target], check=True)
-    return target
+    return convert
 
 
 def test_the_letter_is_read_as_paragraphs():
@@ -36,14 +35,15 @@ def test_the_letter_is_read_as_paragraphs():
 
 
 @pytest.mark.parametrize("suffix", ["docx", "html", "rtf"])
-def test_the_letter_from_pandoc_gives_the_same_counts(tmp_path, suffix):
+def test_the_letter_from_pandoc_gives_the_same_counts(by_pandoc, tmp_path, suffix):
     assert arrays_of(foretext.train(by_pandoc(tmp_path / f"a.{suffix}"))) == arrays_of(foretext.train(LETTER))
 
 
 @pytest.mark.parametrize("suffix", ["docx", "html", "rtf", "pdf"])
-def test_the_letter_from_libreoffice_gives_the_same_counts(tmp_path, tmp_path_factory, suffix):
+def test_the_letter_from_libreoffice_gives_the_same_counts(program, by_pandoc, tmp_path, tmp_path_factory, suffix):
     settings = f"-env:UserInstallation={(tmp_path_factory.getbasetemp() / 'libreoffice').as_uri()}"
-    command = [program("soffice"), settings, "--headless", "--convert-to", suffix, "--outdir", tmp_path / "out"]
+    soffice = program("FORETEXT_SOFFICE", "soffice")
+    command = [soffice, settings, "--headless", "--convert-to", suffix, "--outdir", tmp_path / "out"]
     subprocess.run([*command, by_pandoc(tmp_path / "a.odt")], check=True, capture_output=True)
     assert arrays_of(foretext.train(tmp_path / "out" / f"a.{suffix}")) == arrays_of(foretext.train(LETTER))
 

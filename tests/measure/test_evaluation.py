@@ -47,9 +47,8 @@ def test_words_are_right_in_other_languages():
 
 
 @pytest.mark.parametrize(("name", "every"), [("aac/dev.txt", 1), ("hc-en/dev/twitter.txt", 8)])
-def test_the_outside_scorer_agrees(data, english, name, every):
-    if not (scorer := data.parent / "tools/score.py").exists():
-        pytest.skip("there is no outside scorer beside the data")
+def test_the_outside_scorer_agrees(data, beside_data, english, name, every):
+    scorer = beside_data("tools/score.py")
     theirs = json.loads(subprocess.check_output([sys.executable, scorer, "--every", str(every), data / name]))
     lines = [line.strip() for line in (data / name).read_text().split("\n")][::every]
     ours = accuracy(english, [Text(name, lines)], 0)[-1]

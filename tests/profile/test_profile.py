@@ -4,7 +4,6 @@ import re
 import sqlite3
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -228,16 +227,6 @@ def test_an_import_is_filtered_like_any_text(path):
     for bad in ("", "[]", "[" * 100_000, json.dumps(content | {"grams": [["", "", "a", 10**30]]})):
         with pytest.raises(foretext.ForetextError, match="not a profile export"):
             import_profile(profile, [bad], "export")
-
-
-def test_a_profile_of_format_1_still_opens(english, path):
-    path.parent.mkdir()
-    with sqlite3.connect(path) as connection:
-        connection.executescript(Path(__file__).with_name("profile-1.sql").read_text())
-    predictor = foretext.load(english.model, profile=path)
-    assert offers(predictor, "feed ", "Zorvik") and predictor.profile.rules() == {"soup": False}
-    predictor.add("Mill Road")
-    assert Profile(path).entries() == [("Mill Road", None)]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="permission bits")

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -19,19 +18,6 @@ def two_languages(trained, monkeypatch, tmp_path):
     for code, text in (("en", "Thank you very much for the tea.\n"), ("de", "Vielen Dank für den Tee.\n")):
         trained(text * 20, language=code, output=tmp_path / f"{loading.INCLUDED[code]}.foretext")
     monkeypatch.setattr(loading, "DATA", str(tmp_path))
-
-
-@pytest.fixture(scope="session")
-def program():
-    """Finds a program on PATH, or where a setting says. Without it a test is skipped, but in CI it fails."""
-
-    def find(setting, *names):
-        names = [os.environ[setting]] if os.environ.get(setting) else names
-        if found := next(filter(None, map(shutil.which, names)), None):
-            return found
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"Install {names[0]}, or set {setting}.")
-
-    return find
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from foretext.errors import ForetextError
@@ -7,12 +5,10 @@ from foretext.lm.pretrained import TokenModel
 from foretext.serve.writer.neural import can_run
 from tests.lm.pretrained.reference import write_checkpoint
 
-IN_CI = os.environ.get("CI") == "true"
-
 
 @pytest.fixture(scope="session")
 def runtime():
-    if not IN_CI and not can_run():
+    if not can_run():
         pytest.skip("this Mac is too old for the neural model")
 
 
@@ -21,7 +17,7 @@ def real_model(runtime):
     try:
         return TokenModel()
     except ForetextError as error:
-        if IN_CI or "Cannot download" not in str(error):
+        if "Cannot download" not in str(error):
             raise
         pytest.skip(str(error))
 

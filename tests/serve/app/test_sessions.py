@@ -162,8 +162,16 @@ def test_slow_work_skips_to_the_newest_request():
     assert (asyncio.run(scenario()), ran) == ("third", [1, 3])
 
 
+posix = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+
+
 @pytest.mark.parametrize(
-    ("terminal", "flags", "opens"), [(True, [], True), (True, ["--no-browser"], False), (False, [], False)]
+    ("terminal", "flags", "opens"),
+    [
+        pytest.param(True, [], True, marks=posix),
+        pytest.param(True, ["--no-browser"], False, marks=posix),
+        (False, [], False),
+    ],
 )
 def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens):
     program = (
@@ -171,7 +179,7 @@ def test_the_command_opens_a_browser_only_from_a_terminal(terminal, flags, opens
         "webbrowser.open = lambda url: print('opened', url, file=sys.stderr);"
         "sys.exit(foretext.cli.main())"
     )
-    reading, writing = pytest.importorskip("pty").openpty() if terminal else os.pipe()
+    reading, writing = os.openpty() if terminal else os.pipe()
     command = [sys.executable, "-c", program, "app", "--port", "0", *flags]
     with subprocess.Popen(command, stdout=writing, stderr=subprocess.PIPE, text=True) as app, open(reading) as output:
         os.close(writing)

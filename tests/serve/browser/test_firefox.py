@@ -11,6 +11,8 @@ from foretext.profile.settings import change_settings
 from tests.serve.browser.driving import EDITORS, foretext_browser, settles, slot_of, until
 from tests.serve.firefox import ALT, CONTROL, TAB, Firefox, launched
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can Firefox be given another home")
+
 
 class WithExtension(Firefox):
     def offered(self):
@@ -38,8 +40,6 @@ def home(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def firefox(program, home):
-    if sys.platform != "linux":
-        pytest.skip("only on Linux can Firefox be given another home")
     path = program("FORETEXT_FIREFOX", "firefox-esr", "firefox")
     folders = {"HOME": str(home), "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": ""}
     environment = {**os.environ, **folders, "FORETEXT_PROFILE": str(home / "profile.db")}
