@@ -44,7 +44,7 @@ def trials(decoder, row):
     """Each case, whether it is a mistake, which of its rivals are right, and the writer's sloppiness."""
     reader, (starts, texts) = proofreader.reader_of(decoder), zip(*sentences(row["text"]), strict=True)
     tokens = list(map(reader.tokens, texts))
-    cases = list(reader.cases(tokens))
+    cases = list(reader.cases.of(tokens))
     sloppiness = proofreader.sloppiness(reader.sentences(tokens, cases))
     for case in cases:
         number, first, last, rivals = case.suspect

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import foretext
 from foretext.predict.predictor import MAX_CHECKED
-from foretext.proofread.reading import SentenceReader
+from foretext.proofread.cases import Cases
 
 REAL_WORDS = [
     ("They lost ", "there", " homes in the flood.", "their"),
@@ -114,9 +114,9 @@ def test_other_languages(language, text, expected):
 
 
 def test_after_one_key_only_the_changed_sentence_is_read(english, monkeypatch):
-    text, read, cases = "It rained all week. They lost there homes. We sent food", [], SentenceReader.cases
+    text, read, cases = "It rained all week. They lost there homes. We sent food", [], Cases.of
     english.check(text)
-    monkeypatch.setattr(SentenceReader, "cases", lambda self, tokens: read.extend(tokens) or cases(self, tokens))
+    monkeypatch.setattr(Cases, "of", lambda self, tokens: read.extend(tokens) or cases(self, tokens))
     assert found(english, text + "s") == [("there", "their")]
     assert [[token.written for token in each] for each in read] == [["We", "sent", "foods"]]
 
