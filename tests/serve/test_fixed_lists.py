@@ -144,3 +144,12 @@ def test_a_requests_language_is_mixed_with_the_servers_own_model(two_languages, 
         assert {"zur", "für"} <= {each.word for each in expected}
     scored = client.post("/api/score", json={"text": "Vielen Dank", "language": "de"}).json()
     assert scored["lines"] == [foretext.load(language="de").model.score("Vielen Dank")]
+
+
+@pytest.mark.parametrize("name", ["States", "United States"])
+def test_neither_letters_nor_ranks_lead_to_a_blocked_name(english, name):
+    predictor, board = blocking(english, name), ["States", "team"]
+    assert english.letters("in the United ")["S"] > 0.5 > predictor.letters("in the United ")["S"]
+    assert [each.rank("in the United", board)[0][0] for each in (english, predictor)] == board
+    phrases = ["United States", "United Kingdom"]
+    assert [each.rank("in the", phrases)[0][0] for each in (english, predictor)] == phrases

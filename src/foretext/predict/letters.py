@@ -172,7 +172,7 @@ class _Letters:
         total, checked = probabilities.sum(), np.inf
         while 0 < total < checked / 2:  # Without a likely word, the others have larger shares.
             likely, checked = np.flatnonzero(probabilities > _CHECKED * total).tolist(), total
-            if withheld := [each for each in likely if is_withheld(self._decoder, first + each)]:
+            if withheld := [each for each in likely if is_withheld(self._decoder, self._state, first + each)]:
                 probabilities[withheld] = 0
                 total = probabilities.sum()
         return probabilities
@@ -183,7 +183,7 @@ class _Letters:
         following: Array = unknown * exp(spelling.log_probability(prefix[-LONGEST_WORD:])) * spelling.after(prefix)
         for key, probability in self._state.novel(prefix).items():
             place = alphabet.places.get((key + EDGE)[len(prefix)])
-            if place is not None and not is_withheld(self._decoder, key):
+            if place is not None and not is_withheld(self._decoder, self._state, key):
                 following[place] += probability
         return following + 1e-300
 
@@ -200,6 +200,7 @@ def _normalised(values: Array) -> Array:
     return result
 
 
-def is_withheld(decoder: Decoder, word: Word) -> bool:
+def is_withheld(decoder: Decoder, state: State, word: Word) -> bool:
     """Whether a word is blocked, offensive or a possible secret. No mark is."""
-    return decoder.offering[word] == NEVER and decoder.model.tokenizer.is_word(decoder.model.reader.key(word))
+    never = decoder.offering[word] == NEVER or decoder.offering.continues_blocked_name(state.context, word)
+    return never and decoder.model.tokenizer.is_word(decoder.model.reader.key(word))

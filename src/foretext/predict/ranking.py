@@ -47,7 +47,7 @@ def _log_probabilities(decoder: Decoder, state: State, candidates: Sequence[str]
 
 def _log_probability(decoder: Decoder, state: State, word: Word) -> float:
     """Any word may be an unknown one that is spelt so. A withheld word is only that, so its rank tells nothing."""
-    known = 0.0 if is_withheld(decoder, word) or decoder.is_silent(state) else state.probability(word)
+    known = 0.0 if is_withheld(decoder, state, word) or decoder.is_silent(state) else state.probability(word)
     if isinstance(word, int) and known > 0:
         return log(known)
     unknown = max(state.probability(decoder.model.vocabulary.unknown), LEAST_UNKNOWN)
