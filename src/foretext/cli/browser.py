@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import foretext
 from foretext.errors import ForetextError
 from foretext.serve.browser import assembly
 from foretext.serve.browser.registration import (
@@ -47,6 +48,7 @@ def _install(options: argparse.Namespace) -> None:
     for browser in found:
         with _changing(browser.hosts):
             register(browser, extension)
+    foretext.load().suggest("I")  # This compiles the kernels, so that the first key in a browser need not.
     steps = dict.fromkeys(_FIREFOX_STEPS if browser.name == "Firefox" else _CHROMIUM_STEPS for browser in found)
     _report(
         options,

@@ -5,6 +5,7 @@ so the host renews it. Its first message is the folder's `version`, by which a r
 """
 
 import asyncio
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ from foretext.serve.browser.messages import write_message
 from foretext.serve.logs import log_without_text
 
 log_without_text()
+gc.set_threshold(100_000)  # Queries make few cycles, and looking for them would slow the first key most.
 replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
 os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # or whatever a library prints would corrupt the replies
 if len(sys.argv) > 1:
