@@ -8,6 +8,9 @@ from foretext.cli import main
 from foretext.decode.block_list import BlockList, read_blocked
 from foretext.predict import loading
 from foretext.predict.fixed_lists import FixedLists
+from foretext.profile.entries import Entry
+from foretext.profile.settings import Overrides
+from foretext.serve.writer.shared import Shared
 from tests.serve.test_api import client_of
 
 
@@ -19,7 +22,7 @@ def offered(predictor, before, after="", context=""):
     labels = [each.label for each in predictor.edits(before, after, 8, context)]
     if not after:
         labels += [each.word for ask in (predictor.suggest, predictor.phrases) for each in ask(before, 8, context)]
-    return " | ".join(labels).lower()
+    return " | ".join(["", *labels, ""]).lower()
 
 
 @pytest.mark.parametrize(
@@ -35,6 +38,7 @@ def offered(predictor, before, after="", context=""):
         ("Ilka Zorvikk-Brandt", "Dear Ilka Zorvikk-B", "", "Ask Ilka Zorvikk-Brandt.", "brandt"),
         ("United States", "in the United Staets", "", "", "states"),
         ("United States", "in the Uni", " States", "", "united"),
+        ("Italian Chianti", "a gift of fine Italian", " Chianti!", "", "| italian |"),
         ("United States Army", "in the United ", "", "", "states"),
         ("United States of America", "in the United States of ", "", "", "america"),
     ],
@@ -132,6 +136,17 @@ def test_a_public_server_uses_its_lists_in_every_language(serving, tmp_path, com
     assert sorted(tmp_path.iterdir()) == [blocked, entries]
 
 
+@pytest.mark.parametrize(("languages", "method"), [(["en"], "katz"), (["de"], ""), (["de", "en"], "katz")])
+def test_no_choice_in_the_app_escapes_the_lists(english, languages, method):
+    lists = FixedLists([Entry("1 Mill Lane", "addr")], BlockList(["Berlin"]))
+    without, chosen = (
+        Shared(each, None, Overrides()).predictors(languages).get(method, None)
+        for each in (english, english.with_lists(lists))
+    )
+    assert "berlin" in offered(without, "in Berl").split() and "berlin" not in offered(chosen, "in Berl").split()
+    assert "1 mill lane" in offered(chosen, "addr")
+
+
 @pytest.mark.parametrize("beside", [None, "en"])
 def test_a_requests_language_is_mixed_with_the_servers_own_model(two_languages, trained, monkeypatch, beside):
     monkeypatch.setattr("foretext.model.model.DATA", loading.DATA)  # so that the small models count as included
@@ -149,7 +164,7 @@ def test_a_requests_language_is_mixed_with_the_servers_own_model(two_languages, 
 @pytest.mark.parametrize("name", ["States", "United States"])
 def test_neither_letters_nor_ranks_lead_to_a_blocked_name(english, name):
     predictor, board = blocking(english, name), ["States", "team"]
-    assert english.letters("in the United ")["S"] > 0.5 > predictor.letters("in the United ")["S"]
+    assert english.letters("in the United St")["a"] > 0.9 > predictor.letters("in the United St")["a"]
     assert [each.rank("in the United", board)[0][0] for each in (english, predictor)] == board
     phrases = ["United States", "United Kingdom"]
     assert [each.rank("in the", phrases)[0][0] for each in (english, predictor)] == phrases

@@ -47,12 +47,15 @@ class BlockList:
 
     def blocks(self, text: str, before: str = "", after: str = "") -> bool:
         """Whether writing `text` between two others would write a blocked word, or a part of a blocked name."""
-        earlier, own = self._words(before[-_REACH:]), self._words(text)
+        own = self._words(text)
         if any(ruling(word, self._rules) is False for word in own):
             return True
+        if not (own and self._openings):
+            return False
+        earlier = self._words(before[-_REACH:])
         words = [*earlier, *own, *self._words(after[:_REACH])]
         stems, end = list(map(without_clitic, words)), len(earlier) + len(own)
-        for last in range(len(earlier), len(words) if own else 0):
+        for last in range(len(earlier), len(words)):
             firsts = range(max(last - LONGEST_NAME, 0), min(last, end))
             for openings in self._openings_of(words[last]):
                 if any(tuple(stems[first:last]) in openings for first in firsts):

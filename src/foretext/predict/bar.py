@@ -43,7 +43,9 @@ def _with_typed_word(press: KeyPress, edits: list[Edit], k: int) -> list[Edit]:
         return edits
     is_common = reading.word(typed) == first and reading.decoder.models.frequencies[first] >= _COMMON
     candidate = reading.completion(typed) if is_common else None
-    return [*edits[: k - 1], press.edit(reading.offer(candidate))] if candidate else edits
+    if not candidate or (offer := reading.offer(candidate)).is_blocked_in(press.before + press.after):
+        return edits
+    return [*edits[: k - 1], press.edit(offer)]
 
 
 def _entries(press: KeyPress) -> Iterator[tuple[Option, Writer]]:
