@@ -2,18 +2,19 @@
 
 python -m tests.fuzz.fuzz TARGET -max_total_time=120 -rss_limit_mb=2000 -timeout=20
 
-TARGET is model, network, arpa, profile, table, text, document, lists, edits or settings.
+TARGET is model, network, arpa, profile, table, text, document, lists, edits, check, check_file or settings.
 """
 
 import io
 import json
 import math
 import os
+import pkgutil
 import struct
 import sys
 import tempfile
-from contextlib import suppress
-from functools import cache
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from importlib import import_module
 from pathlib import Path
 
 # Bounds checks turn an out-of-range index in a kernel into an exception. They need a cache of their own.
@@ -25,22 +26,35 @@ from xxhash import xxh3_64_intdigest
 # Numba cannot compile instrumented code, so the modules that hold kernels, or steps of them, are left plain.
 COMPILED = """jit corpus.interning corpus.ragged model.trie model.smoothing model.compiled model.baking model.backoff
 model.scorer model.bulk model.encoding arpa.parse arpa.read model.arpa build.census build.count build.pack
-build.shuffle""".split()  # noqa: SIM905
+build.shuffle model.transformer model.word_values""".split()  # noqa: SIM905
+LAZY = tuple(f"foretext.{name}" for name in ("cli.check", "corpus", "decode", "predict", "proofread"))
 with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}" for name in COMPILED]):
     import foretext
     from foretext.arpa.read import read_arpa
     from foretext.build.lexicon import read_lexicon
+    from foretext.cli import main
     from foretext.corpus.corpus import Corpus, InputOptions
+    from foretext.jit import TILE
+    from foretext.model import transformer
     from foretext.model.arpa import write_arpa
     from foretext.profile import Profile
+    from foretext.profile.entries import read_entries
     from foretext.profile.exchange import export_profile, import_profile
     from foretext.profile.settings import read_settings, settings_path
     from foretext.serve.browser.messages import read_message
     from foretext.text.tokenizer import Tokenizer
 
+    # What foretext imports on first use would come too late to be instrumented.
+    for module in pkgutil.walk_packages(foretext.__path__, "foretext."):
+        if module.name.startswith(LAZY):
+            import_module(module.name)
+
 FOLDER = tempfile.TemporaryDirectory()
 os.environ["FORETEXT_PROFILE"] = os.path.join(FOLDER.name, "profile.db")  # the settings are beside it
 SAMPLE = Path(__file__).parents[1] / "model/format-1.foretext"
+RELEASED = Path(__file__).parents[1] / "released"
+LEARNED = [(RELEASED / name).read_bytes() for name in ("2fc197e/network.foretext", "0e18429/classes.foretext")]
+ITEM_TYPES = ["|u1", "|i1", "<u2", "<u4", "<u8", "<f4"]
 PROFILE = Profile(Path(FOLDER.name, "profile.db"))
 WRITER = foretext.load(SAMPLE, profile=PROFILE)
 BILINGUAL = foretext.load(language=["en", "de"], profile=PROFILE)
@@ -58,6 +72,7 @@ def file_of(data, name):
 def use(model):
     for text in ("", "we sailed ", "we saol"):
         foretext.load(model).suggest(text)
+    foretext.load(model).edits("we sa", " home")
     model.info()
     model.score("we sailed home")
     model.score_many(["we sailed to lisbon .", "a b c"])
@@ -79,30 +94,37 @@ def model(data):
     use(opened.with_method("katz"))
 
 
-@cache
-def full_model():
-    """A small model with a network, a lexicon and capitals."""
-    lexicon = file_of(b"we 9\nsailed 3\nto 8\nthe 9\nwhite\nhouse 2\nhome\nsalt", "lexicon.txt")
-    lines = ["we sailed to the White House", "we sailed home", "the white salt to the house"] * 9
-    options = {"order": 2, "capitals": True, "language": "en", "network_passes": 1, "network_width": 64}
-    return foretext.train(texts=lines, lexicon=lexicon, **options).container
-
-
 def network(data):
-    """The input is a header, and then changes of three bytes each: an array, a place in it, and a value."""
-    header, _, changes = data.partition(b"\n")
-    whole = bytes(full_model().data)
-    body, arrays = bytearray(whole[: whole.rfind(b'{"order"')]), list(json.loads(full_header())["arrays"].values())
-    for array, place, value in zip(changes[::3], changes[1::3], changes[2::3], strict=False):
-        body[min(arrays[array % len(arrays)][1] + place, len(body) - 1)] = value
-    predictor = foretext.load(file_of(mended(bytes(body) + header), "model"))
-    for text in ("", "the White h", "we saol"):
+    """The first byte chooses a model with a network or word classes. Each later five change one of its arrays."""
+    whole = LEARNED[sum(data[:1]) % len(LEARNED)]
+    at = whole.rfind(b'{"order"')
+    body, header = bytearray(whole[:at]), json.loads(whole[at:])
+    listings = list(header["arrays"].values())
+    for kind, array, place, value in struct.iter_unpack("<BBHB", data[1 : 1 + (len(data) - 1) // 5 * 5]):
+        listing = listings[array % len(listings)]
+        item_type, offset, shape = listing
+        if kind % 4 == 0:
+            listing[0] = ITEM_TYPES[value % len(ITEM_TYPES)]
+        elif kind % 4 == 1:
+            axis = place % (len(shape) + 1)  # This may be a new one.
+            shape[axis : axis + 1] = [value]
+        else:
+            body[min(offset + place % max(math.prod(shape) * int(item_type[2]), 1), at - 1)] = value
+    predictor = foretext.load(file_of(mended(bytes(body) + json.dumps(header).encode()), "model"))
+    for text in ("", "Can you help m", "I want to og"):
         assert all(math.isfinite(each.probability) for each in predictor.suggest(text) + predictor.edits(text))
+    predictor.check("Were are my glases? I want too go.")
 
 
-def full_header():
-    whole = bytes(full_model().data)
-    return whole[whole.rfind(b'{"order"') :]
+def multiply_with_checks(x, tiles, scales, out, multiply=transformer._multiply):
+    """Numba's bounds checks do not reach into `multiply_tile`, so what it assumes is asserted here."""
+    assert (x.dtype, tiles.dtype, out.dtype) == ("float32", "int8", "float32")
+    assert tiles.shape[1:] == (x.shape[1], TILE) and out.shape == (len(x), len(tiles) * TILE)
+    assert tiles.flags.c_contiguous and out.flags.c_contiguous
+    multiply(x, tiles, scales, out)
+
+
+transformer._multiply = multiply_with_checks
 
 
 def settings(data):
@@ -148,7 +170,11 @@ def document(data):
 
 
 def lists(data):
-    read_lexicon(file_of(data, "lexicon.txt"), Tokenizer())
+    for name in ("list.txt", "list.csv", "list.dic"):
+        with suppress(foretext.ForetextError):
+            read_lexicon(file_of(data, name), Tokenizer())
+        with suppress(foretext.ForetextError):
+            read_entries(file_of(data, name))
 
 
 def edits(data):
@@ -160,6 +186,27 @@ def edits(data):
             assert abs(BILINGUAL.explain(before, each.word).probability - each.probability) < 1e-6
     except foretext.ForetextError as error:  # no text is wrong
         raise AssertionError from error
+
+
+def check(data):
+    typed, previous = data.decode(errors="surrogateescape"), 0
+    try:
+        for start, end, replacements in BILINGUAL.check(typed):
+            assert previous <= start < end <= len(typed) and typed[start:end] not in replacements
+            previous = end
+    except foretext.ForetextError as error:  # no text is wrong
+        raise AssertionError from error
+
+
+def check_file(data):
+    """The first byte chooses the format. Each mistake must stand at the line and column that the command gives."""
+    path = file_of(data[1:], "a.md" if sum(data[:1]) % 2 else "a.txt")
+    with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
+        status = main(["check", "--json", "--model", str(RELEASED / "2fc197e/network.foretext"), str(path)])
+    if status != 2 and data[1:].isascii() and b"\0" not in data:
+        lines = data[1:].splitlines()
+        for found in map(json.loads, printed.getvalue().splitlines()):
+            assert lines[found["line"] - 1][found["column"] - 1 :].startswith(found["word"].split()[0].encode())
 
 
 def document_seeds():
@@ -188,17 +235,19 @@ def seeds(target):
     if target == "profile":
         WRITER.learn("feed Zorvik, now\n" * 2)
         WRITER.block("soup")
-        return [export_profile(PROFILE)]
+        return [export_profile(PROFILE), *(path.read_bytes() for path in RELEASED.glob("*/profile.json"))]
     if target == "document":
         return document_seeds()
     if target == "network":
-        return [full_header() + b"\n" + bytes([array, 3, 127]) for array in range(0, 80, 4)]
+        return [bytes([array % 2, kind, array, 3, 0, 64]) for array in range(0, 100, 3) for kind in range(3)]
     write_arpa(foretext.open_model(SAMPLE), exported := Path(FOLDER.name, "seed.arpa"))
     return {
         "model": [SAMPLE.read_bytes()],
         "arpa": [exported.read_bytes()],
-        "settings": [b'{"neural": true, "languages": ["de"], "sites_off": ["example.org"]}'],
-        "lists": [b"Tea 3\ndon't\t1e-4\nwell-known\n"],
+        "settings": [b'{"neural": true, "languages": ["de"], "sites_off": ["a.org"], "bar": {"slots": 3}}'],
+        "lists": [b"Tea 3\ndon't\t1e-4\nwell-known\n", b'shortcut,text\nw,"2 Kiln\nLane"\n', b"2\nhello/MS\n"],
+        "check": ["I recieve it’s the the wrnog.\r\nTheir is a lot of `cdoe` alot. Vielen Dnak, l’été 🙂".encode()],
+        "check_file": [b"\1# A titel\n\n> - Were are my\r\n  glases?\n```\ncdoe\n```\n", b"\0I wnat\nto og.\n"],
         "edits": ["Hi Sam,\r\nI recie|ve it’s".encode(), b"password: x. Vielen Dank fu|", b"I amhungry|", b"at ho|"],
         "table": [b'id,text\n1,"a, ""b"""\n', b"text\tid\na\t1\n", b'{"text": "a"}\n'],
         "text": ["L’été, Dr. İ. don't: 3.5 @a #b a@b.org http://a.com/b ... हिन्दी।\r\n".encode()],
@@ -214,8 +263,11 @@ if __name__ == "__main__":
             target(seed)  # compiles the kernels before the clock starts
 
     def try_one(data):
-        with suppress(foretext.ForetextError):
+        try:
             target(data)
+        except foretext.ForetextError as error:
+            # These are Numba's words. Without its bounds checks, there would have been no error to report.
+            assert str(error.__cause__) != "index is out of bounds"
 
     atheris.Setup([sys.argv[0], str(corpus), *sys.argv[2:]], try_one)
     atheris.Fuzz()
