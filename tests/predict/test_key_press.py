@@ -97,3 +97,9 @@ def test_a_german_compound_is_completed_and_never_split(word):
 
 def test_german_words_that_were_run_together_are_still_parted():
     assert first("de", "Das geht garnicht|") == "Das geht gar nicht |"
+
+
+@pytest.mark.parametrize("word", ["it's", "it’s"])
+def test_a_correction_is_explained_whichever_apostrophe_was_typed(english, word):
+    [best] = english.suggest("I think iit’s", 1)
+    assert english.explain("I think iit’s", word).probability == pytest.approx(best.probability)

@@ -17,7 +17,7 @@ from foretext.predict.reading import Offer, Reading
 from foretext.predict.suggestion import Edit, Suggestion
 from foretext.text.language import Language
 from foretext.text.spacing import space_after, space_before
-from foretext.text.tokens import LONGEST_WORD
+from foretext.text.tokens import LONGEST_WORD, straighten
 
 if TYPE_CHECKING:
     from foretext.decode.entries import Entries
@@ -138,7 +138,7 @@ class KeyPress:
 
     def find(self, text: str) -> Offer:
         """The offer of any one word. Its probability is 0 if it is not offered here."""
-        same = [each for each in self.offers(50) if self.words(each).lower() == text.lower()]
+        same = [each for each in self.offers(50) if straighten(self.words(each)).lower() == straighten(text).lower()]
         exact = [each for each in same if self.words(each) == text]
         return (exact or same or [self._summed(text, len(self.before), {})])[0]
 
