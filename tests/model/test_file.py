@@ -162,6 +162,16 @@ def test_indexes_out_of_range_are_caught_though_the_checksum_is_right(saved, nam
         use(saved.with_name("crafted"))
 
 
+@pytest.mark.parametrize("name", ["keys", "forms"])
+def test_words_that_are_not_a_run_of_bytes_never_reach_a_kernel(saved, name):
+    """Rows of no bytes have a length, up to which the scorer's kernel would read."""
+    opened, file = foretext.open_model(saved).container, io.BytesIO()
+    container.write(file, opened.header, (opened.arrays | {name: np.empty((10**8, 0), np.uint8)}).items())
+    saved.with_name("crafted").write_bytes(file.getvalue())
+    with pytest.raises(foretext.ForetextError, match="damaged"):
+        foretext.open_model(saved.with_name("crafted")).score("ba de")
+
+
 def test_counts_of_zero_are_reported_as_damage(saved):
     opened, file = foretext.open_model(saved).container, io.BytesIO()
     container.write(file, opened.header, (opened.arrays | {"2.adjusted.book": np.zeros(256, np.uint8)}).items())

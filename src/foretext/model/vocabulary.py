@@ -7,6 +7,7 @@ import numpy as np
 
 from foretext.arrays import Array
 from foretext.cache import Cache
+from foretext.model.layout import require
 
 START, UNKNOWN, END = 0, 1, 2
 SPECIALS = ("<s>", "<unk>", "</s>")  # ids 0 to 2; the same spellings in a corpus are ordinary words, with other ids
@@ -18,6 +19,7 @@ _LAST = "\U0010ffff"
 
 class Vocabulary:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
+        require(all(arrays[name].ndim == 1 and arrays[name].dtype == np.uint8 for name in ("keys", "forms")), "words")
         self._keys, self._key_offsets = arrays["keys"].data, arrays["key_offsets"].data
         self._forms, self._form_offsets = arrays["forms"].data, arrays["form_offsets"].data
         self.size = len(self._key_offsets) - 1
