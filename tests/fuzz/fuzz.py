@@ -114,6 +114,8 @@ def network(data):
     for text in ("", "Can you help m", "I want to og"):
         assert all(math.isfinite(each.probability) for each in predictor.suggest(text) + predictor.edits(text))
     predictor.check("Were are my glases? I want too go.")
+    predictor.letters("I want t")
+    predictor.rank("I want", ["to go", "?", "Zorvik"])
 
 
 def multiply_with_checks(x, tiles, scales, out, multiply=transformer._multiply):
@@ -184,6 +186,7 @@ def edits(data):
             assert edit.start <= len(before) <= edit.end <= len(before + after)
         for each in BILINGUAL.suggest(before, 2):
             assert abs(BILINGUAL.explain(before, each.word).probability - each.probability) < 1e-6
+        assert abs(sum(BILINGUAL.letters(before, after).values()) - 1) < 1e-6
     except foretext.ForetextError as error:  # no text is wrong
         raise AssertionError from error
 
