@@ -196,3 +196,21 @@ def test_the_copy_under_the_lines_follows_any_edits_and_a_key_redraws_only_its_b
         }"""
     )
     assert (faults, redrawn) == (0, 1)
+
+
+def test_the_menu_stays_under_its_word_when_the_window_changes_size(writer):
+    writer.start(f"{'Thank you very much for the tea. ' * 6}{TEXT} ")
+    expect(underlined(writer)).to_have_count(1)
+    writer.press("Alt+m")
+    expect(item(writer, "because")).to_be_focused()
+    size = writer.page.viewport_size
+    for width in (360, size["width"]):
+        writer.page.set_viewport_size({**size, "width": width})
+        writer.pause()
+        expect(item(writer, "because")).to_be_focused()
+        word, menu = underlined(writer).bounding_box(), writer.page.get_by_role("menu").bounding_box()
+        box = writer.box.bounding_box()
+        assert box["y"] < word["y"] < word["y"] + word["height"] < box["y"] + box["height"]
+        assert 0 < menu["y"] - word["y"] - word["height"] < 10
+    writer.press("Enter")
+    assert writer.text.endswith("home because it rained. |")

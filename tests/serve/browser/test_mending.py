@@ -166,3 +166,18 @@ def test_a_mended_sentence_is_learned(visit, profile):
     writer.has("Geese honk because they can.")
     writer.page.locator("#field").blur()
     settles(lambda: {word.lower() for word, _ in profile.words()}, {"geese", "honk", "because", "they", "can"})
+
+
+def test_a_window_that_is_narrowed_or_zoomed_still_shows_the_offer_and_only_slots_that_pick(visit, requests):
+    writer = writing(visit, "I left becuase it ")
+    settles(writer.mend_offer, BECAUSE)
+    offered, asked, size = until(writer.offered), len(requests()), writer.page.viewport_size
+    writer.page.set_viewport_size({**size, "width": 375})
+    try:
+        settles(writer.offered, offered[:3])
+        assert writer.bar_box()["right"] <= 375
+        assert len(requests()) == asked  # A page can resize its own frames, and must get no new words by that.
+        writer.press("Alt+4")
+        writer.has("I left because it ")
+    finally:
+        writer.page.set_viewport_size(size)

@@ -129,6 +129,12 @@ class Client {
     return this.#ghost.caret();
   }
 
+  /** Show the same edits again without asking, for a bar whose number of slots or layout has changed. */
+  redraw() {
+    const { answer, edits, unrefined } = this.#shown;
+    if (answer && !this.#asking) this.#show(unrefined ? "refined" : "ready", edits);
+  }
+
   /** Stop listening and asking. */
   close() {
     this.#listening.abort();

@@ -58,6 +58,19 @@ function place() {
   Object.assign(menu.style, { left: `${left}px`, top: `${word.bottom - frame.top + 6}px` });
 }
 
+function reveal({ node }) {
+  const [word, frame] = [node, box].map((each) => each.getBoundingClientRect());
+  if (word.top < frame.top || word.bottom > frame.bottom) box.scrollTop += word.top - frame.top - frame.height / 3;
+  align();
+}
+
+/** The lines have been broken afresh, which may have moved the word out of sight. */
+function follow() {
+  if (!shown) return;
+  reveal(shown.mistake);
+  place();
+}
+
 function close() {
   if (!shown) return;
   shown = null;
@@ -81,9 +94,7 @@ export function mendNext() {
   const earlier = shown?.mistake.from ?? box.selectionEnd + 1;
   const mistake = found().findLast(({ from }) => from < earlier) ?? found().at(-1);
   if (!mistake?.node?.isConnected) return notify("No mistake is underlined.");
-  const [word, frame] = [mistake.node, box].map((each) => each.getBoundingClientRect());
-  if (word.top < frame.top || word.bottom > frame.bottom) box.scrollTop += word.top - frame.top - frame.height / 3;
-  align();
+  reveal(mistake);
   const cursor = shown?.cursor ?? cursorNow();
   close();
   open(mistake, cursor);
@@ -103,7 +114,8 @@ box.addEventListener("click", ({ clientX: x, clientY: y }) => {
 box.addEventListener("keydown", (event) => /^(Arrow|Home|End|Page|Tab)/.test(event.key) && close());
 box.addEventListener("scroll", () => shown && place());
 for (const name of ["change", "load"]) editor.addEventListener(name, close);
-for (const name of ["resize", "settings"]) addEventListener(name, () => shown && place());
+addEventListener("settings", follow);
+new ResizeObserver(follow).observe(box); // Observers are called in order, so the underlines have their new width by then.
 addEventListener("keydown", (event) => event.key === "Escape" && close(), true);
 menu.addEventListener("mousedown", (event) => event.preventDefault()); // A phone's keyboard stays.
 menu.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !menu.contains(relatedTarget) && close());

@@ -62,7 +62,7 @@ class Session {
     for (const target of new Set([window, element.getRootNode()])) {
       target.addEventListener("scroll", follow, { capture: true, passive: true, signal });
     }
-    addEventListener("resize", follow, { signal });
+    addEventListener("resize", () => this.#client.redraw(), { signal });
     const timer = setInterval(() => this.check(), CHECK_EVERY);
     signal.addEventListener("abort", () => clearInterval(timer));
     this.#allowQuestions();
