@@ -20,16 +20,9 @@ def ids_of(model, text):
 
 
 def torch_network(model):
-    import torch
+    from foretext.build.network.module import Transformer, read_weights
 
-    from foretext.build.network.module import Transformer
-
-    arrays = {name[8:]: each for name, each in model.container.arrays.items() if name.startswith("network.")}
-    network = Transformer(len(arrays["gain"]), [len(arrays[f"biases.{n}"]) for n in range(len(arrays["gates"]) + 1)])
-    for name, parameter in network.named_parameters():
-        name = name.removesuffix(".weight")
-        parameter.data = torch.tensor(arrays[name] * arrays.get(f"{name}.scales", np.float32(1)), dtype=torch.float32)
-    return network
+    return Transformer.of(read_weights(model.container.arrays))
 
 
 def row_probabilities(network, rows):

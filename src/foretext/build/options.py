@@ -14,10 +14,28 @@ from foretext.errors import ForetextError
 from foretext.model.base import MAX_ORDER
 from foretext.model.smoothing import DEFAULT, Method
 from foretext.sizes import parse_size
+from foretext.text.language import INCLUDED
 from foretext.text.tokenizer import Tokenizer
 
 SHARED_DOCUMENTS = 5  # under --shared, so many documents must have a word or an n-gram
+_BASE_PASSES = 2  # the default with --base
 _PATHS = ("stop_words", "dictionary", "lexicon", "favor", "word_vectors")
+# The options that do not go with --base, under the reason for it
+_NOT_WITH_BASE = {
+    "the text is read as the base's was": ("pretokenized", "lowercase", "ascii", "sentences", "drop", "stop_words"),
+    "the base's words and capitals are kept": (
+        "vocabulary_size",
+        "vocabulary_coverage",
+        "dictionary",
+        "lexicon",
+        "capitals",
+    ),
+    "the text's n-grams join the base's": ("order",),
+    "only the default method uses a network": ("method", "best"),
+    "the network is the base's": ("network_width", "word_vectors"),
+    "fine-tuning favors the whole text": ("favor",),
+    "fine-tuning saves no checkpoint": ("checkpoint",),
+}
 _UNRECORDED = (
     "output",
     "held_out",
@@ -66,7 +84,8 @@ class TrainOptions(InputOptions):
     max_size: int | str | None = None
     quantize: bool = False
     # The network
-    network_passes: float = 0
+    base: StrPath | None = None
+    network_passes: float | None = None
     network_width: int = 256
     word_vectors: StrPath | None = None
     favor: StrPath | None = None
@@ -81,6 +100,8 @@ class TrainOptions(InputOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.base is not None:
+            self._check_for_base()
         if not isinstance(self.order, int) or not 1 <= self.order <= MAX_ORDER:
             raise ForetextError(f"--order must be from 1 to {MAX_ORDER}, not {self.order}.")
         for name in ("vocabulary_size", "min_lines", "best"):
@@ -106,7 +127,7 @@ class TrainOptions(InputOptions):
             raise ForetextError(
                 f"--language is a code of two or three small letters, such as de, not {self.language!r}."
             )
-        if not 0 <= self.network_passes <= 1000:
+        if not 0 <= self.passes <= 1000:
             raise ForetextError(f"--network-passes must be from 0 to 1000, not {self.network_passes}.")
         if self.network_width not in range(64, 1025, 64):
             raise ForetextError(f"--network-width must be a multiple of 64, up to 1024, not {self.network_width}.")
@@ -119,6 +140,26 @@ class TrainOptions(InputOptions):
         for size in (self.max_size, self.memory):
             if size is not None:
                 parse_size(size)
+
+    def _check_for_base(self) -> None:
+        if not isinstance(self.base, str | os.PathLike):
+            raise ForetextError(f"--base is a language or a model's path, not a {type(self.base).__name__}.")
+        for reason, names in _NOT_WITH_BASE.items():
+            for name in names:
+                if getattr(self, name) not in (getattr(TrainOptions, name), []):
+                    raise ForetextError(f"With --base, {reason}. Leave out --{name.replace('_', '-')}.")
+        if self.network_passes == 0:
+            raise ForetextError("--base fine-tunes the network. Leave out --network-passes, or make it more than 0.")
+
+    @property
+    def passes(self) -> float:
+        """How many times the network reads the text, at most."""
+        return self.network_passes or (0 if self.base is None else _BASE_PASSES)
+
+    @property
+    def base_path(self) -> StrPath | None:
+        """The base's file, unless it is an included language's."""
+        return None if isinstance(self.base, str) and self.base.lower() in INCLUDED else self.base
 
     @property
     def min_counts(self) -> list[int]:
@@ -138,13 +179,15 @@ class TrainOptions(InputOptions):
     @property
     def checkpoint_path(self) -> StrPath | None:
         """By default it is beside the output, and is removed once the model is written."""
-        return self.checkpoint or (f"{self.output}.checkpoint" if self.output and self.network_passes else None)
+        saves = self.output and self.passes and self.base is None
+        return self.checkpoint or (f"{self.output}.checkpoint" if saves else None)
 
     @property
     def side_inputs(self) -> list[str]:
         """The files that training reads besides the corpus."""
         given = [getattr(self, name) for name in _PATHS if name != "stop_words" or self.stop_words not in STOP_LISTS]
-        return [source.path for path in given if path is not None for source in find_sources(path, ["*"])]
+        paths = [source.path for path in given if path is not None for source in find_sources(path, ["*"])]
+        return paths if self.base_path is None else [*paths, os.fspath(self.base_path)]
 
     def tokenizer(self) -> Tokenizer:
         drop = self.drop.replace(",", " ").split() if isinstance(self.drop, str) else self.drop
@@ -159,5 +202,5 @@ class TrainOptions(InputOptions):
         for field in fields(self):
             value = getattr(self, field.name)
             if value != field.default and value != [] and field.name not in _UNRECORDED:
-                record[field.name] = os.path.basename(value) if field.name in _PATHS else value
+                record[field.name] = os.path.basename(value) if field.name in (*_PATHS, "base") else value
         return record | ({"held_out_share": self.held_out_share} if self.held_out else {})

@@ -9,7 +9,7 @@ from foretext.model.baking import bake
 from foretext.model.base import CODES
 from foretext.model.model import Model
 from foretext.model.smoothing import DEFAULT
-from foretext.model.trie import counts_of, run_starts
+from foretext.model.trie import counts_of, parents_of
 from foretext.model.vocabulary import FIRST_WORD
 
 _DISCOUNT = 0.95  # an n-gram recurs less often in new text than its count says; fitted on development text
@@ -34,9 +34,7 @@ def unpack(model: Model) -> list[Unpacked]:
     shorter = np.ones(1, np.float32)
     for n, baked in enumerate(bake(model.with_method(DEFAULT)), 1):
         level, size = model.levels[n], len(model.levels[n].words)
-        starts = run_starts(model.levels[n - 1].links)
-        starts[0] = 0
-        parents = np.repeat(np.arange(len(starts) - 1, dtype=baked.suffixes.dtype), np.diff(starts))
+        parents = parents_of(model.levels, n, baked.suffixes.dtype)
         raw, adjusted = counts_of(level.raw, 0, size), counts_of(level.adjusted, 0, size)
         lost = counts_of(level.lost, 0, size) if len(level.lost.codes) else np.zeros(size, np.int64)
         if n == 1:

@@ -1,4 +1,4 @@
-"""Stage 6, if asked for. In: an exact model. Out: a smaller one, pruned by score and quantised."""
+"""The last stage, if asked for. In: an exact model. Out: a smaller one, pruned by score and quantised."""
 
 from typing import IO
 
@@ -35,7 +35,7 @@ def shrink(model: Model, file: IO[bytes], options: TrainOptions, budget: Budget)
     word_bytes = np.diff(arrays["key_offsets"]) + np.diff(arrays["form_offsets"]) + 8.0
     word_bytes += sum(each.itemsize for name, each in arrays.items() if name.endswith("of_word"))
     # Fewer words leave room for more n-grams, as ids then take two bytes. Both sizes are tried.
-    may_cut = options.max_size and options.lexicon is None
+    may_cut = options.max_size and not model.has_lexicon
     sizes = {model.vocabulary.size, min(model.vocabulary.size, _SHORT_IDS if may_cut else 2**32)}
     choices = [(size, pruning_scores(model, unpacked, size, options.best, word_bytes)) for size in sorted(sizes)]
     room = float(limit)

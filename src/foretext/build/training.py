@@ -5,17 +5,20 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
 from foretext.arrays import Array
+from foretext.build.base_model import open_base
 from foretext.build.budget import Budget
 from foretext.build.census import take_census
 from foretext.build.clues import CorpusClues
 from foretext.build.count import Rules
 from foretext.build.held_out import HeldOut, holding_out, is_earlier
+from foretext.build.merge import merge
 from foretext.build.options import TrainOptions
 from foretext.build.pack import pack
 from foretext.build.partitions import count_ngrams
@@ -39,7 +42,12 @@ _FAVOR = 4  # how many more times the network sees favoured text in each pass
 
 
 def train(files: Paths | None, *, texts: Texts | None = None, **choices: Any) -> Model:
-    options = TrainOptions.of("train", choices)
+    options, base = TrainOptions.of("train", choices), None
+    if options.base is not None:
+        base, options = open_base(options)
+    if options.passes:
+        with needs_extra("network", "--base" if base else "--network-passes"):
+            import_module("foretext.build.network.fit")
     export = options.output is not None and model_kind(options.output) == ARPA
     if export:
         check_exportable(Method.parse(options.method).name)
@@ -62,7 +70,7 @@ def train(files: Paths | None, *, texts: Texts | None = None, **choices: Any) ->
         if options.held_out is not None:
             held_out = stack.enter_context(holding_out(outputs.reserve(options.held_out), options))
         text = stack.enter_context(closing(corpus.all_passages()))
-        model = train_on(text, sources, options, budget, None if export else output, held_out)
+        model = train_on(text, sources, options, budget, None if export else output, held_out, base)
         model.private, model.omissions = outputs.private(), omissions(corpus, model)
         if export and output:
             write_arpa(model, output.path, private=output.private)
@@ -85,6 +93,7 @@ def train_on(
     budget: Budget,
     output: Output | None = None,
     held_out: HeldOut | None = None,
+    base: Model | None = None,
 ) -> Model:
     """Train on passages of whole lines. With no output, the model is in a file that has no name."""
     scratch = options.scratch or (os.path.dirname(os.path.abspath(options.output)) if options.output else None)
@@ -92,14 +101,16 @@ def train_on(
         draft = stack.enter_context(output.open()) if output else None
         store = stack.enter_context(scratch_store(scratch, 0 if options.scheduler else budget.held))
         file = draft or stack.enter_context(tempfile.TemporaryFile(dir=scratch))
-        if options.max_size or options.quantize or options.best:
+        shrinks = options.max_size or options.quantize or options.best
+        whole = stack.enter_context(tempfile.TemporaryFile(dir=scratch)) if shrinks else file
+        counted = stack.enter_context(tempfile.TemporaryFile(dir=scratch)) if base else whole
+        _write_exact(counted, text, sources, options, budget, store, held_out, base)
+        if base:
+            merge(base, Model.from_file(counted, "the new model"), whole)
+        if shrinks:
             from foretext.build.shrink import shrink
 
-            with tempfile.TemporaryFile(dir=scratch) as whole:
-                _write_exact(whole, text, sources, options, budget, store, held_out)
-                shrink(Model.from_file(whole, "the new model"), file, options, budget)
-        else:
-            _write_exact(file, text, sources, options, budget, store, held_out)
+            shrink(Model.from_file(whole, "the new model"), file, options, budget)
         if not output:
             return Model.from_file(file, "the new model")
     return open_binary(output.path)
@@ -113,22 +124,28 @@ def _write_exact(
     budget: Budget,
     store: Store,
     held_out: HeldOut | None,
+    base: Model | None,
 ) -> None:
-    tokenizer, progress = options.tokenizer(), Progress(options.progress)
+    tokenizer, order = (base.tokenizer, base.order) if base else (options.tokenizer(), options.order)
+    progress = Progress(options.progress)
     with start_workers(options.scheduler, budget.threads) as workers:
         parts = progress(blocks(held_out.split(text) if held_out else text, budget.block_bytes), "Reading")
         clues = CorpusClues(budget.remembered) if options.hides_secrets else None
         census = take_census(parts, clues, store, workers, budget, may_forget=options.vocabulary_size is not None)
         lines, hidden = sum(block.lines for block in census.blocks), sum(block.hidden for block in census.blocks)
-        words = make_words(census, tokenizer, options, store, workers)
+        words = make_words(census, tokenizer, options, store, workers, base)
         del census
         _need_a_word(words, hidden)
-        network = _network(words, clues, options, budget, progress) if options.network_passes else {}
+        network, adaptation = dict[str, Array](), None
+        if base:
+            network, adaptation = _fine_tuned(base, words, options, budget, progress)
+        elif options.passes:
+            network = _network(words, clues, options, budget, progress)
         banned = words.rare if options.drop_unknown and words.rare != UNKNOWN else None
-        rules = Rules(options.order, words.size, options.min_counts, options.min_documents, banned, budget.records)
+        rules = Rules(order, words.size, options.min_counts, options.min_documents, banned, budget.records)
         pieces, counts_of_counts, tokens = count_ngrams(words.blocks, rules, store, workers, progress)
     header = {
-        "order": options.order,
+        "order": order,
         "method": str(Method.parse(options.method)),
         "reading": words.tokenizer.to_json(),
         "tallies": counts_of_counts,
@@ -140,6 +157,8 @@ def _write_exact(
     }
     if held_out:
         header["held_out"] = held_out.checksum.hexdigest()
+    if adaptation:
+        header["adaptation"] = adaptation
     pack(file, header, words.arrays | network, pieces)
 
 
@@ -157,11 +176,22 @@ def _need_a_word(words: Words, hidden: int) -> None:
         )
 
 
+def _fine_tuned(
+    base: Model, words: Words, options: TrainOptions, budget: Budget, progress: Progress
+) -> tuple[dict[str, Array], dict[str, Any]]:
+    from foretext.build.network.fine_tune import fine_tune
+
+    tokens = sum(block.rows("tokens") for block in words.blocks)
+    if tokens * base.order + sum(len(level.words) for level in base.levels) > budget.ngrams:
+        raise ForetextError("--base holds the text and all the n-grams in memory. Use --sample, or raise --memory.")
+    text = np.concatenate([block.read("tokens") for block in words.blocks])
+    return fine_tune(base, text, words, options, progress)
+
+
 def _network(
     words: Words, clues: CorpusClues | None, options: TrainOptions, budget: Budget, progress: Progress
 ) -> dict[str, Array]:
-    with needs_extra("network", "--network-passes"):
-        from foretext.build.network.fit import train_network
+    from foretext.build.network.fit import train_network
 
     if sum(block.rows("tokens") for block in words.blocks) > budget.ngrams:
         raise ForetextError("--network-passes holds the whole text in memory. Use --sample, or raise --memory.")

@@ -21,12 +21,15 @@ from foretext.errors import ForetextError
 from foretext.model.base import CODES
 from foretext.model.encoding import Sentences, break_keys, chunk_words, encode
 from foretext.model.frequencies import frequency_codes
+from foretext.model.model import Model
 from foretext.model.vocabulary import END, FIRST_WORD, RARE, SPECIALS, UNKNOWN, Vocabulary
 from foretext.text import tokens
+from foretext.text.clues import looks_secret
 from foretext.text.language import language
 from foretext.text.tokenizer import Tokenizer
 
 _OVERRULES = 10  # so many uses with a capital outweigh a lexicon that lists the word without one
+LEAST_NEW_USES = 2  # a word that the base's lexicon lacks, and that the text has only once, may well be a slip
 
 
 class Words(NamedTuple):
@@ -40,8 +43,10 @@ class Words(NamedTuple):
         return len(self.arrays["key_offsets"]) - 1
 
 
-def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, store: Store, workers: Workers) -> Words:
-    tokenizer = _for_language(tokenizer, census)
+def make_words(
+    census: Census, tokenizer: Tokenizer, options: TrainOptions, store: Store, workers: Workers, base: Model | None
+) -> Words:
+    tokenizer = tokenizer if base else _for_language(tokenizer, census)
     chunk_tokens = read_chunks(census.chunks, tokenizer)
     keys, counts = chunk_tokens.keys, chunk_tokens.key_totals(census.counts[:, 0])
     breaks = break_keys(keys, tokenizer)
@@ -65,8 +70,11 @@ def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, stor
     else:
         allowed = counts > 0
     entries = read_lexicon(options.lexicon, tokenizer) if options.lexicon is not None else {}
-    if entries:
-        keys, kept = _with_lexicon(keys, allowed, tokenizer, entries)
+    if base:
+        entries = _entries_of(base)
+        keys, kept = _with_lexicon(keys, allowed & _may_join(base, chunk_tokens, counts), entries)
+    elif entries:
+        keys, kept = _with_lexicon(keys, allowed & ~np.array(list(map(tokenizer.is_word, keys.strings()))), entries)
     else:
         kept = _choose(keys, counts, allowed, tokenizer, options)
     limited = bool(entries) or len(kept) < np.count_nonzero(counts) or census.ids is None
@@ -84,7 +92,7 @@ def make_words(census: Census, tokenizer: Tokenizer, options: TrainOptions, stor
         None if tokenizer.pretokenized else _usual_forms(chunk_tokens, census.counts, tokenizer, keys, kept, entries)
     )
     arrays = vocabulary_arrays(keys.take(kept), forms)
-    if entries:
+    if options.lexicon is not None:
         listed = [entries[key].frequency if key in entries else np.nan for key in keys.take(kept).strings()]
         arrays[CODES] = frequency_codes(np.array([np.nan] * FIRST_WORD + listed))
     if options.capitals:
@@ -155,13 +163,31 @@ def _choose(keys: Ragged, counts: Array, allowed: Array, tokenizer: Tokenizer, o
     return kept
 
 
-def _with_lexicon(
-    keys: Ragged, allowed: Array, tokenizer: Tokenizer, entries: dict[str, Entry]
-) -> tuple[Ragged, Array]:
-    """The keys, with the lexicon's others after them, and those that are kept: its words, and the allowed marks."""
+def _entries_of(base: Model) -> dict[str, Entry]:
+    words = range(FIRST_WORD, base.vocabulary.size)
+    return {base.vocabulary.key(word): Entry(base.vocabulary.form(word), 0) for word in words}
+
+
+def _may_join(base: Model, chunk_tokens: ChunkTokens, counts: Array) -> Array:
+    """Which keys may join the base's vocabulary. Queries trust a lexicon, so it must gain no slip and no password."""
+    joins: Array = counts >= (LEAST_NEW_USES if base.has_lexicon else 1)
+    if base.has_lexicon and not base.tokenizer.pretokenized:
+        secret = np.array(list(map(looks_secret, chunk_tokens.tokens.strings())))
+        joins[chunk_tokens.token_keys[secret]] = False
+    return joins
+
+
+def base_ids(base: Model, vocabulary: Vocabulary) -> Array:
+    """The id of each of the base's words, in a vocabulary that includes them all."""
+    ids = {key: word for word, key in enumerate(vocabulary.keys())}
+    return np.array([*range(FIRST_WORD), *map(ids.__getitem__, base.vocabulary.keys(FIRST_WORD))])
+
+
+def _with_lexicon(keys: Ragged, allowed: Array, entries: dict[str, Entry]) -> tuple[Ragged, Array]:
+    """The keys, with the lexicon's others after them, and those that are kept: its words, and the allowed ones."""
     seen = keys.strings()
     added = sorted(entries.keys() - set(seen))
-    keep = [key in entries or (each and not tokenizer.is_word(key)) for key, each in zip(seen, allowed, strict=True)]
+    keep = [key in entries or each for key, each in zip(seen, allowed, strict=True)]
     return Ragged.join([keys, Ragged.of_text(added)]), np.flatnonzero(keep + [True] * len(added))
 
 

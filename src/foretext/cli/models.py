@@ -44,8 +44,23 @@ def _info(options: argparse.Namespace) -> None:
         "text": f"{card['tokens']:,} tokens in {card['lines']:,} lines" if card["tokens"] else "not recorded",
         "options": " ".join(flags) or "none",
     }
+    if "adaptation" in card:
+        rows |= describe_adaptation(card["adaptation"])
     for label, value in rows.items():
         print(f"{label:<8} " + "".join(each if each.isprintable() else "?" for each in str(value)))
+
+
+def describe_adaptation(facts: dict[str, float]) -> dict[str, str]:
+    """What `--base` did, under the labels that `info` gives it."""
+    before, after = facts["base_perplexity"], facts["perplexity"]
+    gain = (
+        f"The network's perplexity on held-out text fell by {1 - after / before:.0%}, "
+        f"from the base's {before:.1f} to {after:.1f} at pass {facts['passes']:.2g}."
+        if 0 < after < before
+        else "Fine-tuning gained nothing on held-out text, so the network's layers are the base's. Give more text."
+    )
+    added = "The text's {tokens:,} tokens added {words:,} to the base's words, and {rows:,} to its network's rows."
+    return {"adapted": added.format_map(facts), "gain": gain}
 
 
 def _listed(value: object) -> str:

@@ -7,6 +7,7 @@ import time
 
 import foretext
 from foretext.build.options import TrainOptions
+from foretext.cli.models import describe_adaptation
 from foretext.cli.options import METHOD_HELP, add_force_option, add_input_options, add_tokenizer_options, chosen
 from foretext.sizes import show_size
 
@@ -15,6 +16,9 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     parser.argument_default = argparse.SUPPRESS
     parser.add_argument(
         "-o", "--output", required=True, metavar="FILE", help="the model; ARPA if it ends in .arpa[.gz]"
+    )
+    parser.add_argument(
+        "--base", metavar="MODEL", help="adapt this to the text: a language such as en, or a model file"
     )
     parser.add_argument("--order", type=int, metavar="N", help="the longest n-gram, 1 to 10; default: 5")
     parser.add_argument("--method", help=METHOD_HELP)
@@ -45,7 +49,12 @@ def define_train(parser: argparse.ArgumentParser) -> None:
     add("--max-size", metavar="SIZE", help="keep what contributes most, up to a size such as 17MB")
     add("--quantize", action="store_true", help="store an n-gram's counts in one byte")
     add = parser.add_argument_group("the network").add_argument
-    add("--network-passes", type=float, metavar="N", help="also train a small transformer, in N slow passes")
+    add(
+        "--network-passes",
+        type=float,
+        metavar="N",
+        help="also train a small transformer, in N slow passes; with --base, at most 2 by default",
+    )
     add("--network-width", type=int, metavar="N", help="a multiple of 64; default: 256")
     add("--favor", metavar="FILE", help="text that the network sees more often")
     add("--word-vectors", metavar="FILE", help="start from these embeddings, in the text format of GloVe")
@@ -64,7 +73,7 @@ def counts(text: str) -> list[int]:
 def _run(options: argparse.Namespace) -> None:
     began = time.perf_counter()
     choices = chosen(options, TrainOptions)
-    choices["progress"] = not options.quiet and sys.stderr.isatty()
+    choices["progress"] = not options.quiet
     model = foretext.train(options.files, **choices)
     if not options.quiet:
         grams = sum(len(level.words) for level in model.levels[1:])
@@ -73,6 +82,8 @@ def _run(options: argparse.Namespace) -> None:
             f"{show_size(os.path.getsize(options.output))}, in {time.perf_counter() - began:.1f} s.",
             file=sys.stderr,
         )
+        if "base" in choices:
+            print(*describe_adaptation(model.info()["adaptation"]).values(), sep="\n", file=sys.stderr)
         if model.omissions:
             print(model.omissions, file=sys.stderr)
         if model.container.header["hidden"]:

@@ -59,7 +59,7 @@ class Offering(Cache[Word, int]):
         self._lists = withheld(language.code)
         self._rules = {rule_key(model.tokenizer.fold(key)): allowed for key, allowed in rules.items()}
         self._vetted = model.has_lexicon
-        self._junk = self._lists.junk if model.included else frozenset()
+        self._junk = self._lists.junk if model.included else model.junk
         self._guarded = model.has_lexicon and not models.plain
         self._greetings = frozenset(map(model.reader.word, language.greetings))
         self._blocked = blocked.for_model(model.tokenizer) if blocked else None

@@ -10,13 +10,14 @@ from foretext.lm.cache import NgramCache, NovelWordCache, OfMessage, WordCache
 from foretext.lm.classes import CLASSES, ClassModel
 from foretext.lm.evidence import Gated, Observer
 from foretext.lm.mixture import Component, Mixture, State
-from foretext.lm.network import ROWS, NetworkModel
+from foretext.lm.network import NetworkModel
 from foretext.lm.ngrams import NgramModel, NgramPrediction
 from foretext.lm.prediction import ContextFree, Dense, LanguageModel
 from foretext.lm.weights import ADAPTED_NETWORK, CLASS_SHARES, LEXICON, NETWORK_SHARES, USER_WORDS
 from foretext.model.frequencies import word_frequencies
 from foretext.model.model import Model
 from foretext.model.smoothing import KNESER_NEY, STORED
+from foretext.model.transformer import ROWS
 from foretext.model.vocabulary import FIRST_WORD
 
 if TYPE_CHECKING:

@@ -17,10 +17,9 @@ from foretext.lm.prediction import Prediction
 from foretext.model.context import Word
 from foretext.model.layout import require
 from foretext.model.model import Model
-from foretext.model.transformer import Past, Transformer, softmax
+from foretext.model.transformer import ROWS, Past, Transformer, softmax
 from foretext.model.word_values import DenseValues
 
-ROWS = "network.row_of_word"
 _ADAPTATION = 0.8  # the power of a writer's ratios, which multiply each word's odds
 _LOOK_BACK = 12  # tokens; a longer paste is read afresh
 

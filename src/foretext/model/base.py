@@ -42,6 +42,7 @@ class BackoffModel:
             self.vocabulary = Vocabulary(arrays)
             self.best = int(header["options"].get("best", 0))
             self.shared = header["options"].get("shared") is True
+            self.junk = frozenset(header.get("junk", ()))  # words of a base's lexicon that are not to be offered
             index = header["index"]
             require(index in ("<u4", "<u8"), "index")
             self.levels = [read_level(arrays, n, header["shifts"][n], index) for n in range(self.order + 1)]

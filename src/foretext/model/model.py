@@ -88,7 +88,14 @@ class Model(BackoffModel):
                 "vocabulary": self.vocabulary.size,
                 "ngrams": [len(level.words) for level in self.levels[1:]],
                 **{key: header[key] for key in ("sources", "lines", "tokens", "options")},
+                **({"adaptation": self._adaptation()} if "adaptation" in header else {}),
             }
+
+    def _adaptation(self) -> dict[str, float]:
+        """What `--base` did. A damaged header fails here, and not where the facts are shown."""
+        facts = self.container.header["adaptation"]
+        counts = {key: int(facts[key]) for key in ("tokens", "weight", "words", "rows")}
+        return counts | {key: float(facts[key]) for key in ("passes", "base_perplexity", "perplexity")}
 
     def score(self, text: str, bos: bool = True, eos: bool = True) -> float:
         """The log10 probability of one line. With `bos` it starts a sentence, and with `eos` it ends one."""

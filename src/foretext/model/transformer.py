@@ -19,6 +19,7 @@ from foretext.jit import TILE, arithmetic_kernel, multiply_tile_1, multiply_tile
 from foretext.model.layout import require
 
 EPSILON, HEAD_WIDTH = 1e-6, 64
+ROWS = "network.row_of_word"
 _LONGEST_SPAN = 256
 
 

@@ -6,7 +6,7 @@ compiles them.
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -83,6 +83,13 @@ def run_starts(links: Links) -> Array:
     """Where each node's continuations start, and where the last ones end."""
     starts: Array = np.repeat(links.base.astype(np.int64), 1 << links.shift)[: len(links.offset)] + links.offset
     return starts
+
+
+def parents_of(levels: Sequence[Level], n: int, index: Any = np.int64) -> Array:
+    """For each n-gram of a level, its context in the level above."""
+    starts = run_starts(levels[n - 1].links)
+    starts[0] = 0  # The empty context's run leaves out <s>.
+    return np.repeat(np.arange(len(starts) - 1, dtype=index), np.diff(starts))
 
 
 def as_views(fields: Any) -> Any:

@@ -8,7 +8,7 @@ from foretext.arrays import Array
 from foretext.model.vocabulary import END, START
 
 LENGTH = 128  # tokens in a window
-_LEAST_COUNT = 3  # a rarer word is not worth a row of its own
+LEAST_COUNT = 3  # a rarer word is not worth a row of its own
 _JOINED = 0.35  # the share of lines that go on from the line before; the others start a document
 
 
@@ -26,7 +26,7 @@ def assign_rows(counts: Array, unknown: int, most_rows: list[int]) -> tuple[Arra
     """
     priorities = counts.astype(np.float64)
     priorities[[START, END, unknown]] = np.inf
-    ranked = np.argsort(-priorities, kind="stable")[: np.count_nonzero(priorities >= _LEAST_COUNT)]
+    ranked = np.argsort(-priorities, kind="stable")[: np.count_nonzero(priorities >= LEAST_COUNT)]
     bands = [np.sort(band) for band in np.split(ranked, np.cumsum(most_rows))[:-1] if len(band)]
     words = np.concatenate(bands)
     rows = np.full(len(counts), np.flatnonzero(words == unknown)[0], np.uint16)

@@ -29,7 +29,7 @@ _SAVE_SECONDS = 120
 def train_network(tokens: Array, words: Words, options: TrainOptions, progress: Progress) -> dict[str, Array]:
     counts = np.bincount(tokens, minlength=words.size)
     row_of_word, band_rows = assign_rows(counts, words.rare, [rows for rows, _ in BANDS])
-    windows = Windows(tokens, row_of_word, options.network_passes)
+    windows = Windows(tokens, row_of_word, options.passes)
     with torch.random.fork_rng():
         torch.manual_seed(options.seed)
         network = Transformer(options.network_width, band_rows)
@@ -42,18 +42,27 @@ def train_network(tokens: Array, words: Words, options: TrainOptions, progress: 
         seen = checkpoint.restore()
 
     size = int(np.clip(len(windows) // _FEWEST_STEPS, _SMALLEST_BATCH, _LARGEST_BATCH))
-    loss, saved = _loss_function(network, (len(windows) - seen) * LENGTH), time.monotonic()
+    loss, saved = loss_function(network, (len(windows) - seen) * LENGTH > _WORTH_COMPILING), time.monotonic()
     steps = range(seen, len(windows), size)
     for first in progress(steps, "Training the network", len(steps)):
-        loss(windows.batch(first, size)).backward()  # type: ignore[no-untyped-call]
         pace = min((first + size) / len(windows) / _WARM_UP, 1, (1 - first / len(windows)) / _COOL_DOWN)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = pace * optimiser.defaults["lr"]
-            optimiser.step()
-            optimiser.zero_grad()
+        step(loss(windows.batch(first, size)), optimisers, pace)
         if checkpoint and (first == steps[-1] or time.monotonic() - saved > _SAVE_SECONDS):
             checkpoint.save(first + size)
             saved = time.monotonic()
+    return file_arrays(network, row_of_word)
+
+
+def step(loss: torch.Tensor, optimisers: list[torch.optim.Optimizer], pace: float) -> None:
+    """Update the weights, with each optimiser at `pace` times its own rate."""
+    loss.backward()  # type: ignore[no-untyped-call]
+    for optimiser in optimisers:
+        optimiser.param_groups[0]["lr"] = pace * optimiser.defaults["lr"]
+        optimiser.step()
+        optimiser.zero_grad()
+
+
+def file_arrays(network: Transformer, row_of_word: Array) -> dict[str, Array]:
     return {f"network.{name}": array for name, array in (network.arrays() | {"row_of_word": row_of_word}).items()}
 
 
@@ -77,9 +86,14 @@ def _start_from_vectors(network: Transformer, rows: Array, vectors: Array) -> No
         table[torch.from_numpy(rows[inside] - first), : values.shape[1]] = scaled
 
 
-def _optimisers(network: Transformer) -> list[torch.optim.Optimizer]:
+def split_parameters(network: Transformer) -> tuple[list[torch.nn.Parameter], list[torch.nn.Parameter]]:
+    """The layers' matrices, and all the others."""
     matrices = [each for each in network.layers.parameters() if each.ndim == 2]
-    others = [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
+    return matrices, [each for each in network.parameters() if not any(each is matrix for matrix in matrices)]
+
+
+def _optimisers(network: Transformer) -> list[torch.optim.Optimizer]:
+    matrices, others = split_parameters(network)
     return [
         torch.optim.Muon(matrices, _MATRIX_RATE, weight_decay=0.05),
         # A rare word's gradient comes seldom, so its scale is remembered for long.
@@ -87,17 +101,21 @@ def _optimisers(network: Transformer) -> list[torch.optim.Optimizer]:
     ]
 
 
-def _loss_function(network: Transformer, tokens_left: int) -> Callable[[Batch], torch.Tensor]:
-    """A batch's mean cross-entropy: in bfloat16 if the processor has it, and compiled if there is a C++ compiler."""
+def mixed_precision() -> torch.autocast:
+    """Matrices are multiplied in bfloat16, if the processor has it."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
+
+
+def loss_function(network: Transformer, compiled: bool) -> Callable[[Batch], torch.Tensor]:
+    """A batch's mean cross-entropy. It is `compiled` only if there is a C++ compiler."""
     forward: Callable[..., Any] = network
     band_loss: Callable[..., Any] = cross_entropy
-    if tokens_left > _WORTH_COMPILING and shutil.which("g++"):
+    if compiled and shutil.which("g++"):
         forward, band_loss = torch.compile(network, dynamic=False), torch.compile(cross_entropy, dynamic=True)
-    bfloat16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
     def loss(batch: Batch) -> torch.Tensor:
         inputs, starts, targets = map(torch.from_numpy, batch)
-        with torch.autocast("cpu", torch.bfloat16, enabled=bfloat16):
+        with mixed_precision():
             hidden = forward(network.embed(inputs), starts).flatten(0, 1)
             losses = [band_loss(*band) for band in network.softmaxes(hidden, targets.flatten())]
         return torch.stack(losses).sum() / targets.numel()

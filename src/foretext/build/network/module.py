@@ -1,6 +1,6 @@
 """The transformer in PyTorch, for training. `foretext.model.transformer` runs the same weights for queries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -71,6 +71,16 @@ class Transformer(nn.Module):
         self.gain = nn.Parameter(torch.full((width,), 0.25))
         self.layers = nn.ModuleList(Layer(width, span) for span in SPANS)
 
+    @classmethod
+    def of(cls, weights: Mapping[str, Array]) -> "Transformer":
+        """With the weights that `read_weights` gives."""
+        band_rows = [len(weights[f"biases.{number}"]) for number in range(len(weights["gates"]) + 1)]
+        with torch.random.fork_rng():
+            network = cls(len(weights["gain"]), band_rows)
+        for name, parameter in network.named_parameters():
+            parameter.data = torch.tensor(weights[name.removesuffix(".weight")])
+        return network
+
     def embed(self, rows: Tensor) -> Tensor:
         """A narrow band's embeddings are padded with zeros."""
         x = torch.zeros(*rows.shape, self.width)
@@ -111,6 +121,12 @@ class Transformer(nn.Module):
             else:
                 arrays[name] = values
         return arrays
+
+
+def read_weights(arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """A model file's network in floats: the inverse of `Transformer.arrays`."""
+    own = {name.removeprefix("network."): each for name, each in arrays.items() if name.startswith("network.")}
+    return {name: np.multiply(each, own.get(f"{name}.scales", 1), dtype=np.float32) for name, each in own.items()}
 
 
 def cross_entropy(hidden: Tensor, weights: Tensor, biases: Tensor, targets: Tensor) -> Tensor:
