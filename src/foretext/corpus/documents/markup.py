@@ -27,6 +27,7 @@ _VOID = frozenset("area base br col embed hr img input link meta source track wb
 # "mso-list: ignore" is Word's list marker, and "mso-hide: all" its hidden text.
 _INVISIBLE = re.compile(r"display:\s*none|visibility:\s*hidden|mso-list:\s*ignore|mso-hide:\s*all", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([a-z][\w-]*)", re.IGNORECASE)
+_PAGE_END = re.compile(r"</html\s*>", re.IGNORECASE)
 _LINE_OPENER = re.compile(r"^([ \t>*+\d.)-]*)<(!--|\?|!\[CDATA\[|[a-z][\w-]*(?=[\s>]))", re.IGNORECASE | re.MULTILINE)
 _CLOSERS = {"!--": "-->", "?": "?>", "![cdata[": "]]>"} | {tag: f"</{tag}" for tag in [*_NOT_PROSE, "plaintext", "xmp"]}
 _FURNITURE = {"footnote-ref", "footnote-backref", "footnote-back", "gmail_signature", "moz-signature"}
@@ -96,7 +97,8 @@ def _escape_open_tags(tokens: Sequence["Token"]) -> None:
 
 def html_prose(html: str) -> str:
     parser = etree.HTMLParser(target=_Prose(), encoding="utf-8", huge_tree=True)
-    parser.feed(html.encode(errors="replace") + b"\n")
+    # A browser reads on after </html>, where the older libxml2 in lxml's wheels for Windows would stop.
+    parser.feed(_PAGE_END.sub("", html).encode(errors="replace") + b"\n")
     return "".join(" ".join(line.split()) + "\n" for line in parser.close().split("\n") if line.strip())
 
 
