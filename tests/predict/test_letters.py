@@ -22,6 +22,7 @@ import foretext
         ("How are you doing today", "?"),
         ("That is all. Thank you. ", "I"),
         ("We flew to New ", "Y"),
+        ("I live in the United ", "S"),
         ("PLEASE HEL", "P"),
         ("I met Zorvik. Then Zorv", "i"),
     ],

@@ -14,7 +14,7 @@ from foretext.arrays import Array
 from foretext.cache import Cache
 from foretext.decode.decoder import Decoder
 from foretext.decode.offering import NEVER
-from foretext.decode.query import Query
+from foretext.decode.query import Candidate, Query
 from foretext.lm.mixture import State
 from foretext.lm.spelling import EDGE, SpellingModel
 from foretext.model.context import Word
@@ -30,6 +30,7 @@ _UNUSUAL = 0.01  # the odds of a space where none belongs, of none where one doe
 _SMALL_START = 0.1  # the probability that a sentence or a name starts with a small letter
 _AGAIN, _ANOTHER_DIGIT, _POSSESSIVE = 0.05, 0.8, 0.004  # the odds that a mark repeats, a number goes on, or 's follows
 _WORTH_A_PASS = 0.01  # the share of a whole word for which the next token is predicted
+_CASED = 0.03
 _CHECKED = 0.002  # a word with this share is not counted if it may never be offered, so that it cannot be spelt out
 _FIRST_CHARACTERS = {NUMBER: "11122234567890", LINK: "hw", HANDLE: "@", HASHTAG: "#"}
 
@@ -155,7 +156,11 @@ class _Letters:
         marks = (probabilities[ids] * np.where(direct, _UNUSUAL, 1)) @ firsts
         probabilities[ids] = probabilities[:FIRST_WORD] = probabilities[self._decoder.model.vocabulary.unknown] = 0
         words, others = alphabet.by_next_character("", probabilities), self._not_in_vocabulary()
+        # The word before may decide a word's capital, as in "United States". That is looked up for the likeliest.
+        likely = np.flatnonzero(probabilities > _CASED)
+        cased = probabilities[likely] * [self._has_capital(each) for each in likely.tolist()]
         probabilities *= alphabet.is_name
+        probabilities[likely] = cased
         others[self._edge] = 0
         names = alphabet.by_next_character("", probabilities) + others / 2
         if self._place and self._place.apply("a", "").isupper():  # It opens a sentence, or the writer is shouting.
@@ -163,6 +168,9 @@ class _Letters:
         small = self._with_capitals(np.maximum(words + others - names, 0), _UNUSUAL)
         result: Array = marks + small + self._with_capitals(names, 1 - _SMALL_START)
         return _normalised(result)
+
+    def _has_capital(self, word: int) -> bool:
+        return self._decoder.write(self._query, Candidate((word,), 1.0), self._place)[0].isupper()
 
     def _known(self) -> Array:
         """The probabilities of the vocabulary's words that start with the letters typed."""
