@@ -24,9 +24,12 @@ import atheris
 from xxhash import xxh3_64_intdigest
 
 # Numba cannot compile instrumented code, so the modules that hold kernels, or steps of them, are left plain.
-COMPILED = """jit corpus.interning corpus.ragged model.trie model.smoothing model.compiled model.baking model.backoff
-model.scorer model.bulk model.encoding arpa.parse arpa.read model.arpa build.census build.count build.pack
-build.shuffle model.transformer model.word_values""".split()  # noqa: SIM905
+SOURCE = Path(__file__).parents[2] / "src/foretext"
+COMPILED = ["jit", "model.trie", "model.smoothing"] + [
+    ".".join(path.relative_to(SOURCE).with_suffix("").parts)
+    for path in SOURCE.rglob("*.py")
+    if b"from foretext.jit import" in path.read_bytes()
+]
 LAZY = tuple(f"foretext.{name}" for name in ("cli.check", "corpus", "decode", "predict", "proofread"))
 with atheris.instrument_imports(include=["foretext"], exclude=[f"foretext.{name}" for name in COMPILED]):
     import foretext
@@ -54,6 +57,9 @@ os.environ["FORETEXT_PROFILE"] = os.path.join(FOLDER.name, "profile.db")  # the 
 SAMPLE = Path(__file__).parents[1] / "model/format-1.foretext"
 RELEASED = Path(__file__).parents[1] / "released"
 LEARNED = [(RELEASED / name).read_bytes() for name in ("2fc197e/network.foretext", "0e18429/classes.foretext")]
+# The end of a header from `train --base`
+ADAPTED = b""","junk":["home"],"adaptation":{"tokens":9,"weight":2,"words":1,"rows":1,"passes":1.5,
+"base_perplexity":9.1,"perplexity":4.2}}"""
 ITEM_TYPES = ["|u1", "|i1", "<u2", "<u4", "<u8", "<f4"]
 PROFILE = Profile(Path(FOLDER.name, "profile.db"))
 WRITER = foretext.load(SAMPLE, profile=PROFILE)
@@ -245,7 +251,7 @@ def seeds(target):
         return [bytes([array % 2, kind, array, 3, 0, 64]) for array in range(0, 100, 3) for kind in range(3)]
     write_arpa(foretext.open_model(SAMPLE), exported := Path(FOLDER.name, "seed.arpa"))
     return {
-        "model": [SAMPLE.read_bytes()],
+        "model": [SAMPLE.read_bytes(), SAMPLE.read_bytes()[:-1] + ADAPTED],
         "arpa": [exported.read_bytes()],
         "settings": [b'{"neural": true, "languages": ["de"], "sites_off": ["a.org"], "bar": {"slots": 3}}'],
         "lists": [b"Tea 3\ndon't\t1e-4\nwell-known\n", b'shortcut,text\nw,"2 Kiln\nLane"\n', b"2\nhello/MS\n"],
