@@ -2,6 +2,7 @@
 
 import csv
 import random
+import weakref
 
 import numpy as np
 import pytest
@@ -169,3 +170,8 @@ def test_a_public_server_takes_only_a_model_that_may_be_shared(tmp_path, monkeyp
     assert not serves(*public, "--language", "en", public_text=True)
     assert serves() and serves(*public, "--public-text")
     assert serves(*public, "--language", "en", shared=True) and serves(*public, pretokenized=True)
+
+
+def test_the_filters_tables_are_freed_without_waiting_for_the_cycle_collector():
+    """They take tens of megabytes, which piled up in a program that trained many small models."""
+    assert weakref.ref(CorpusClues(10_000))() is None

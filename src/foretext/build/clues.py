@@ -1,7 +1,7 @@
 """The clues of `text.clues` for a corpus's chunks. Each distinct chunk, outline and word is looked at only once."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from threading import Lock
 from typing import Any
 
@@ -42,9 +42,10 @@ class CorpusClues:
 
     def __init__(self, room: int) -> None:
         self._room, self._lock = room, Lock()
-        self._chunks = _Memo(self._new_clues, room, min(room // 8, 1_000_000))
-        self._outlines = _Memo(lambda rows: list(map(clue.outline_clues, rows.strings())), room)
-        self._words = _Memo(lambda rows: list(map(clue.word_clues, rows.strings())), room)
+        by_outline = _Memo(lambda rows: list(map(clue.outline_clues, rows.strings())), room)
+        by_word = _Memo(lambda rows: list(map(clue.word_clues, rows.strings())), room)
+        # A method here would make a reference cycle, which would keep the tables long after training.
+        self._chunks = _Memo(partial(_new_clues, by_outline, by_word), room, min(room // 8, 1_000_000))
         self._unlisted = _Memo(_unlisted, room)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -60,27 +61,29 @@ class CorpusClues:
         with self._lock:
             return self._unlisted.of(chunks.values)[::2].astype(bool)
 
-    def _new_clues(self, chunks: Ragged) -> Array:
-        # Python's strings are much faster when they are all ASCII, so such chunks are kept apart.
-        is_ascii = np.maximum.reduceat(chunks.values, chunks.offsets[:-1]) < 128
-        clues = np.zeros(chunks.rows, np.uint16)
-        for rows in map(np.flatnonzero, (is_ascii, ~is_ascii)):
-            if len(rows):
-                clues[rows] = self._clues_of_lines("\n" + chunks.take(rows).text())
-        return clues
 
-    def _clues_of_lines(self, text: str) -> Array:
-        """A newline stands before each chunk, and after the last."""
-        folded = clue.fold(text)
-        clues = self._outlines.of(clue.outline(text[1:]).encode())[::2].copy()
-        for searched, patterns in ((text, clue.IN_WRITTEN), (folded, clue.IN_FOLDED)):
-            ends = np.flatnonzero(np.frombuffer(searched.encode("ascii", "replace"), np.uint8) == ord("\n"))
-            for pattern, bits in patterns:
-                clues[ends.searchsorted([found.end() for found in pattern.finditer(searched)]) - 1] |= bits
-        words = self._words.of(folded[1:].encode().translate(_LETTERS))
-        firsts = np.append(0, np.flatnonzero(words == _LINE_END)[:-1] + 1)
-        result: Array = clue.combined(clues, np.bitwise_or.reduceat(words, firsts), words[firsts]) & ~_LINE_END
-        return result
+def _new_clues(by_outline: _Memo, by_word: _Memo, chunks: Ragged) -> Array:
+    # Python's strings are much faster when they are all ASCII, so such chunks are kept apart.
+    is_ascii = np.maximum.reduceat(chunks.values, chunks.offsets[:-1]) < 128
+    clues = np.zeros(chunks.rows, np.uint16)
+    for rows in map(np.flatnonzero, (is_ascii, ~is_ascii)):
+        if len(rows):
+            clues[rows] = _clues_of_lines(by_outline, by_word, "\n" + chunks.take(rows).text())
+    return clues
+
+
+def _clues_of_lines(by_outline: _Memo, by_word: _Memo, text: str) -> Array:
+    """A newline stands before each chunk, and after the last."""
+    folded = clue.fold(text)
+    clues = by_outline.of(clue.outline(text[1:]).encode())[::2].copy()
+    for searched, patterns in ((text, clue.IN_WRITTEN), (folded, clue.IN_FOLDED)):
+        ends = np.flatnonzero(np.frombuffer(searched.encode("ascii", "replace"), np.uint8) == ord("\n"))
+        for pattern, bits in patterns:
+            clues[ends.searchsorted([found.end() for found in pattern.finditer(searched)]) - 1] |= bits
+    words = by_word.of(folded[1:].encode().translate(_LETTERS))
+    firsts = np.append(0, np.flatnonzero(words == _LINE_END)[:-1] + 1)
+    result: Array = clue.combined(clues, np.bitwise_or.reduceat(words, firsts), words[firsts]) & ~_LINE_END
+    return result
 
 
 def _unlisted(chunks: Ragged) -> Array:
