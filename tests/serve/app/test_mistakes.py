@@ -199,11 +199,14 @@ def test_the_copy_under_the_lines_follows_any_edits_and_a_key_redraws_only_its_b
 
 
 def test_the_menu_stays_under_its_word_when_the_window_changes_size(writer):
-    writer.start(f"{'Thank you very much for the tea. ' * 6}{TEXT} ")
+    writer.start(f"{'Thank you very much for the tea. ' * 8}{TEXT} ")
     expect(underlined(writer)).to_have_count(1)
     writer.press("Alt+m")
     expect(item(writer, "because")).to_be_focused()
     size = writer.page.viewport_size
+    # A pointer over the page has it laid out early, so that the box may scroll before it is seen to have a new size.
+    writer.page.evaluate("addEventListener('resize', () => text.scrollTop)")
+    writer.page.mouse.move(200, 150)
     for width in (360, size["width"]):
         writer.page.set_viewport_size({**size, "width": width})
         writer.pause()

@@ -12,6 +12,7 @@ const menu = byId("mending");
 let shown = null; // {mistake, cursor}
 let pressed = null; // the cursor as it was before the pointer went down
 let chosenAt = -Infinity;
+let width = 0; // of the box, when its lines were last followed
 
 /** The selection, and any space that a pick has left owing there. */
 function cursorNow() {
@@ -66,6 +67,7 @@ function reveal({ node }) {
 
 /** The lines have been broken afresh, which may have moved the word out of sight. */
 function follow() {
+  width = box.offsetWidth;
   if (!shown) return;
   reveal(shown.mistake);
   place();
@@ -112,10 +114,11 @@ box.addEventListener("click", ({ clientX: x, clientY: y }) => {
   if (mistake && box.selectionStart === box.selectionEnd) open(mistake, pressed ?? cursorNow());
 });
 box.addEventListener("keydown", (event) => /^(Arrow|Home|End|Page|Tab)/.test(event.key) && close());
-box.addEventListener("scroll", () => shown && place());
+// A new width may scroll the box before the underlines have it. That is not the writer scrolling the word away.
+box.addEventListener("scroll", () => shown && box.offsetWidth === width && place());
 for (const name of ["change", "load"]) editor.addEventListener(name, close);
 addEventListener("settings", follow);
-new ResizeObserver(follow).observe(box); // Observers are called in order, so the underlines have their new width by then.
+new ResizeObserver(follow).observe(box); // Observers run in order, so the underlines have their new width by then.
 addEventListener("keydown", (event) => event.key === "Escape" && close(), true);
 menu.addEventListener("mousedown", (event) => event.preventDefault()); // A phone's keyboard stays.
 menu.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !menu.contains(relatedTarget) && close());
