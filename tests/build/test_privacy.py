@@ -174,4 +174,5 @@ def test_a_public_server_takes_only_a_model_that_may_be_shared(tmp_path, monkeyp
 
 def test_the_filters_tables_are_freed_without_waiting_for_the_cycle_collector():
     """They take tens of megabytes, which piled up in a program that trained many small models."""
-    assert weakref.ref(CorpusClues(10_000))() is None
+    reference = weakref.ref(CorpusClues(10_000))
+    assert reference() is None
