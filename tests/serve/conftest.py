@@ -4,9 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from foretext.predict import loading
@@ -52,7 +53,12 @@ def serving(tmp_path_factory):
                 server.address, server.url, server.port = announced[0], announced[1], int(announced[2])
                 yield server
             finally:
+                # On Windows `terminate` kills the server, whose workers would live on and keep its output open.
+                orphans = psutil.Process(server.pid).children() if os.name == "nt" and server.poll() is None else []
                 server.terminate()
+                for worker in orphans:
+                    with suppress(psutil.NoSuchProcess):
+                        worker.kill()
                 server.log = server.stdout.read() + (folder / "log").read_text()
 
     return start
