@@ -74,7 +74,7 @@ def test_held_out_text_stops_the_training_and_the_best_weights_are_kept(base, mo
     steps, step = [], fine_tune.step
     monkeypatch.setattr(fine_tune, "step", lambda loss, *rest: steps.append(step(-loss, *rest)))  # Each does harm.
     model = foretext.train(texts=OWN, base=base, network_passes=20)
-    assert len(steps) <= 8 and model.info()["adaptation"]["passes"] == 0
+    assert len(steps) < 12 and model.info()["adaptation"]["passes"] == 0
     before, after = (by_network(each, "the pink ") for each in (foretext.open_model(base), model))
     assert after["rose"] == approx(before["rose"], rel=1e-3)
 

@@ -12,7 +12,7 @@ from foretext.text.language import DATA, INCLUDED
 
 
 def open_base(options: TrainOptions) -> tuple[Model, TrainOptions]:
-    """The base, checked, and the options with its language."""
+    """The base, checked, and the options with what it settles."""
     if options.output is not None and model_kind(options.output) == ARPA:
         raise ForetextError("ARPA cannot hold the network that --base trains. Name the output mine.foretext.")
     path, included = options.base_path or _included_path(str(options.base)), ", ".join(INCLUDED)
@@ -34,7 +34,8 @@ def open_base(options: TrainOptions) -> tuple[Model, TrainOptions]:
     language = base.container.header["options"].get("language")
     if language and options.language not in (None, language):
         raise ForetextError(f"The base's language is {language}. Leave out --language, or choose another --base.")
-    return base, replace(options, language=language or options.language)
+    unfiltered = options.public_text or base.tokenizer.pretokenized  # Pretokenized text is never filtered.
+    return base, replace(options, language=language or options.language, public_text=unfiltered)
 
 
 def _included_path(code: str) -> str:

@@ -57,7 +57,7 @@ def describe_adaptation(facts: dict[str, float]) -> dict[str, str]:
         f"The network's perplexity on held-out text fell by {1 - after / before:.0%}, "
         f"from the base's {before:.1f} to {after:.1f} at pass {facts['passes']:.2g}."
         if 0 < after < before
-        else "Fine-tuning gained nothing on held-out text, so the network's layers are the base's. Give more text."
+        else "The network gained nothing on held-out text, and stays as it was. The text is short, or like the base's."
     )
     added = "The text's {tokens:,} tokens added {words:,} to the base's words, and {rows:,} to its network's rows."
     return {"adapted": added.format_map(facts), "gain": gain}

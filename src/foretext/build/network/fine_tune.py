@@ -37,10 +37,9 @@ def fine_tune(
 ) -> tuple[dict[str, Array], dict[str, Any]]:
     """The network's arrays, and the facts for the header's `adaptation`."""
     tokens, passes, ids = tokens[tokens != START], options.passes, base_ids(base, Vocabulary(words.arrays))
+    counts = np.bincount(tokens, minlength=words.size)
     with base.reporting_damage():
-        weights, row_of_word, new_rows = _with_new_rows(
-            base, ids, words.rare, np.bincount(tokens, minlength=words.size)
-        )
+        weights, row_of_word, new_rows = _with_new_rows(base, ids, words.rare, counts)
         network = Transformer.of(weights)
     is_held = _held_out(len(tokens))
     windows, held_out = Windows(tokens[~is_held], row_of_word, passes), Windows(tokens[is_held], row_of_word, 1)
@@ -60,25 +59,21 @@ def fine_tune(
         return exp(loss(held_out.batch(0, len(held_out))).item())
 
     before = best = perplexity()
-    best_weights, best_passes, misses = deepcopy(network.state_dict()), 0.0, 0
+    best_step, best_weights = 0, deepcopy(network.state_dict())
     steps = range(0, len(windows), size)
     between_checks = max(round(len(steps) / passes / _CHECKS_A_PASS), _FEWEST_BETWEEN_CHECKS)
     for number, first in enumerate(progress(steps, "Fine-tuning the network", len(steps)), 1):
         rehearsed = general.batch(round(_REPLAY * first), round(_REPLAY * size))
         total = loss(windows.batch(first, size)) + _DISTILLATION * _distillation_loss(network, original, rehearsed)
         step(total, optimisers, 1 - first / len(windows))
-        if (len(steps) - number) % between_checks == 0:
-            if (now := perplexity()) < best:
-                best, best_weights, best_passes, misses = (
-                    now,
-                    deepcopy(network.state_dict()),
-                    passes * number / len(steps),
-                    0,
-                )
-            elif (misses := misses + 1) == _PATIENCE:
-                break
+        if (len(steps) - number) % between_checks:  # They are counted from the end, so that the last step has one.
+            continue
+        if (now := perplexity()) < best:
+            best, best_step, best_weights = now, number, deepcopy(network.state_dict())
+        elif number - best_step >= _PATIENCE * between_checks:
+            break
     network.load_state_dict(best_weights)
-    facts = {"rows": new_rows, "passes": best_passes, "base_perplexity": before, "perplexity": best}
+    facts = {"rows": new_rows, "passes": passes * best_step / len(steps), "base_perplexity": before, "perplexity": best}
     return file_arrays(network, row_of_word), facts
 
 
