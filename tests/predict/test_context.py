@@ -49,3 +49,9 @@ def test_the_message_is_never_stored(english, tmp_path):
 def test_a_context_must_be_text(english):
     with pytest.raises(foretext.ForetextError, match="must be a str"):
         english.edits("Dear ", context=["a"])
+
+
+def test_a_rare_word_of_the_message_does_not_lead_where_it_cannot_fit(english):
+    message = "Could you tell me when the gazebo will be delivered? We need it for the fete on Saturday."
+    for before in ("The gazebo will be ", "The gazebo will be delivered on Friday. I'm "):
+        assert english.edits(before, "", 5, message)[0].label != "gazebo"

@@ -91,3 +91,11 @@ def test_a_word_of_another_of_the_writers_languages_does_not_wait(tmp_path):
 def test_another_ending_is_no_misspelling_in_a_language_that_has_many():
     misspelling_of = foretext.load(language="de").decoders[0].misspelling_of
     assert misspelling_of("anatomischer") is None and misspelling_of("herrausragend") == "herausragend"
+
+
+def test_a_word_that_waits_leaves_its_share_of_the_bar_to_the_word_meant(english, tmp_path):
+    predictor = foretext.load(english.model, profile=tmp_path / "waiting.db")
+    for _ in range(10):
+        predictor.learn("The soljers left.")
+    assert "soldiers" in [each.label for each in predictor.edits("We saw the solje", "", 5)]
+    predictor.profile.close()

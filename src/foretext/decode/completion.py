@@ -70,6 +70,11 @@ def _best(query: Query, words: Array, probabilities: Array, k: int, accept: Acce
     return best
 
 
-def prefix_mass(query: Query) -> float:
-    """The probability that the next word starts with the letters typed."""
-    return float(np.add.reduce(query.state.of_span(query.span))) + sum(query.state.novel(query.prefix).values())
+def prefix_mass(query: Query, accept: Accept) -> float:
+    """The probability that the next word starts with the letters typed.
+
+    A word of the text or the profile that is withheld does not count. It is mostly a misspelling, and may be so likely
+    that the word meant would have no share left.
+    """
+    novel = [probability for key, probability in query.state.novel(query.prefix).items() if accept(key)]
+    return float(np.add.reduce(query.state.of_span(query.span))) + sum(novel)

@@ -19,6 +19,7 @@ from foretext.model.word_values import DenseValues, SparseValues
 
 _MOST_NOVEL = 32
 _FIT = 0.7  # the power of the ratio by which `Rescaled` weighs a word
+_MOST_FIT = 12  # The network makes a rare word that it has just read hundreds of times likelier, fit or not.
 _LAST = "\U0010ffff"
 
 
@@ -129,7 +130,7 @@ class Rescaled(Counted):
 
     def given(self, rest: Callable[[Array], Array]) -> Prediction:
         other, ids = copy(self), self._known.ids
-        values = self._known.values * (rest(ids) / self._frequencies + 1e-6) ** _FIT
+        values = self._known.values * np.clip(rest(ids) / self._frequencies, 1e-6, _MOST_FIT) ** _FIT
         other._known, other._most = SparseValues(ids, values / values.sum()), 1.0
         other._support = self._support._replace(confidence=log(values.sum()))
         return other

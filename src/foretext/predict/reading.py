@@ -1,6 +1,6 @@
 """One model's reading of the letters at the cursor, and the offers that readings make together."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from foretext.decode.completion import prefix_mass
@@ -93,7 +93,8 @@ class Reading:
         if self._corrections is None:
             self.candidates(1)
         others = [self.unknown, *(self._corrections or ())]
-        return prefix_mass(self.query) + sum(each.probability for each in others)
+        offered = partial(self.decoder.offering.completes, self.query)
+        return prefix_mass(self.query, offered) + sum(each.probability for each in others)
 
     def likelihood_of(self, following: str, words: tuple[Word, ...]) -> float:
         """P(the text after the letters | some words in their place), by the n-grams."""
