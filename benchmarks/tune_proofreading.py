@@ -16,8 +16,8 @@ import torch
 
 import foretext
 from benchmarks.texts import data, lines
-from foretext.proofread import proofreader
 from foretext.proofread.odds import COEFFICIENTS, Evidence
+from foretext.proofread.proofreader import reader_of, sloppiness
 from foretext.proofread.sentences import sentences
 
 PENALTY = 0.3
@@ -42,10 +42,10 @@ def rows(model):
 
 def trials(decoder, row):
     """Each case, whether it is a mistake, which of its rivals are right, and the writer's sloppiness."""
-    reader, (starts, texts) = proofreader.reader_of(decoder), zip(*sentences(row["text"]), strict=True)
+    reader, (starts, texts) = reader_of(decoder), zip(*sentences(row["text"]), strict=True)
     tokens = list(map(reader.tokens, texts))
     cases = list(reader.cases.of(tokens))
-    sloppiness = proofreader.sloppiness(reader.sentences(tokens, cases))
+    sloppy = sloppiness(reader.sentences(tokens, cases))
     for case in cases:
         number, first, last, rivals = case.suspect
         start, end = starts[number] + tokens[number][first].start, starts[number] + tokens[number][last - 1].end
@@ -55,7 +55,7 @@ def trials(decoder, row):
         # In unedited text, a word that the lexicon lacks may well be a misspelling.
         small_and_unknown = case.kind == "non-word" and row["text"][start].islower()
         if not row.get("unedited" if small_and_unknown else "seen"):
-            yield case, bool(errors), right, sloppiness[number]
+            yield case, bool(errors), right, sloppy[number]
 
 
 def fit(choices):

@@ -76,3 +76,18 @@ def test_the_library_frees_a_pretrained_model_with_its_last_predictor(folder, tr
     del refined
     gc.collect()
     assert tokens() is None and without.suggest("we ")
+
+
+def test_what_was_predicted_before_a_lesson_is_freed_without_a_collection(english, tmp_path):
+    predictor = foretext.load(english.model, profile=tmp_path / "profile.db")
+    predictor.learn("Thank you very much.")
+    gc.disable()
+    try:
+        predictor.edits("I am looking forw")
+        old = weakref.ref(predictor.decoders[0].mixture)
+        predictor.learn("See you soon.")
+        predictor.edits("See")
+        assert old() is None
+    finally:
+        gc.enable()
+        predictor.profile.close()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, finalize
 
 from foretext.cache import WRITERS, Cache, Recent
 from foretext.decode.casing import Casing, Place
@@ -77,6 +77,9 @@ class Decoder:
         blocked: "BlockList | None",
     ) -> None:
         self.user, self.pretrained, self.mixture = user, pretrained, self.models.mixture(user, pretrained)
+        # Each lesson makes a new decoder, and the states of the old one take tens of megabytes. No cycle may hold them.
+        finalize(self, self.mixture.forget)
+        self.misspelling_of = partial(self._lazy.misspelling_of, user)
         self.offering = Offering(
             self.models, self.language, self._offensive, rules, user, self.misspelling_of, self._lazy.standings, blocked
         )
@@ -154,16 +157,6 @@ class Decoder:
         corrections = self._lazy.speller.corrections(query, best[0] if best else None)
         corrections = self.variety.corrections(query, corrections)
         return [each for each in corrections if self.offering.corrects(query, each, best + corrections)]
-
-    def misspelling_of(self, form: str) -> str | None:
-        """The word that a written one is likely to be a misspelling of. None if it is known or kept, or looks new.
-
-        Without a lexicon a model lacks too many real words to judge.
-        """
-        word = self.model.reader.word(self.key(straighten(form)))
-        if isinstance(word, int) or not self.model.has_lexicon or (self.user and self.user.is_kept(word)):
-            return None
-        return self._lazy.speller.misspelling_of(form)
 
     @property
     def speller(self) -> "Speller":
@@ -254,6 +247,16 @@ class _Lazy:
         from foretext.decode.spelling import Speller
 
         return Speller(self._model, self._models.frequencies, self._language)
+
+    def misspelling_of(self, user: "UserWords | None", form: str) -> str | None:
+        """The word that a written one is likely to be a misspelling of. None if it is known or kept, or looks new.
+
+        Without a lexicon a model lacks too many real words to judge.
+        """
+        word = self._model.reader.word(self._model.tokenizer.fold(straighten(form)))
+        if isinstance(word, int) or not self._model.has_lexicon or (user and user.is_kept(word)):
+            return None
+        return self.speller.misspelling_of(form)
 
     def pretrained(self, tokens: "TokenModel") -> "PretrainedModel":
         from foretext.lm.pretrained.words import PretrainedModel

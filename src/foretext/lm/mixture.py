@@ -60,6 +60,10 @@ class Mixture:
         made = {step: self._advanced.note(step, self.state(context)) for step, context in contexts.items()}
         return [states[step] or made[step] for step in steps]
 
+    def forget(self) -> None:
+        """Let go of the states that it keeps, each of which refers back to it."""
+        self._advanced.clear()
+
     def state(self, context: Context) -> "State":
         state = State(self, context)
         for name, model, weigh, private in reversed(self.components):

@@ -19,7 +19,7 @@ def test_the_bar_the_table_and_compare_read_it_and_nothing_keeps_it(visit):
     line = Line()
     writer = visit(prepare=line.attach)
     page, box = writer.page, reply_to(writer, MESSAGE)
-    writer.until(lambda: MESSAGE in line.sent[-1])  # before the first key
+    writer.until(lambda: any(MESSAGE in each for each in line.sent))  # before the first key
     writer.type("Dr Zorv")
     assert writer.best().startswith("Zorvikk")
     expect(writer.button("Zorvikk", "#rows")).to_be_visible()

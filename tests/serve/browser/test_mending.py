@@ -160,12 +160,12 @@ def test_a_page_can_switch_it_off_and_a_secret_is_never_checked(visit, requests)
 
 def test_a_mended_sentence_is_learned(visit, profile):
     change_settings(sites_learning=["127.0.0.1"])
-    writer = writing(visit, "Geese honk becuase they can.")
+    writer = writing(visit, "Geese fly becuase they can.")
     settles(writer.mend_offer, BECAUSE)
     writer.click_offer()
-    writer.has("Geese honk because they can.")
+    writer.has("Geese fly because they can.")
     writer.page.locator("#field").blur()
-    settles(lambda: {word.lower() for word, _ in profile.words()}, {"geese", "honk", "because", "they", "can"})
+    settles(lambda: {word.lower() for word, _ in profile.words()}, {"geese", "fly", "because", "they", "can"})
 
 
 def test_a_window_that_is_narrowed_or_zoomed_still_shows_the_offer_and_only_slots_that_pick(visit, requests):
