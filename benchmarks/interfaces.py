@@ -91,9 +91,10 @@ def language_server(k):
             body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **request}).encode()
             process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
             process.stdin.flush()
-            if request:
+            while request:  # Diagnostics may come before the answer.
                 head = b"".join(iter(process.stdout.readline, b"\r\n"))
-                assert "result" in json.loads(process.stdout.read(int(re.search(rb"Length: (\d+)", head)[1])))
+                if "result" in json.loads(process.stdout.read(int(re.search(rb"Length: (\d+)", head)[1]))):
+                    return
 
         def ask(text):
             document = {"uri": "untitled:a", "version": 0, "languageId": "text", "text": text}

@@ -9,13 +9,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from foretext.arrays import Array
+from foretext.arrays import Array, largest
 from foretext.decode.query import Candidate, Query
 from foretext.model.context import Word
 
 _SPARE = 7  # marks and withheld words are among the likeliest, but are not offered
 _USUAL_LAST = 0.03  # the kth word's probability is mostly above this / k
-_LOWEST_FLOOR = 1e-5  # below this, scoring every word is quicker
+_LOWEST_FLOOR = 3e-5  # below this, scoring every word is quicker
 _FEW = 200  # so many words are simply sorted
 
 Accept = Callable[[Word], object]
@@ -48,9 +48,13 @@ def _of_span(query: Query, k: int, accept: Accept, floor: float) -> dict[int, fl
     while len(words) > max(most, _FEW):
         parted = probabilities.copy()
         parted.partition(-most)
-        [places] = (probabilities >= parted[-most]).nonzero()
+        least = max(parted[-most], floor)
+        [places] = (probabilities >= least if least > floor else probabilities > floor).nonzero()
+        if len(places) > 2 * most and (ties := query.state.mixture.tie_breaks) is not None:
+            tied = probabilities[places] == least  # Under add-k, that may be nearly every word.
+            places = np.append(places[~tied], largest(places[tied], ties[words[places[tied]]], most))
         best = _best(query, words[places], probabilities[places], k, accept, floor)
-        if len(best) == k:
+        if len(best) == k or least == floor:
             return best
         most *= 8
     return _best(query, words, probabilities, k, accept, floor)
