@@ -17,7 +17,7 @@ from foretext.predict.reading import Offer, Reading
 from foretext.predict.suggestion import Edit, Suggestion
 from foretext.text.language import Language
 from foretext.text.spacing import space_after, space_before
-from foretext.text.tokens import LONGEST_WORD, straighten
+from foretext.text.tokens import LONGEST_WORD, apostrophe_of, straighten
 
 if TYPE_CHECKING:
     from foretext.decode.entries import Entries
@@ -35,6 +35,10 @@ class Sources(NamedTuple):
     decoders: list[Decoder]
     entries: "Entries | None"
     model_weights: "ModelWeights | None"
+
+    def weighted(self, before: str) -> Iterator[tuple[Decoder, float]]:
+        """Each decoder, with the probability that the word after a text is its model's."""
+        return zip(self.decoders, self.model_weights.after(before) if self.model_weights else [1.0], strict=True)
 
 
 def as_message(context: str) -> str:
@@ -60,10 +64,9 @@ class KeyPress:
         self._unknown = 0.0  # after rescoring, the probability that the letters are a word that no model knows
 
     def _readings(self, editing: bool) -> Iterator[Reading]:
-        decoders, model_weights = self.sources.decoders, self.sources.model_weights
-        for letters in letters_at(decoders[0].model.tokenizer, self.before, self.after):
+        for letters in letters_at(self.sources.decoders[0].model.tokenizer, self.before, self.after):
             head = self.before[: letters.start]
-            for decoder, weight in zip(decoders, model_weights.after(head) if model_weights else [1.0], strict=True):
+            for decoder, weight in self.sources.weighted(head):
                 gap = space_before(head, decoder.language) if editing and not letters.typed else ""
                 yield Reading(decoder, weight, head + gap, letters, gap, self._message, editing)
                 for start, lead, odds in joins(decoder, head, letters.typed, self._message) if editing else ():
@@ -188,5 +191,4 @@ class KeyPress:
 
     @cached_property
     def _apostrophe(self) -> str:
-        text = self.before + self.after
-        return "’" if text.count("’") > text.count("'") else "'"
+        return apostrophe_of(self.before + self.after)

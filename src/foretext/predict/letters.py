@@ -22,7 +22,7 @@ from foretext.model.vocabulary import END, FIRST_WORD
 from foretext.predict.cursor import last_word
 from foretext.predict.key_press import Sources
 from foretext.text.spacing import follows_directly, space_before
-from foretext.text.tokens import HANDLE, HASHTAG, LINK, LONGEST_WORD, NUMBER
+from foretext.text.tokens import HANDLE, HASHTAG, LINK, LONGEST_WORD, NUMBER, apostrophe_of
 
 LEAST_UNKNOWN = 0.004  # a slip makes an unknown word too, which no model has counted
 _ANYTHING = 0.001  # shared by all characters alike
@@ -95,13 +95,12 @@ def alphabet_of(decoder: Decoder) -> Alphabet:
 def letters(sources: Sources, text: str, message: str) -> dict[str, float]:
     typed = last_word(sources.decoders[0].model.tokenizer, text)
     before, found = text[: len(text) - len(typed)], dict[str, float]()
-    weights = sources.model_weights.after(before) if sources.model_weights else [1.0]
-    for decoder, weight in zip(sources.decoders, weights, strict=True):
+    for decoder, weight in sources.weighted(before):
         reader = _Letters(decoder, before, typed, message)
         own = weight * (reader.within_word() if typed else reader.between_words())
         for character, probability in zip(reader.alphabet.characters, own.tolist(), strict=True):
             found[character] = found.get(character, 0.0) + probability
-    usual, other = "’'" if text.count("’") > text.count("'") else "'’"
+    usual, other = "’'" if apostrophe_of(text) == "’" else "'’"
     apostrophe = found["'"] + found["’"]
     found[usual], found[other] = apostrophe * (1 - _UNUSUAL), apostrophe * _UNUSUAL
     scale, least = (1 - _ANYTHING) / sum(found.values()), _ANYTHING / len(found)

@@ -18,9 +18,8 @@ _LEAST = 1e-300
 
 
 def rank(sources: Sources, before: str, candidates: Sequence[str], message: str) -> list[tuple[str, float]]:
-    weights = sources.model_weights.after(before) if sources.model_weights else [1.0]
     logs = np.full(len(candidates), -np.inf)
-    for decoder, weight in zip(sources.decoders, weights, strict=True):
+    for decoder, weight in sources.weighted(before):
         state = decoder.query(before, "", message=message).state
         batches = (candidates[first : first + _BATCH] for first in range(0, len(candidates), _BATCH))
         own = [each for batch in batches for each in _log_probabilities(decoder, state, batch)]

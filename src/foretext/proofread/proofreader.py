@@ -17,7 +17,7 @@ from foretext.proofread.odds import coefficients
 from foretext.proofread.reading import Doubt, Sentence, SentenceReader
 from foretext.proofread.sentences import sentences
 from foretext.text.spacing import joined
-from foretext.text.tokens import upper
+from foretext.text.tokens import apostrophe_of, upper
 
 _NEAR = 150  # words; the writer's sloppiness is measured on the sentences within so many of each
 _USUAL_RATE, _PRIOR_WORDS = 0.012, 12  # of misspelt words; a text starts with so many words at that rate
@@ -33,7 +33,7 @@ def check(decoders: Sequence[Decoder], text: str) -> list[Mistake]:
     known = {each: reader_of(each).read([own for _, own, chosen in placed if chosen is each]) for each in decoders}
     read = [known[decoder][own] for _, own, decoder in placed]
     judge, found = _Judge(decoders, read), []
-    apostrophe = "’" if text.count("’") > text.count("'") else "'"
+    apostrophe = apostrophe_of(text)
     for (start, own, decoder), sentence, sloppy in zip(placed, read, sloppiness(read), strict=True):
         for doubt in _apart([each for doubt in sentence.doubts if (each := judge.upheld(decoder, own, doubt, sloppy))]):
             context = decoder.reader.read(text[max(start + doubt.start - WINDOW - 1, 0) : start + doubt.start])

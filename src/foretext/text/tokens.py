@@ -80,6 +80,11 @@ def straighten(text: str) -> str:
     return text
 
 
+def apostrophe_of(text: str) -> str:
+    """The shape of apostrophe that a text mostly has."""
+    return "’" if text.count("’") > text.count("'") else "'"
+
+
 def scan(text: str) -> list[str]:
     """The tokens of straightened text that ends in white space. A newline is kept, with the token before it if any."""
     return _compiled(_TOKEN).findall(text, concurrent=False)  # freeing the GIL for each match is slower

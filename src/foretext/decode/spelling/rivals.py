@@ -61,9 +61,9 @@ class Rivals:
     @cached_property
     def _common(self) -> dict[int, str]:
         """The plain letters of each common word."""
-        words = top(self._frequencies, _COMMON).tolist()
-        keys = plain("\n".join(map(self._vocabulary.key, words))).split("\n")
-        return {word: key for word, key in zip(words, keys, strict=True) if key.isalpha()}
+        words = top(self._frequencies, _COMMON)
+        keys = plain(self._vocabulary.lines(words)).split("\n")
+        return {word: key for word, key in zip(words.tolist(), keys, strict=True) if key.isalpha()}
 
     @cached_property
     def _by_letters(self) -> dict[str, list[int]]:
